@@ -1,0 +1,46 @@
+// Each elementary function by the fastest means of the processor that runs it.
+#pragma once
+
+#include <cmath>
+#include <type_traits>
+
+#include <pairfold/backends/compiler.hpp>
+#include <pairfold/backends/polynomial_math.hpp>
+
+namespace pairfold::backends {
+
+#if defined(__CUDA_ARCH__)
+
+PAIRFOLD_INLINE float exp(float x) { return ::expf(x); }
+PAIRFOLD_INLINE double exp(double x) { return ::exp(x); }
+PAIRFOLD_INLINE float log(float x) { return __logf(x); }
+PAIRFOLD_INLINE double log(double x) { return ::log(x); }
+PAIRFOLD_INLINE float rsqrt(float x) { return ::rsqrtf(x); }
+PAIRFOLD_INLINE double rsqrt(double x) { return ::rsqrt(x); }
+
+/// For |turns| <= 1/2, the range in which the special function unit is accurate.
+PAIRFOLD_INLINE SinCos<float> sincos_half_turn(float turns) {
+  SinCos<float> result{};
+  __sincosf(6.28318531F * turns, &result.sin, &result.cos);
+  return result;
+}
+
+/// GPUs have no unit for this in double.
+PAIRFOLD_INLINE SinCos<double> sincos_half_turn(double turns) {
+  return polynomial::sincos_half_turn(turns);
+}
+
+#else
+
+using polynomial::exp;
+using polynomial::log;
+using polynomial::sincos_half_turn;
+
+template <class Real>
+PAIRFOLD_INLINE Real rsqrt(Real x) {
+  return 1 / std::sqrt(x);
+}
+
+#endif
+
+}  // namespace pairfold::backends

@@ -1,0 +1,116 @@
+// How work is laid over a processor. Kernels are written once, against these few numbers.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include <pairfold/backends/compiler.hpp>
+#include <pairfold/backends/kokkos3.hpp>
+
+#ifndef PF_LANES
+#define PF_LANES 64
+#endif
+namespace pairfold::backends {
+
+template <class ExecutionSpace>
+inline constexpr bool runs_on_host =
+    Kokkos::SpaceAccessibility<ExecutionSpace, Kokkos::HostSpace>::accessible;
+
+/// A team is one thread, and a lane is a SIMD lane.
+struct CpuShape {
+  /// None: one source feeds a whole tile of targets, so the caches keep up with the stream.
+  static constexpr int staged_sources(std::size_t /*bytes_per_source*/) { return 0; }
+
+  /// Enough independent vectors to hide the latency of a formula, and few enough to stay in L1.
+  static constexpr int lanes(std::size_t /*bytes_per_lane*/) { return PF_LANES; }
+
+  // Stealing work evens out cores of unequal speed, and cannot change a result.
+  template <class ExecutionSpace>
+  using Policy = Kokkos::TeamPolicy<ExecutionSpace, Kokkos::Schedule<Kokkos::Dynamic>>;
+
+  template <class ExecutionSpace>
+  static int team_size(const ExecutionSpace& /*space*/) {
+    return 1;
+  }
+
+  /// Sources are split until there are this many teams. It is a constant rather than the number of
+  /// threads, so that results have the same bits on any number of them.
+  template <class ExecutionSpace>
+  static constexpr int teams_wanted = 512;
+  static constexpr int fewest_sources_per_team = 512;
+
+  /// The work between two progress reports: at most about a second.
+  template <class ExecutionSpace>
+  static std::int64_t pairs_per_chunk(const ExecutionSpace& space) {
+    return std::int64_t{concurrency(space)} << 26;
+  }
+
+  template <class Team>
+  PAIRFOLD_INLINE static int rank(const Team& /*team*/) {
+    return 0;
+  }
+  template <class Team>
+  PAIRFOLD_INLINE static int size(const Team& /*team*/) {
+    return 1;
+  }
+};
+
+/// A team is a block of threads that share sources through scratch memory, and a lane is one of a
+/// thread's few register sets. It runs on host threads too, in smaller teams, for testing.
+struct GpuShape {
+  static constexpr int threads = 128;
+
+  /// More lanes spread the cost of reading a source, until registers run short.
+  static constexpr int lanes(std::size_t bytes_per_lane) {
+    if (bytes_per_lane <= 64) return 4;
+    return bytes_per_lane <= 128 ? 2 : 1;
+  }
+
+  template <class ExecutionSpace>
+  using Policy = Kokkos::TeamPolicy<ExecutionSpace, Kokkos::LaunchBounds<threads, 1>>;
+
+  template <class ExecutionSpace>
+  static int team_size([[maybe_unused]] const ExecutionSpace& space) {
+    return runs_on_host<ExecutionSpace> ? std::min(4, concurrency(space)) : threads;
+  }
+
+  /// Sixteen teams for each of 132 multiprocessors.
+  template <class ExecutionSpace>
+  static constexpr int teams_wanted = runs_on_host<ExecutionSpace> ? 32 : 2112;
+  static constexpr int fewest_sources_per_team = 64;
+
+  template <class ExecutionSpace>
+  static std::int64_t pairs_per_chunk(const ExecutionSpace& /*space*/) {
+    return std::int64_t{1} << (runs_on_host<ExecutionSpace> ? 26 : 36);
+  }
+
+  /// Up to 16 KiB, half of the smallest scratch of any backend, so that several teams stay
+  /// resident. A source too large for that is read from where it is.
+  static constexpr int staged_sources(std::size_t bytes_per_source) {
+    int count = 256;
+    while (count * bytes_per_source > 16384) count /= 2;
+    return count;
+  }
+
+  template <class Team>
+  PAIRFOLD_INLINE static int rank(const Team& team) {
+    return team.team_rank();
+  }
+  template <class Team>
+  PAIRFOLD_INLINE static int size(const Team& team) {
+    return team.team_size();
+  }
+};
+
+#if defined(PAIRFOLD_GPU_SHAPE)
+template <class ExecutionSpace>
+using ShapeFor = GpuShape;
+#else
+template <class ExecutionSpace>
+using ShapeFor = std::conditional_t<runs_on_host<ExecutionSpace>, CpuShape, GpuShape>;
+#endif
+
+}  // namespace pairfold::backends

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+
+namespace pairfold {
+
+/// The library's version, as "major.minor.patch".
+std::string version();
+
+/// How the library was built and what it runs on.
+struct BuildInfo {
+  std::string version;
+  std::string compiler;
+  std::string kokkos_version;
+  std::string kokkos_origin;  ///< installed, upstream or distro
+  std::string device_space;   ///< the default execution space
+  std::string host_space;
+  std::string vector_unit;  ///< the widest SIMD instructions that the CPU code was compiled for
+  int device_concurrency = 0;
+  int host_concurrency = 0;
+};
+
+/// Kokkos must be initialised.
+BuildInfo build_info();
+
+}  // namespace pairfold

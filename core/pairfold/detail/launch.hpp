@@ -1,0 +1,63 @@
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+
+#include <pairfold/backends/shape.hpp>
+#include <pairfold/detail/call.hpp>
+#include <pairfold/detail/tiling.hpp>
+
+namespace pairfold::detail {
+
+/// Runs function(0) to function(count - 1) in parallel.
+template <class ExecutionSpace, class Function>
+void for_each(const char* label, const ExecutionSpace& space, std::int64_t count,
+              const Function& function) {
+  using Policy = Kokkos::RangePolicy<ExecutionSpace, Kokkos::IndexType<std::int64_t>>;
+  if (count > 0) Kokkos::parallel_for(label, Policy(space, 0, count), function);
+}
+
+struct League {
+  std::int64_t teams = 0;
+  std::int64_t pairs_per_team = 1;
+  std::size_t scratch_bytes = 0;
+};
+
+template <class Kernel>
+struct TeamsFrom {
+  Kernel kernel;
+  std::int64_t first;
+
+  template <class Team>
+  KOKKOS_FUNCTION void operator()(const Team& team) const {
+    kernel(team, first + team.league_rank());
+  }
+};
+
+/// Runs `kernel(team, number)` for each team: in one launch, or in chunks if progress is wanted.
+template <class Shape, class ExecutionSpace, class Kernel>
+void launch_teams(const Call& call, const ExecutionSpace& space, const League& league,
+                  const Kernel& kernel, const Progress& progress) {
+  const int team_size = Shape::team_size(space);
+  std::int64_t chunk = std::int64_t{1} << 30;  // a league's size is an int
+  if (progress) {
+    const std::int64_t resident = std::max(backends::concurrency(space) / team_size, 1);
+    const std::int64_t pairs = std::max<std::int64_t>(league.pairs_per_team, 1);
+    chunk = std::min(chunk, resident * divide_up(Shape::pairs_per_chunk(space) / resident, pairs));
+  }
+  for (std::int64_t first = 0; first < league.teams; first += chunk) {
+    const std::int64_t count = std::min(chunk, league.teams - first);
+    typename Shape::template Policy<ExecutionSpace> policy(space, static_cast<int>(count),
+                                                           team_size);
+    policy.set_scratch_size(0, Kokkos::PerTeam(league.scratch_bytes));
+    Kokkos::parallel_for(call.name(), policy, TeamsFrom<Kernel>{kernel, first});
+    if (progress) {
+      space.fence();
+      call.report(progress, static_cast<double>(first + count) / static_cast<double>(league.teams));
+    }
+  }
+}
+
+}  // namespace pairfold::detail

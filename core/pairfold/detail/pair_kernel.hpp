@@ -1,0 +1,173 @@
+// The pair kernel. A team owns a tile of targets and streams sources past it; a lane owns one
+// target and its accumulator.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include <pairfold/backends/shape.hpp>
+#include <pairfold/detail/items.hpp>
+#include <pairfold/detail/lanes.hpp>
+#include <pairfold/detail/tiling.hpp>
+
+namespace pairfold {
+
+/// Where a pair is. A formula that takes one as its third argument is given it.
+struct PairIndex {
+  Index target;
+  Index source;
+  Index problem;  ///< 0 outside a batch
+};
+
+namespace detail {
+
+template <class Formula, class Target, class Source>
+inline constexpr bool sees_indices =
+    std::is_invocable_v<const Formula&, const Target&, const Source&, const PairIndex&>;
+
+template <class Formula, class Target, class Source>
+PAIRFOLD_INLINE auto evaluate(const Formula& formula, const Target& target, const Source& source,
+                              [[maybe_unused]] const PairIndex& index) {
+  if constexpr (sees_indices<Formula, Target, Source>) {
+    return formula(target, source, index);
+  } else {
+    return formula(target, source);
+  }
+}
+
+template <class Shape, class Formula, class Targets, class Sources, class Output, class Reducer>
+struct PairKernel {
+  using Target = ItemOf<Targets>;
+  using Source = ItemOf<Sources>;
+  using State = decltype(std::declval<const Reducer&>().start());
+  using Block = decltype(std::declval<const Reducer&>().open(std::declval<const State&>()));
+
+  static constexpr int lanes = Shape::lanes(sizeof(Target) + sizeof(State) + sizeof(Block));
+  static constexpr int staged_sources = Shape::staged_sources(sizeof(Source));
+  static constexpr std::size_t scratch_bytes =
+      staged_sources == 0 ? 0 : staged_sources * sizeof(Source) + alignof(Source);
+
+  Formula formula;
+  Targets targets;
+  Sources sources;
+  Output output;
+  Reducer reducer;
+  Tiling tiling;
+  Span<State, 3> partials;  // problem, split, target; used only when the sources are split
+
+  /// What one thread holds. Lane l has target `first + l * stride`; lanes past the last target
+  /// repeat it, so that a formula only ever sees real targets and their indices.
+  struct Thread {
+    Lanes<Target, lanes> targets;
+    Lanes<State, lanes> states;
+    Index problem;
+    Index first;
+    Index stride;
+    Index last;
+
+    PAIRFOLD_INLINE Index target(int lane) const { return smaller(first + lane * stride, last); }
+  };
+
+  template <class Team>
+  PAIRFOLD_FLATTEN KOKKOS_FUNCTION void operator()(const Team& team, std::int64_t number) const {
+    const Tile tile = tiling.tile(number);
+    Thread thread;  // NOLINT(*member-init): every lane is stored below
+    thread.problem = tile.problem;
+    thread.first = tile.first_target + Shape::rank(team);
+    thread.stride = Shape::size(team);
+    thread.last = tiling.targets - 1;
+    PAIRFOLD_LANE_LOOP
+    for (int lane = 0; lane < lanes; ++lane) {
+      thread.targets.store(lane, targets.load(tile.problem, thread.target(lane)));
+      thread.states.store(lane, reducer.start());
+    }
+
+    if constexpr (staged_sources > 0) {
+      fold_through_scratch(team, thread, tile);
+    } else {
+      fold(thread, tile.first_source, tile.end_source,
+           [&](Index j) { return sources.load(tile.problem, j); });
+    }
+
+    PAIRFOLD_LANE_LOOP
+    for (int lane = 0; lane < lanes; ++lane) {
+      const Index i = thread.first + lane * thread.stride;
+      if (i > thread.last) continue;
+      const State state = lane_of(thread.states, lane);
+      if (tiling.splits == 1) {
+        output.store(tile.problem, i, reducer.finish(state));
+      } else {
+        partials(tile.problem, tile.split, i) = state;
+      }
+    }
+  }
+
+  template <class Team>
+  PAIRFOLD_INLINE void fold_through_scratch(const Team& team, Thread& thread,
+                                            const Tile& tile) const {
+    auto* staged = static_cast<Source*>(
+        team.team_scratch(0).get_shmem_aligned(staged_sources * sizeof(Source), alignof(Source)));
+    for (Index begin = tile.first_source; begin < tile.end_source; begin += staged_sources) {
+      const Index end = smaller(begin + staged_sources, tile.end_source);
+      for (Index j = begin + Shape::rank(team); j < end; j += Shape::size(team)) {
+        staged[j - begin] = sources.load(tile.problem, j);
+      }
+      team.team_barrier();
+      fold(thread, begin, end, [&](Index j) { return staged[j - begin]; });
+      team.team_barrier();
+    }
+  }
+
+  template <class SourceAt>
+  PAIRFOLD_INLINE void fold(Thread& thread, Index begin, Index end,
+                            const SourceAt& source_at) const {
+    for (Index first = begin; first < end; first += block_sources) {
+      Lanes<Block, lanes> blocks;  // NOLINT(*member-init): every lane is stored below
+      PAIRFOLD_LANE_LOOP
+      for (int lane = 0; lane < lanes; ++lane) {
+        blocks.store(lane, reducer.open(lane_of(thread.states, lane)));
+      }
+
+      const Index block_end = smaller(first + block_sources, end);
+      for (Index j = first; j < block_end; ++j) {
+        const Source source = source_at(j);
+        PAIRFOLD_LANE_LOOP
+        for (int lane = 0; lane < lanes; ++lane) {
+          const PairIndex index{thread.target(lane), j, thread.problem};
+          Block block = lane_of(blocks, lane);
+          reducer.add(block, evaluate(formula, lane_of(thread.targets, lane), source, index), j);
+          blocks.store(lane, block);
+        }
+      }
+
+      PAIRFOLD_LANE_LOOP
+      for (int lane = 0; lane < lanes; ++lane) {
+        State state = lane_of(thread.states, lane);
+        reducer.close(state, lane_of(blocks, lane));
+        thread.states.store(lane, state);
+      }
+    }
+  }
+};
+
+/// Joins each target's partial folds, in the order of their sources.
+template <class Output, class Reducer, class State>
+struct MergeKernel {
+  Output output;
+  Reducer reducer;
+  Span<State, 3> partials;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t number) const {
+    const auto problem = static_cast<Index>(number / partials.extent(2));
+    const auto i = static_cast<Index>(number % partials.extent(2));
+    State state = partials(problem, 0, i);
+    for (Index split = 1; split < partials.extent(1); ++split) {
+      reducer.merge(state, partials(problem, split, i));
+    }
+    output.store(problem, i, reducer.finish(state));
+  }
+};
+
+}  // namespace detail
+}  // namespace pairfold

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <type_traits>
+
+#include <pairfold/detail/launch.hpp>
+#include <pairfold/detail/pair_kernel.hpp>
+#include <pairfold/detail/scratch.hpp>
+#include <pairfold/error.hpp>
+#include <pairfold/items.hpp>
+#include <pairfold/math.hpp>
+#include <pairfold/options.hpp>
+#include <pairfold/reducers.hpp>
+#include <pairfold/vec.hpp>
+
+namespace pairfold {
+namespace detail {
+
+/// The sizes of a reduction whose arguments agree. Throws if they do not.
+Tiling checked_sizes(const Call& call, const ItemCounts& targets, const ItemCounts& sources,
+                     const ItemCounts& out);
+
+template <class Shape, class ExecutionSpace, class Formula, class Targets, class Sources,
+          class Output, class Reducer>
+void reduce_items(const Call& call, const ExecutionSpace& space, const Formula& formula,
+                  const Targets& targets, const Sources& sources, const Output& out,
+                  const Reducer& generic_reducer, const Options& options) {
+  using Target = ItemOf<Targets>;
+  using Source = ItemOf<Sources>;
+  static_assert(sees_indices<Formula, Target, Source> ||
+                    std::is_invocable_v<const Formula&, const Target&, const Source&>,
+                "a formula needs a const operator()(target, source) that takes these items, or "
+                "one with a PairIndex as its third argument");
+  using Value = decltype(evaluate(formula, std::declval<Target>(), std::declval<Source>(), {}));
+  auto reducer = detail::bind<Value>(generic_reducer);
+  using Kernel = PairKernel<Shape, Formula, Targets, Sources, Output, decltype(reducer)>;
+  using State = typename Kernel::State;
+
+  Tiling tiling = checked_sizes(call, targets.counts, sources.counts, out.counts);
+  const auto require_reach = [&](const char* argument, const ItemCounts& counts) {
+    call.require_reach(argument, counts.reach.includes<ExecutionSpace>(), ExecutionSpace::name());
+  };
+  require_reach("targets", targets.counts);
+  require_reach("sources", sources.counts);
+  require_reach("out", out.counts);
+  if (tiling.problems == 0 || tiling.targets == 0) return;
+
+  tiling.targets_per_tile = Kernel::lanes * Shape::team_size(space);
+  tiling.split_sources(Shape::template teams_wanted<ExecutionSpace>,
+                       Shape::fewest_sources_per_team);
+  Scratch<ExecutionSpace> scratch(space, options);
+  const auto partials = scratch.template take<State>(
+      tiling.problems, tiling.splits > 1 ? tiling.splits : 0, tiling.targets);
+
+  const League league{tiling.teams(),
+                      std::int64_t{tiling.targets_per_tile} * tiling.sources_per_split,
+                      Kernel::scratch_bytes};
+  launch_teams<Shape>(call, space, league,
+                      Kernel{formula, targets, sources, out, reducer, tiling, partials},
+                      options.progress);
+  if (tiling.splits > 1) {
+    for_each("pairfold::reduce::merge", space, std::int64_t{tiling.problems} * tiling.targets,
+             MergeKernel<Output, decltype(reducer), State>{out, reducer, partials});
+  }
+}
+
+/// `reduce` as a step of another call, whose name its kernels and errors carry.
+template <class ExecutionSpace, class Formula, class Targets, class Sources, class Output,
+          class Reducer>
+void reduce_within(const Call& call, const ExecutionSpace& space, const Formula& formula,
+                   const Targets& targets, const Sources& sources, const Output& out,
+                   const Reducer& reducer, const Options& options) {
+  reduce_items<backends::ShapeFor<ExecutionSpace>>(
+      call, space, formula, as_items(targets), as_items(sources), as_items(out), reducer, options);
+}
+
+}  // namespace detail
+
+/// out[i] = the fold over j of formula(targets[i], sources[j]), in one kernel that stores no pairs.
+///
+/// The result has the same bits on any number of threads. The call is asynchronous on `space` when
+/// it is given a workspace and no progress callback.
+///
+/// @param formula  a copyable functor with `KOKKOS_FUNCTION Value operator()(Target, Source) const`,
+///                 which may take a PairIndex too. It must have no side effects.
+/// @param targets, sources, out  Views of any layout, or what <pairfold/items.hpp> makes of them.
+///                 `out` has one item per target, and must not overlap the inputs.
+/// @param reducer  one from <pairfold/reducers.hpp>, or your own
+template <class ExecutionSpace, class Formula, class Targets, class Sources, class Output,
+          class Reducer = Sum>
+void reduce(const ExecutionSpace& space, const Formula& formula, const Targets& targets,
+            const Sources& sources, const Output& out, const Reducer& reducer = {},
+            const Options& options = {}) {
+  static_assert(Kokkos::is_execution_space<ExecutionSpace>::value,
+                "the first argument is an execution space instance");
+  static_assert(!std::is_base_of_v<Options, Reducer>, "name the reducer before the options: Sum{}");
+  const detail::Call call("pairfold::reduce");
+  detail::reduce_within(call, space, formula, targets, sources, out, reducer, options);
+}
+
+}  // namespace pairfold
