@@ -1,0 +1,77 @@
+#include <pairfold/io/geometry.hpp>
+
+#include <pairfold/error.hpp>
+#include <pairfold/io/detail/input_file.hpp>
+#include <pairfold/io/detail/text.hpp>
+#include <pairfold/io/number.hpp>
+
+namespace pairfold::io {
+namespace {
+
+using Names = std::vector<std::string>;
+using Columns = std::vector<std::size_t>;
+
+std::optional<Columns> find_all(const Table& table, const Names& names) {
+  Columns columns;
+  for (const std::string& name : names) {
+    const auto column = table.find_column(name);
+    if (!column) return std::nullopt;
+    columns.push_back(*column);
+  }
+  return columns;
+}
+
+// A header that has only some of the names must at least not contradict the usual order.
+Table select_by_position(const Table& table, const Names& names, const Columns& columns) {
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const auto found = table.find_column(names[i]);
+    if (!found || *found == columns[i]) continue;
+    const auto absent = std::find_if(names.begin(), names.end(), [&](const std::string& name) {
+      return !table.find_column(name);
+    });
+    detail::fail(table.file(), "the header has " + names[i] + " in column " +
+                                   std::to_string(*found + 1) + ", not " +
+                                   std::to_string(columns[i] + 1) + ", and no column " + *absent);
+  }
+  return table.select(columns);
+}
+
+// Tells DDLab's table from 9 columns with two more at the end.
+void require_node_numbers(const Table& table) {
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    for (const double node : {table(row, 0), table(row, 1)}) {
+      if (node >= 0 && node == std::floor(node)) continue;
+      throw Error(table.where(row) + ": " + format_number(node) +
+                  " is not a node number; 11 columns are read as n0 n1 bx by bz x1 y1 z1 x2 y2 z2");
+    }
+  }
+}
+
+}  // namespace
+
+Table read_points(const std::filesystem::path& path) {
+  const Names names = {"x", "y", "z"};
+  const Table table = read_table(path);
+  if (const auto columns = find_all(table, names)) return table.select(*columns);
+  if (table.columns() == 3) return select_by_position(table, names, {0, 1, 2});
+  throw Error(table.where(0) + ": " + detail::counted(table.columns(), "column") +
+              ", but points need 3, or a header that names x, y and z");
+}
+
+Table read_segments(const std::filesystem::path& path) {
+  const Names names = {"x1", "y1", "z1", "x2", "y2", "z2", "bx", "by", "bz"};
+  const Names names_from_zero = {"x0", "y0", "z0", "x1", "y1", "z1", "bx", "by", "bz"};
+  const Table table = read_table(path);
+  if (const auto columns = find_all(table, names)) return table.select(*columns);
+  if (const auto columns = find_all(table, names_from_zero)) return table.select(*columns);
+  if (table.columns() == 9) return select_by_position(table, names, {0, 1, 2, 3, 4, 5, 6, 7, 8});
+  if (table.columns() == 11) {
+    require_node_numbers(table);
+    return select_by_position(table, names, {5, 6, 7, 8, 9, 10, 2, 3, 4});
+  }
+  throw Error(table.where(0) + ": " + detail::counted(table.columns(), "column") +
+              ", but segments need 9 (x1 y1 z1 x2 y2 z2 bx by bz) or DDLab's 11 (n0 n1 bx by bz x1 "
+              "y1 z1 x2 y2 z2)");
+}
+
+}  // namespace pairfold::io

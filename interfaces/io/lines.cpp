@@ -1,0 +1,70 @@
+#include <pairfold/io/detail/lines.hpp>
+
+#include <pairfold/io/detail/cells.hpp>
+#include <pairfold/io/detail/input_file.hpp>
+#include <pairfold/io/detail/text.hpp>
+#include <pairfold/io/limits.hpp>
+
+namespace pairfold::io::detail {
+namespace {
+
+constexpr auto npos = std::string_view::npos;
+
+std::string_view take_line(std::string_view& text) {
+  std::size_t length = 0;
+  while (length < text.size() && text[length] != '\n' && text[length] != '\r') ++length;
+  const std::string_view line = text.substr(0, length);
+  text.remove_prefix(length);
+  if (!text.empty()) text.remove_prefix(starts_with(text, "\r\n") ? 2 : 1);
+  return line;
+}
+
+bool is_comment(std::string_view line) {
+  if (line.front() == '#')
+    return !is_spreadsheet_error(line.substr(0, line.find_first_of(",;\t ")));
+  // "%T" and "%R" are names of columns.
+  if (line.front() == '%')
+    return !is_one_of(line.substr(0, line.find_first_of(",;\t")), {"%T", "%R"});
+  return line.front() == '!' || starts_with(line, "//") || starts_with(line, "```");
+}
+
+std::string_view without_trailing_comment(std::string_view line) {
+  const std::size_t mark = line.find('#');
+  const bool spaced = mark != npos && mark >= 2 && is_blank(line[mark - 1]) &&
+                      mark + 1 < line.size() && is_blank(line[mark + 1]);
+  if (!spaced) return line;
+  const std::string_view before = trim(line.substr(0, mark));
+  return !before.empty() && is_digit(before.back()) ? line.substr(0, mark) : line;
+}
+
+}  // namespace
+
+Lines split_lines(std::string_view text, const std::filesystem::path& path) {
+  if (text.find('\0') != npos) {
+    fail(path,
+         "the file is UTF-16 or binary (a workbook, say), not UTF-8 text; save it as CSV UTF-8");
+  }
+  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+  if (starts_with(text, byte_order_mark)) text.remove_prefix(byte_order_mark.size());
+
+  Lines lines;
+  for (std::size_t number = 1; !text.empty(); ++number) {
+    if (number > max_lines)
+      fail(path, "the file is over the limit of " + counted(max_lines, "line"));
+    const std::string_view line = take_line(text);
+    if (line.size() > max_line_bytes) {
+      fail(path, number,
+           "the line is over the limit of " + std::to_string(max_line_bytes >> 20) + " MiB");
+    }
+    if (line.find_first_not_of(" \t,;\"") == npos) continue;
+    if (const std::string_view trimmed = trim(line); is_comment(trimmed)) {
+      const std::size_t marks = std::min(trimmed.find_first_not_of("#%!/`"), trimmed.size());
+      lines.comments.push_back({trim(trimmed.substr(marks)), number});
+    } else {
+      lines.content.push_back({without_trailing_comment(line), number});
+    }
+  }
+  return lines;
+}
+
+}  // namespace pairfold::io::detail

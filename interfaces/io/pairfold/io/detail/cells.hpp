@@ -1,0 +1,40 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <string_view>
+#include <vector>
+
+namespace pairfold::io::detail {
+
+/// In order of preference. A space stands for any run of spaces and tabs.
+inline constexpr std::array<char, 4> separators = {';', '\t', ',', ' '};
+
+using Cells = std::vector<std::string_view>;
+
+/// Replaces `cells` with the line's, less their quotes and the blanks around them.
+void split_cells(std::string_view line, char separator, Cells& cells);
+Cells split_cells(std::string_view line, char separator);
+
+/// The number of cells up to the last one that is not empty.
+std::size_t filled_width(const Cells& cells);
+
+/// The number of empty cells before the first one that is not.
+std::size_t empty_margin(const Cells& cells);
+
+/// #N/A, #DIV/0! and their kin.
+bool is_spreadsheet_error(std::string_view cell);
+
+/// What a line's cells hold, which tells data from titles and names.
+struct Census {
+  std::size_t numbers = 0;
+  std::size_t damaged = 0;  ///< Meant as numbers: NaN, n/a, #DIV/0!, 1.2.3, 1.5kg.
+  std::size_t words = 0;
+  bool starts_with_number = false;
+
+  std::size_t numeric() const { return numbers + damaged; }
+};
+
+Census take_census(const Cells& cells);
+
+}  // namespace pairfold::io::detail

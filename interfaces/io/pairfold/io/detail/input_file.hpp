@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+
+namespace pairfold::io::detail {
+
+/// The whole of a file or pipe. Refuses a folder, an empty file, and one past `max_file_bytes`.
+std::string read_bytes(const std::filesystem::path& path);
+
+/// "FILE, line LINE: CAUSE".
+std::string located(const std::filesystem::path& path, std::size_t line, const std::string& cause);
+
+[[noreturn]] void fail(const std::filesystem::path& path, const std::string& cause);
+[[noreturn]] void fail(const std::filesystem::path& path, std::size_t line,
+                       const std::string& cause);
+
+}  // namespace pairfold::io::detail

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <pairfold/io/table.hpp>
+
+#include <filesystem>
+
+namespace pairfold::io {
+
+/// Writes a table whole or not at all, in the format that the extension names: .csv (a header and
+/// 17 digits), .npy (rows by columns) or .mat (a variable for each column). An empty path sends CSV
+/// to standard output. Throws Error.
+void write_table(const std::filesystem::path& path, const Table& table);
+
+/// Throws the Error that `write_table` would for an unknown extension or a place that cannot be
+/// written, so that a caller can fail before a long computation.
+void check_table_path(const std::filesystem::path& path);
+
+}  // namespace pairfold::io

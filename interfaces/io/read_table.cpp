@@ -1,0 +1,48 @@
+#include <pairfold/io/table.hpp>
+
+#include <pairfold/error.hpp>
+#include <pairfold/io/detail/formats.hpp>
+#include <pairfold/io/detail/input_file.hpp>
+#include <pairfold/io/detail/text.hpp>
+#include <pairfold/io/limits.hpp>
+#include <pairfold/io/number.hpp>
+
+#include <utility>
+
+namespace pairfold::io {
+namespace {
+
+Table table_of(NpyArray array, const std::filesystem::path& path) {
+  const std::size_t rank = array.shape.size();
+  if (rank != 1 && rank != 2) {
+    detail::fail(path,
+                 "the array has " + detail::counted(rank, "dimension") + "; a table has 1 or 2");
+  }
+  if (array.values.empty()) detail::fail(path, "the array is empty");
+  if (!array.imaginary.empty()) detail::fail(path, "the array is complex; a table is real");
+  const std::size_t columns = rank == 2 ? array.shape[1] : 1;
+  if (columns > max_line_bytes / 2) {
+    detail::fail(path, "the array has " + detail::counted(columns, "column") + "; transpose it");
+  }
+
+  Table table(std::vector<std::string>(columns), std::move(array.values), {path, {}, {}});
+  const std::vector<double>& values = table.values();
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (std::isfinite(values[i])) continue;
+    throw Error(table.where(i / columns) + ": in column " + std::to_string(i % columns + 1) + ", " +
+                format_number(values[i]) + " is not a finite number");
+  }
+  return table;
+}
+
+}  // namespace
+
+Table read_table(const std::filesystem::path& path) {
+  const std::string bytes = detail::read_bytes(path);
+  const bool is_npy = detail::starts_with(bytes, detail::npy_magic) ||
+                      detail::lower_case(path.extension().string()) == ".npy";
+  return is_npy ? table_of(detail::parse_npy(bytes, path), path)
+                : detail::parse_text_table(bytes, path);
+}
+
+}  // namespace pairfold::io

@@ -1,0 +1,70 @@
+#include <pairfold/io/table.hpp>
+
+#include <pairfold/error.hpp>
+#include <pairfold/io/detail/input_file.hpp>
+#include <pairfold/io/detail/text.hpp>
+
+#include <utility>
+
+namespace pairfold::io {
+
+Table::Table(std::vector<std::string> names, std::vector<double> values, Source source)
+    : names_(std::move(names)), values_(std::move(values)), source_(std::move(source)) {
+  if (names_.empty() || values_.size() % names_.size() != 0) {
+    throw Error("pairfold::io::Table: " + std::to_string(values_.size()) +
+                " values do not fill rows of " + detail::counted(names_.size(), "column"));
+  }
+  source_.column_errors.resize(names_.size());
+}
+
+const std::vector<double>& Table::values() const {
+  for (std::size_t column = 0; column < columns(); ++column) require_numbers(column);
+  return values_;
+}
+
+std::size_t Table::line(std::size_t row) const {
+  return source_.lines.empty() ? row + 1 : source_.lines[row];
+}
+
+std::string Table::where(std::size_t row) const {
+  return file().string() + (source_.lines.empty() ? ", row " : ", line ") +
+         std::to_string(line(row));
+}
+
+std::optional<std::size_t> Table::find_column(std::string_view name) const {
+  using Spelling = std::string (*)(std::string_view);
+  const Spelling as_written = [](std::string_view text) { return std::string(text); };
+  for (const Spelling spell : {as_written, &detail::lower_case, &detail::name_key}) {
+    const std::string wanted = spell(name);
+    std::optional<std::size_t> found;
+    for (std::size_t column = 0; column < columns() && !wanted.empty(); ++column) {
+      if (spell(names_[column]) != wanted) continue;
+      if (found) {
+        detail::fail(file(), "columns " + std::to_string(*found + 1) + " and " +
+                                 std::to_string(column + 1) + " are both named " +
+                                 detail::in_quotes(name));
+      }
+      found = column;
+    }
+    if (found) return found;
+  }
+  return std::nullopt;
+}
+
+Table Table::select(const std::vector<std::size_t>& chosen) const {
+  std::vector<std::string> names;
+  names.reserve(chosen.size());
+  for (const std::size_t column : chosen) names.push_back(names_.at(column));
+  std::vector<double> values;
+  values.reserve(rows() * chosen.size());
+  for (std::size_t row = 0; row < rows(); ++row) {
+    for (const std::size_t column : chosen) values.push_back((*this)(row, column));
+  }
+  return {std::move(names), std::move(values), {source_.file, source_.lines, {}}};
+}
+
+void Table::require_numbers(std::size_t column) const {
+  if (!source_.column_errors[column].empty()) throw Error(source_.column_errors[column]);
+}
+
+}  // namespace pairfold::io

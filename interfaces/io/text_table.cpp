@@ -1,0 +1,166 @@
+#include <pairfold/error.hpp>
+#include <pairfold/io/detail/cells.hpp>
+#include <pairfold/io/detail/formats.hpp>
+#include <pairfold/io/detail/input_file.hpp>
+#include <pairfold/io/detail/layout.hpp>
+#include <pairfold/io/detail/text.hpp>
+#include <pairfold/io/limits.hpp>
+#include <pairfold/io/number.hpp>
+
+#include <limits>
+#include <utility>
+
+namespace pairfold::io::detail {
+namespace {
+
+constexpr auto npos = std::string_view::npos;
+
+/// Watches a file's numbers for signs that a comma or point in them separates thousands.
+class DecimalMarks {
+ public:
+  void note(std::string_view number, std::size_t line) {
+    if (point_.text.empty() && number.find('.') != npos) point_ = {number, line};
+    if (const std::size_t comma = number.find(','); comma != npos) {
+      if (comma_.text.empty()) comma_ = {number, line};
+      comma_is_decimal_ = comma_is_decimal_ || !may_group_thousands(number, comma);
+    }
+  }
+
+  void check(const std::filesystem::path& path) const {
+    if (comma_.text.empty()) return;
+    if (!point_.text.empty()) {
+      fail(path, comma_.number,
+           in_quotes(comma_.text) + " has a comma, but " + in_quotes(point_.text) + " on line " +
+               std::to_string(point_.number) +
+               " has a point; use one decimal mark and no thousands separators");
+    }
+    if (!comma_is_decimal_) {
+      fail(path, comma_.number,
+           "the comma in " + in_quotes(comma_.text) +
+               " may mark decimals or thousands; use decimal points and no thousands separators");
+    }
+  }
+
+ private:
+  static bool may_group_thousands(std::string_view number, std::size_t comma) {
+    const std::size_t first_digit = number.find_first_of("0123456789");
+    return first_digit < comma && comma - first_digit <= 3 && number[first_digit] != '0' &&
+           number.size() == comma + 4 && number.find_first_of("eEdD") == npos;
+  }
+
+  Line point_{};
+  Line comma_{};
+  bool comma_is_decimal_ = false;
+};
+
+std::string why_not_a_number(std::string_view cell) {
+  if (cell.empty()) return "the cell is empty";
+  if (parse_number(cell)) return in_quotes(cell) + " is not a finite number";
+  const bool grouped = is_digit(cell.back()) && cell.find_first_of(",' \xA0") != npos &&
+                       cell.find_first_not_of("+-0123456789.,' \xC2\xA0") == npos;
+  return in_quotes(cell) + " is not a number" +
+         (grouped ? "; look for thousands separators or a change of separator" : "");
+}
+
+/// Turns lines into rows. A named column without any number holds labels or notes, and is an error
+/// only for a caller that reads it.
+class RowReader {
+ public:
+  RowReader(Header header, std::size_t margin, char separator, const std::filesystem::path& path)
+      : header_(std::move(header)), margin_(margin), separator_(separator) {
+    header_.names.erase(header_.names.begin(),
+                        header_.names.begin() + static_cast<std::ptrdiff_t>(margin));
+    has_number_.resize(columns());
+    source_.file = path;
+    source_.column_errors.resize(columns());
+  }
+
+  std::size_t columns() const { return header_.names.size(); }
+
+  void reserve(std::size_t rows, std::size_t most_values) {
+    values_.reserve(std::min(rows * columns(), most_values));
+    source_.lines.reserve(rows);
+  }
+
+  void read(const Line& line) {
+    split_cells(line.text, separator_, cells_);
+    check_width(line);
+    for (std::size_t column = 0; column < columns(); ++column) {
+      values_.push_back(read_cell(cells_[margin_ + column], line.number, column));
+    }
+    source_.lines.push_back(line.number);
+  }
+
+  Table finish() && {
+    marks_.check(source_.file);
+    if (std::find(has_number_.begin(), has_number_.end(), true) == has_number_.end()) {
+      throw Error(source_.column_errors.front());
+    }
+    return {std::move(header_.names), std::move(values_), std::move(source_)};
+  }
+
+ private:
+  void check_width(const Line& line) const {
+    const std::size_t width = margin_ + columns();
+    const std::size_t filled = filled_width(cells_);
+    const std::size_t skipped = std::min(empty_margin(cells_), margin_);
+    if (cells_.size() >= width && filled <= width && skipped == margin_) return;
+    fail(source_.file, line.number,
+         in_quotes(trim(line.text)) + " has " + counted(filled - skipped, "value") + ", but line " +
+             std::to_string(header_.line) + " has " + counted(columns(), "column"));
+  }
+
+  double read_cell(std::string_view cell, std::size_t line, std::size_t column) {
+    std::string& error = source_.column_errors[column];
+    const std::string& name = header_.names[column];
+    const auto number = parse_number(cell);
+    const bool valid = number && std::isfinite(*number);
+    if (valid) {
+      has_number_[column] = true;
+      marks_.note(cell, line);
+    } else if (error.empty()) {
+      error = located(source_.file, line,
+                      "in column " + (name.empty() ? std::to_string(column + 1) : in_quotes(name)) +
+                          ", " + why_not_a_number(cell));
+    }
+    if (!error.empty() && (has_number_[column] || name.empty())) throw Error(error);
+    return valid ? *number : std::numeric_limits<double>::quiet_NaN();
+  }
+
+  Header header_;
+  std::size_t margin_;
+  char separator_;
+  Cells cells_;
+  DecimalMarks marks_;
+  std::vector<bool> has_number_;
+  std::vector<double> values_;
+  Table::Source source_;
+};
+
+// A spreadsheet's table need not start in its first column.
+std::size_t find_margin(const Lines& lines, const Body& body, const Header& header) {
+  std::size_t margin = empty_margin(Cells(header.names.begin(), header.names.end()));
+  for (const std::size_t row : {body.first, body.end - 1}) {
+    margin = std::min(margin, empty_margin(split_cells(lines.content[row].text, body.separator)));
+  }
+  return margin;
+}
+
+}  // namespace
+
+Table parse_text_table(std::string_view text, const std::filesystem::path& path) {
+  const Lines lines = split_lines(text, path);
+  const Body body = find_body(lines.content, path);
+  const Header header = find_header(lines, body, path);
+
+  RowReader reader(header, find_margin(lines, body, header), body.separator, path);
+  const std::size_t rows = body.end - body.first;
+  if (rows * reader.columns() > max_values) {
+    fail(path, "the table is over the limit of " + counted(max_values, "value"));
+  }
+  reader.reserve(rows, text.size());
+  for (std::size_t i = body.first; i < body.end; ++i) reader.read(lines.content[i]);
+  return std::move(reader).finish();
+}
+
+}  // namespace pairfold::io::detail

@@ -1,0 +1,93 @@
+#include <pairfold/io/write_table.hpp>
+
+#include <pairfold/error.hpp>
+#include <pairfold/io/detail/formats.hpp>
+#include <pairfold/io/detail/input_file.hpp>
+#include <pairfold/io/detail/output_file.hpp>
+#include <pairfold/io/detail/text.hpp>
+
+#include <array>
+#include <cerrno>
+#include <charconv>
+#include <cstdio>
+#include <cstring>
+
+namespace pairfold::io {
+namespace {
+
+std::string csv_name(const std::string& name) {
+  if (name.find_first_of(",\"") == std::string::npos) return name;
+  std::string quoted = "\"";
+  for (const char c : name) quoted.append(c == '"' ? 2 : 1, c);
+  return quoted + '"';
+}
+
+// Hands the text to `write` in blocks, so that it is never in memory whole.
+template <class Write>
+void format_csv(const Table& table, Write write) {
+  constexpr std::size_t block_bytes = 1 << 16;
+  constexpr int digits = 17;
+  const auto after = [&](std::size_t column) { return column + 1 < table.columns() ? ',' : '\n'; };
+
+  std::string block;
+  for (std::size_t column = 0; column < table.columns(); ++column) {
+    block += csv_name(table.names()[column]) + after(column);
+  }
+  std::array<char, 32> text{};
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    for (std::size_t column = 0; column < table.columns(); ++column) {
+      const auto number = std::to_chars(text.data(), text.data() + text.size(), table(row, column),
+                                        std::chars_format::general, digits);
+      block.append(text.data(), number.ptr) += after(column);
+    }
+    if (block.size() >= block_bytes) {
+      write(block);
+      block.clear();
+    }
+  }
+  write(block);
+}
+
+void write_standard_output(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    throw Error(std::string("cannot write to standard output: ") + std::strerror(errno));
+  }
+}
+
+void write_csv(const std::filesystem::path& path, const Table& table) {
+  detail::OutputFile file(path);
+  format_csv(table, [&](std::string_view text) { file.write(text); });
+  file.commit();
+}
+
+void write_npy_table(const std::filesystem::path& path, const Table& table) {
+  write_npy(path, {table.rows(), table.columns()}, table.values());
+}
+
+using Writer = void (*)(const std::filesystem::path&, const Table&);
+
+Writer find_writer(const std::filesystem::path& path) {
+  const std::string extension = detail::lower_case(path.extension().string());
+  if (extension == ".csv") return write_csv;
+  if (extension == ".npy") return write_npy_table;
+  if (extension == ".mat") return detail::write_mat;
+  detail::fail(path, "the name of the output file must end in .csv, .npy or .mat");
+}
+
+}  // namespace
+
+void write_table(const std::filesystem::path& path, const Table& table) {
+  if (path.empty()) {
+    format_csv(table, write_standard_output);
+  } else {
+    find_writer(path)(path, table);
+  }
+}
+
+void check_table_path(const std::filesystem::path& path) {
+  if (path.empty()) return;
+  find_writer(path);
+  const detail::OutputFile trial(path);
+}
+
+}  // namespace pairfold::io
