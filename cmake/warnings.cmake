@@ -2,12 +2,20 @@ option(PAIRFOLD_WERROR "Treat compiler warnings in pairfold's own code as errors
 
 # pairfold_warnings(TARGET)
 function(pairfold_warnings target)
-  if(NOT CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang|IntelLLVM")
-    return()
+  if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang|IntelLLVM")
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor
+                                             -Wimplicit-fallthrough)
+    if(PAIRFOLD_WERROR)
+      target_compile_options(${target} PRIVATE -Werror)
+    endif()
   endif()
-  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor
-                                           -Wimplicit-fallthrough)
-  if(PAIRFOLD_WERROR)
-    target_compile_options(${target} PRIVATE -Werror)
+
+  # nvcc only warns when device code calls a host function, and the kernel is then wrong. These
+  # are the parts of `--Werror cross-execution-space-call`, which Kokkos 3's wrapper misroutes.
+  # Kokkos spells the variable one way in tree and the other way when installed.
+  if(KOKKOS_CXX_COMPILER_ID STREQUAL "NVIDIA" OR Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
+    target_compile_options(${target} PRIVATE
+                           "SHELL:-Xcudafe --diag_error=h_hd_illegal_call"
+                           "SHELL:-Xcudafe --diag_error=h_hd_illegal_call_generic")
   endif()
 endfunction()
