@@ -10,12 +10,17 @@ function(pairfold_warnings target)
     endif()
   endif()
 
-  # nvcc only warns when device code calls a host function, and the kernel is then wrong. These
-  # are the parts of `--Werror cross-execution-space-call`, which Kokkos 3's wrapper misroutes.
-  # Kokkos spells the variable one way in tree and the other way when installed.
+  # Kokkos spells this variable one way in tree and the other way when installed.
   if(KOKKOS_CXX_COMPILER_ID STREQUAL "NVIDIA" OR Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
-    target_compile_options(${target} PRIVATE
-                           "SHELL:-Xcudafe --diag_error=h_hd_illegal_call"
-                           "SHELL:-Xcudafe --diag_error=h_hd_illegal_call_generic")
+    set(nvcc_flags
+        # nvcc only warns when device code calls a host function, and the kernel is then wrong.
+        # These two are `--Werror cross-execution-space-call`, which Kokkos 3's wrapper misroutes.
+        "SHELL:-Xcudafe --diag_error=h_hd_illegal_call"
+        "SHELL:-Xcudafe --diag_error=h_hd_illegal_call_generic"
+        # nvcc leaves `#pragma unroll` in the code that it hands to the host compiler.
+        -Wno-unknown-pragmas)
+    # A target that does not link Kokkos never meets nvcc.
+    set(uses_kokkos "$<IN_LIST:KOKKOS_DEPENDENCE,$<TARGET_PROPERTY:COMPILE_DEFINITIONS>>")
+    target_compile_options(${target} PRIVATE "$<${uses_kokkos}:${nvcc_flags}>")
   endif()
 endfunction()

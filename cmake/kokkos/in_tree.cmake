@@ -57,6 +57,7 @@ function(pairfold_build_in_tree kokkos_source kernels_source)
   pairfold_default(KokkosKernels_ENABLE_ALL_COMPONENTS OFF)
   pairfold_default(KokkosKernels_ENABLE_COMPONENT_BLAS ON)
   pairfold_default(KokkosKernels_ENABLE_COMPONENT_BATCHED ON)
+  pairfold_default(KokkosKernels_ENABLE_SUPERNODAL_SPTRSV OFF) # On, it warns without ETI.
   foreach(library CUBLAS CUSPARSE CUSOLVER)
     pairfold_default(KokkosKernels_ENABLE_TPL_${library} OFF)
   endforeach()

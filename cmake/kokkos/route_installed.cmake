@@ -1,8 +1,22 @@
 # The `installed` route: a parent project's targets, or find_package.
 
 function(pairfold_locate_installed)
+  set(searched "")
+  foreach(location IN ITEMS Kokkos_DIR KokkosKernels_DIR)
+    if(NOT ${location})
+      list(APPEND searched ${location})
+    endif()
+  endforeach()
+
   # Imported targets cannot be removed, but those of a subfolder stay in it.
   add_subdirectory("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/probe" kokkos-probe)
+
+  if(failure)
+    # Left in the cache, a rejected package would hide a better one from the next configure.
+    foreach(location IN LISTS searched)
+      unset(${location} CACHE)
+    endforeach()
+  endif()
   set(failure "${failure}" PARENT_SCOPE)
 endfunction()
 
