@@ -1,1 +1,1 @@
-pairfold_add_module()
+pairfold_add_module(SOURCES exp_bounds.cpp)

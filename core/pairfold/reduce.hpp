@@ -74,6 +74,25 @@ void reduce_within(const Call& call, const ExecutionSpace& space, const Formula&
       call, space, formula, as_items(targets), as_items(sources), as_items(out), reducer, options);
 }
 
+struct NoTarget {
+  KOKKOS_FUNCTION Index operator()(Index i) const { return i; }
+};
+
+struct SourceItself {
+  template <class Source>
+  KOKKOS_FUNCTION Source operator()(Index /*no_target*/, const Source& source) const {
+    return source;
+  }
+};
+
+/// Folds each problem's items into one result that stays on the device. Unlike a Kokkos reduction,
+/// it gives the same bits on any number of threads.
+template <class ExecutionSpace, class Items, class Output, class Reducer>
+void fold_within(const Call& call, const ExecutionSpace& space, const Items& items,
+                 const Output& out, const Reducer& reducer, const Options& options) {
+  reduce_within(call, space, SourceItself{}, computed(1, NoTarget{}), items, out, reducer, options);
+}
+
 }  // namespace detail
 
 /// out[i] = the fold over j of formula(targets[i], sources[j]), in one kernel that stores no pairs.

@@ -2,30 +2,65 @@
 #pragma once
 
 #include <Kokkos_Core.hpp>
-
-// NOLINTBEGIN(cppcoreguidelines-macro-usage)
+#include <cstdint>
+#include <type_traits>
 
 #if defined(__CUDA_ARCH__)
 #define PAIRFOLD_INLINE KOKKOS_FORCEINLINE_FUNCTION
 #define PAIRFOLD_FLATTEN
-// A GPU thread's lanes must be unrolled to stay in registers.
-#define PAIRFOLD_LANE_LOOP _Pragma("unroll")
-#define PAIRFOLD_INDEPENDENT_LOOP
 #else
 #define PAIRFOLD_INLINE KOKKOS_INLINE_FUNCTION __attribute__((always_inline))
 // One call left in a loop stops its vectorisation, and users' formulas are not marked for inlining.
 #define PAIRFOLD_FLATTEN __attribute__((flatten))
-#if defined(__clang__)
-#define PAIRFOLD_LANE_LOOP _Pragma("clang loop unroll(disable)")
-#define PAIRFOLD_INDEPENDENT_LOOP
-#elif defined(__NVCC__)
-#define PAIRFOLD_LANE_LOOP
-#define PAIRFOLD_INDEPENDENT_LOOP
-#else
-// A loop that is unrolled first is no longer there for the vectoriser.
-#define PAIRFOLD_LANE_LOOP _Pragma("GCC unroll 1")
-#define PAIRFOLD_INDEPENDENT_LOOP _Pragma("GCC ivdep")
-#endif
 #endif
 
-// NOLINTEND(cppcoreguidelines-macro-usage)
+#ifndef PF_A
+#define PF_A 32
+#define PF_B 16
+#endif
+namespace pairfold::backends {
+
+/// Calls body(0) to body(Width - 1): as a vector loop on a CPU, and unrolled on a GPU, where only
+/// constant indices keep an array in registers.
+template <int Width, class Body>
+PAIRFOLD_INLINE void for_each_lane(const Body& body) {
+#if defined(__CUDA_ARCH__)
+#pragma unroll
+#elif defined(__clang__)
+#pragma clang loop unroll(disable)
+#elif !defined(__NVCC__)
+#pragma GCC unroll 1  // a loop that is unrolled first is no longer there for the vectoriser
+#endif
+  for (int lane = 0; lane < Width; ++lane) body(lane);
+}
+
+/// The same for a long chain of dependent operations, which leaves a CPU waiting unless the
+/// instructions of several vectors alternate.
+template <int Width, class Body>
+PAIRFOLD_INLINE void for_each_lane_interleaved(const Body& body) {
+#if defined(__CUDA_ARCH__) || defined(__clang__)
+  for_each_lane<Width>(body);
+#else
+  // GCC has no option for this, but takes as many lanes at once as fill a vector of the narrowest
+  // type in the loop. So the loop also fills an array that is one vector long.
+  using Narrow = std::conditional_t<(Width >= PF_A), std::int8_t,
+                                    std::conditional_t<(Width >= PF_B), std::int16_t, std::int32_t>>;
+  Narrow narrow[Width];
+  for_each_lane<Width>([&](int lane) {
+    body(lane);
+    narrow[lane] = static_cast<Narrow>(lane);
+  });
+  asm volatile("" : : "m"(narrow));
+#endif
+}
+
+/// Calls body(begin) to body(end - 1), none of which reads what another writes.
+template <class Body>
+PAIRFOLD_INLINE void for_each_independent(std::int64_t begin, std::int64_t end, const Body& body) {
+#if !defined(__clang__) && !defined(__NVCC__)
+#pragma GCC ivdep
+#endif
+  for (std::int64_t i = begin; i < end; ++i) body(i);
+}
+
+}  // namespace pairfold::backends

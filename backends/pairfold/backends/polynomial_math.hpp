@@ -86,14 +86,28 @@ PAIRFOLD_INLINE double half_exp_series(double r) {
   return odd * r + even;
 }
 
+template <class Real>
+struct Interval {
+  Real low;
+  Real high;
+};
+
+// Outside these, exp is 0 or infinite. The values are hidden from GCC, which clamps to a variable
+// with one instruction but to a constant with two.
+extern const Interval<float> exp_bounds_float;
+extern const Interval<double> exp_bounds_double;
+inline Interval<float> exp_bounds(float /*x*/) { return exp_bounds_float; }
+inline Interval<double> exp_bounds(double /*x*/) { return exp_bounds_double; }
+
 /// The square of exp(x/2) = 2^n exp(r/2). The half never leaves the normal range, so the last
 /// multiplication overflows or underflows gradually with no test for either.
 template <class Real>
-PAIRFOLD_INLINE Real exp(Real x) {
+inline Real exp(Real x) {
   using F = Format<Real>;
-  constexpr Real limit = F::single ? 128 : 1024;
   constexpr Real rounder = Real{1.5} * F::integers + F::bias;
-  const Real bounded = std::abs(x) > limit ? std::copysign(limit, x) : x;
+  const Interval<Real> bounds = exp_bounds(x);
+  const Real raised = x < bounds.low ? bounds.low : x;
+  const Real bounded = bounds.high < raised ? bounds.high : raised;
   const Real biased = bounded * static_cast<Real>(0.72134752044448170) + rounder;
   const Real n = biased - rounder;
   const Real r = (bounded - n * (2 * F::ln2_high)) - n * (2 * F::ln2_low);
@@ -150,12 +164,16 @@ PAIRFOLD_INLINE SinCos<double> sincos_series(double t) {
                  0.27202356779646477)};
 }
 
-/// For |t| <= 1/2. Beyond a quarter turn the angle is mirrored, which only negates the cosine.
+/// For |t| <= 1/2. The nearest half turn is taken off, which changes both signs if it is not 0.
 template <class Real>
 PAIRFOLD_INLINE SinCos<Real> sincos_half_turn(Real t) {
-  const bool mirrored = std::abs(t) > Real{0.25};
-  const SinCos<Real> near = sincos_series(mirrored ? std::copysign(Real{0.5}, t) - t : t);
-  return {near.sin, mirrored ? -near.cos : near.cos};
+  using Bits = typename Format<Real>::Bits;
+  constexpr Real rounder = Real{0.75} * Format<Real>::integers;  // its neighbours are 1/2 away
+  const Real biased = t + rounder;
+  const Bits sign = bit_cast<Bits>(biased) << (8 * sizeof(Real) - 1);
+  const SinCos<Real> near = sincos_series(t - (biased - rounder));
+  return {bit_cast<Real>(bit_cast<Bits>(near.sin) ^ sign),
+          bit_cast<Real>(bit_cast<Bits>(near.cos) ^ sign)};
 }
 
 }  // namespace polynomial

@@ -11,7 +11,7 @@
 #include <pairfold/backends/kokkos3.hpp>
 
 #ifndef PF_LANES
-#define PF_LANES 64
+#define PF_LANES 128
 #endif
 namespace pairfold::backends {
 
@@ -24,8 +24,10 @@ struct CpuShape {
   /// None: one source feeds a whole tile of targets, so the caches keep up with the stream.
   static constexpr int staged_sources(std::size_t /*bytes_per_source*/) { return 0; }
 
-  /// Enough independent vectors to hide the latency of a formula, and few enough to stay in L1.
-  static constexpr int lanes(std::size_t /*bytes_per_lane*/) { return PF_LANES; }
+  /// Four 256-bit vectors: enough to hide a formula's latency, and few enough to stay in registers.
+  static constexpr int lanes(std::size_t /*bytes_per_lane*/, std::size_t bytes_per_scalar) {
+    return bytes_per_scalar > 4 ? PF_LANES / 8 : PF_LANES / 4;
+  }
 
   // Stealing work evens out cores of unequal speed, and cannot change a result.
   template <class ExecutionSpace>
@@ -64,7 +66,7 @@ struct GpuShape {
   static constexpr int threads = 128;
 
   /// More lanes spread the cost of reading a source, until registers run short.
-  static constexpr int lanes(std::size_t bytes_per_lane) {
+  static constexpr int lanes(std::size_t bytes_per_lane, std::size_t /*bytes_per_scalar*/) {
     if (bytes_per_lane <= 64) return 4;
     return bytes_per_lane <= 128 ? 2 : 1;
   }

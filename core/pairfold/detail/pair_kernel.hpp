@@ -43,7 +43,8 @@ struct PairKernel {
   using State = decltype(std::declval<const Reducer&>().start());
   using Block = decltype(std::declval<const Reducer&>().open(std::declval<const State&>()));
 
-  static constexpr int lanes = Shape::lanes(sizeof(Target) + sizeof(State) + sizeof(Block));
+  static constexpr int lanes = Shape::lanes(sizeof(Target) + sizeof(State) + sizeof(Block),
+ alignof(Tuple<Target, Block>));
   static constexpr int staged_sources = Shape::staged_sources(sizeof(Source));
   static constexpr std::size_t scratch_bytes =
       staged_sources == 0 ? 0 : staged_sources * sizeof(Source) + alignof(Source);
@@ -56,11 +57,9 @@ struct PairKernel {
   Tiling tiling;
   Span<State, 3> partials;  // problem, split, target; used only when the sources are split
 
-  /// What one thread holds. Lane l has target `first + l * stride`; lanes past the last target
-  /// repeat it, so that a formula only ever sees real targets and their indices.
-  struct Thread {
-    Lanes<Target, lanes> targets;
-    Lanes<State, lanes> states;
+  /// Lane l of a thread has target `first + l * stride`. Lanes past the last target repeat it, so a
+  /// formula only ever sees real targets and their indices.
+  struct Place {
     Index problem;
     Index first;
     Index stride;
@@ -69,42 +68,43 @@ struct PairKernel {
     PAIRFOLD_INLINE Index target(int lane) const { return smaller(first + lane * stride, last); }
   };
 
+  struct Registers {
+    Lanes<Target, lanes> targets;
+    Lanes<State, lanes> states;
+  };
+
   template <class Team>
   PAIRFOLD_FLATTEN KOKKOS_FUNCTION void operator()(const Team& team, std::int64_t number) const {
     const Tile tile = tiling.tile(number);
-    Thread thread;  // NOLINT(*member-init): every lane is stored below
-    thread.problem = tile.problem;
-    thread.first = tile.first_target + Shape::rank(team);
-    thread.stride = Shape::size(team);
-    thread.last = tiling.targets - 1;
-    PAIRFOLD_LANE_LOOP
-    for (int lane = 0; lane < lanes; ++lane) {
-      thread.targets.store(lane, targets.load(tile.problem, thread.target(lane)));
-      thread.states.store(lane, reducer.start());
-    }
+    const Place place{tile.problem, tile.first_target + Shape::rank(team), Shape::size(team),
+                      tiling.targets - 1};
+    Registers held;  // NOLINT(*member-init): every lane is stored next
+    backends::for_each_lane<lanes>([&](int lane) {
+      held.targets.store(lane, targets.load(tile.problem, place.target(lane)));
+      held.states.store(lane, reducer.start());
+    });
 
     if constexpr (staged_sources > 0) {
-      fold_through_scratch(team, thread, tile);
+      fold_through_scratch(team, place, held, tile);
     } else {
-      fold(thread, tile.first_source, tile.end_source,
+      fold(place, held, tile.first_source, tile.end_source,
            [&](Index j) { return sources.load(tile.problem, j); });
     }
 
-    PAIRFOLD_LANE_LOOP
-    for (int lane = 0; lane < lanes; ++lane) {
-      const Index i = thread.first + lane * thread.stride;
-      if (i > thread.last) continue;
-      const State state = lane_of(thread.states, lane);
+    backends::for_each_lane<lanes>([&](int lane) {
+      const Index i = place.first + lane * place.stride;
+      if (i > place.last) return;
+      const State state = lane_of(held.states, lane);
       if (tiling.splits == 1) {
         output.store(tile.problem, i, reducer.finish(state));
       } else {
         partials(tile.problem, tile.split, i) = state;
       }
-    }
+    });
   }
 
   template <class Team>
-  PAIRFOLD_INLINE void fold_through_scratch(const Team& team, Thread& thread,
+  PAIRFOLD_INLINE void fold_through_scratch(const Team& team, const Place& place, Registers& held,
                                             const Tile& tile) const {
     auto* staged = static_cast<Source*>(
         team.team_scratch(0).get_shmem_aligned(staged_sources * sizeof(Source), alignof(Source)));
@@ -114,39 +114,35 @@ struct PairKernel {
         staged[j - begin] = sources.load(tile.problem, j);
       }
       team.team_barrier();
-      fold(thread, begin, end, [&](Index j) { return staged[j - begin]; });
+      fold(place, held, begin, end, [&](Index j) { return staged[j - begin]; });
       team.team_barrier();
     }
   }
 
   template <class SourceAt>
-  PAIRFOLD_INLINE void fold(Thread& thread, Index begin, Index end,
+  PAIRFOLD_INLINE void fold(const Place& place, Registers& held, Index begin, Index end,
                             const SourceAt& source_at) const {
     for (Index first = begin; first < end; first += block_sources) {
-      Lanes<Block, lanes> blocks;  // NOLINT(*member-init): every lane is stored below
-      PAIRFOLD_LANE_LOOP
-      for (int lane = 0; lane < lanes; ++lane) {
-        blocks.store(lane, reducer.open(lane_of(thread.states, lane)));
-      }
+      Lanes<Block, lanes> blocks;  // NOLINT(*member-init): every lane is stored next
+      backends::for_each_lane<lanes>(
+          [&](int lane) { blocks.store(lane, reducer.open(lane_of(held.states, lane))); });
 
       const Index block_end = smaller(first + block_sources, end);
       for (Index j = first; j < block_end; ++j) {
         const Source source = source_at(j);
-        PAIRFOLD_LANE_LOOP
-        for (int lane = 0; lane < lanes; ++lane) {
-          const PairIndex index{thread.target(lane), j, thread.problem};
+        backends::for_each_lane_interleaved<lanes>([&](int lane) {
+          const PairIndex index{place.target(lane), j, place.problem};
           Block block = lane_of(blocks, lane);
-          reducer.add(block, evaluate(formula, lane_of(thread.targets, lane), source, index), j);
+          reducer.add(block, evaluate(formula, lane_of(held.targets, lane), source, index), j);
           blocks.store(lane, block);
-        }
+        });
       }
 
-      PAIRFOLD_LANE_LOOP
-      for (int lane = 0; lane < lanes; ++lane) {
-        State state = lane_of(thread.states, lane);
+      backends::for_each_lane<lanes>([&](int lane) {
+        State state = lane_of(held.states, lane);
         reducer.close(state, lane_of(blocks, lane));
-        thread.states.store(lane, state);
-      }
+        held.states.store(lane, state);
+      });
     }
   }
 };

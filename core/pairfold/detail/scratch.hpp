@@ -49,8 +49,24 @@ class Scratch {
     return inner;
   }
 
+  /// Options for an inner call that does one of several equal parts.
+  Options part(std::int64_t number, std::int64_t parts) {
+    return stage(static_cast<double>(number) / static_cast<double>(parts),
+                 static_cast<double>(number + 1) / static_cast<double>(parts));
+  }
+
   /// Options for an inner call that is too short to report.
   Options silent_stage() { return {&workspace_, {}}; }
+
+  /// Waits for a value that a kernel has left in scratch memory.
+  template <class T>
+  T fetch(const Span<T, 1>& slot) const {
+    T value{};
+    Kokkos::deep_copy(space_, Kokkos::View<T, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>(&value),
+                      Kokkos::View<T, MemorySpace, Kokkos::MemoryUnmanaged>(slot.data()));
+    space_.fence();
+    return value;
+  }
 
  private:
   using MemorySpace = typename ExecutionSpace::memory_space;

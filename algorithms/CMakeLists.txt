@@ -1,0 +1,4 @@
+add_subdirectory(beamforming)
+add_subdirectory(dislocation)
+add_subdirectory(kramers_kronig)
+add_subdirectory(registration)

@@ -1,0 +1,1 @@
+pairfold_add_module(SOURCES film_tractions.cpp segment_stress.cpp)

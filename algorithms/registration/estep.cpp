@@ -1,0 +1,239 @@
+// The E-step in three passes over the pairs: each fixed point's nearest distance, its sum of
+// Gaussians relative to the nearest one (which is at least 1), and then each moving point's moments.
+#include <pairfold/registration.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include <pairfold/detail/constants.hpp>
+#include <pairfold/detail/scan.hpp>
+#include <pairfold/reduce.hpp>
+
+#include "distances.hpp"
+
+namespace pairfold {
+namespace {
+
+template <class Real>
+struct Arrays {
+  Span<const Real, 2> fixed;
+  Span<const Real, 1> weights;
+  Span<const Real, 2> moving;
+  Span<Real, 1> p1;
+  Span<Real, 1> pt1;
+  Span<Real, 2> px;
+
+  KOKKOS_FUNCTION Real weight(std::int64_t n) const { return weights.size() > 0 ? weights(n) : 1; }
+};
+
+struct Mixture {
+  double gamma;  // 1 / (2 sigma2)
+  double log_c;  // minus infinity without outliers
+};
+
+/// P_mn = coefficient exp(gamma (nearest - |x_n - y_m|^2))
+template <class Real>
+struct Normaliser {
+  Real nearest;
+  Real coefficient;
+};
+
+template <class Real, class Distances>
+struct Normalised {
+  typename Distances::Fixed point;
+  Normaliser<Real> by;
+};
+
+template <class Real, class Distances>
+struct RelativeGaussian {
+  Distances distance2;
+  Real gamma;
+
+  PAIRFOLD_INLINE Real operator()(const Normalised<Real, Distances>& x,
+                                  const typename Distances::Moving& y) const {
+    return pairfold::exp(gamma * (x.by.nearest - distance2(x.point, y)));
+  }
+};
+
+/// P_mn times 1, and times one group of the fixed point's coordinates.
+template <class Real, class Distances>
+struct Moments {
+  RelativeGaussian<Real, Distances> gaussian;
+
+  PAIRFOLD_INLINE auto operator()(const typename Distances::Moving& y,
+                                  const Normalised<Real, Distances>& x) const {
+    const Real g = gaussian(x, y);
+    return Vec<Real, Distances::group + 1>::from([&](int d) {
+      return g * (d == 0 ? x.by.coefficient : x.by.coefficient * x.point.coordinates[d - 1]);
+    });
+  }
+};
+
+/// What a fixed point's sum of Gaussians settles, worked in logarithms.
+struct Evidence {
+  double log_s;
+  double matched_share;  // 1 - c / s
+
+  KOKKOS_FUNCTION static Evidence of(double log_gaussians, double log_c) {
+    const double lead = log_gaussians - log_c;
+    if (log_c == -backends::infinity<double>) return {log_gaussians, 1};
+    const double minor = pairfold::exp(-std::abs(lead));
+    return {(lead > 0 ? log_gaussians : log_c) + pairfold::log(1 + minor),
+            (lead > 0 ? 1 : minor) / (1 + minor)};
+  }
+};
+
+template <class ExecutionSpace, class Real, class Distances>
+void sum_panel(const detail::Call& call, const ExecutionSpace& space, const Arrays<Real>& arrays,
+               const Mixture& mixture, const Distances& distances, std::int64_t first,
+               Span<double, 1> log_s, const Options& options) {
+  const std::int64_t count = std::min(distances.panel_size(), arrays.fixed.extent(0) - first);
+  const std::int64_t moving_count = arrays.moving.extent(0);
+  detail::Scratch<ExecutionSpace> scratch(space, options);
+  const auto nearest = scratch.template take<Real>(count);
+  const auto coefficients = scratch.template take<Real>(count);
+  const RelativeGaussian<Real, Distances> gaussian{
+      distances, static_cast<Real>(std::min<double>(mixture.gamma, std::numeric_limits<Real>::max()))};
+
+  const auto fixed = KOKKOS_LAMBDA(Index n) { return distances.fixed(0, n); };
+  const auto moving = computed(
+      moving_count, KOKKOS_LAMBDA(Index m) { return distances.moving(m); });
+  detail::reduce_within(call, space, distances, computed(count, fixed), moving, nearest, Min{},
+                        scratch.stage(0, 0.1));
+
+  const auto shifted = KOKKOS_LAMBDA(Index n) {
+    return Normalised<Real, Distances>{distances.fixed(0, n), {nearest(n), 1}};
+  };
+  const auto normalise = KOKKOS_LAMBDA(Index n, Real sum) {
+    const Evidence evidence =
+        Evidence::of(pairfold::log(double{sum}) - mixture.gamma * nearest(n), mixture.log_c);
+    const double matched = moving_count > 0 ? arrays.weight(first + n) * evidence.matched_share : 0;
+    log_s(first + n) = evidence.log_s;
+    arrays.pt1(first + n) = static_cast<Real>(matched);
+    coefficients(n) = static_cast<Real>(matched) / sum;
+  };
+  detail::reduce_within(call, space, gaussian, computed(count, shifted), moving,
+                        computed(count, normalise), Sum{}, scratch.stage(0.1, 0.5));
+
+  constexpr int group = Distances::group;
+  const std::int64_t groups = detail::divide_up(arrays.px.extent(1), group);
+  const auto normalised = KOKKOS_LAMBDA(Index number, Index n) {
+    return Normalised<Real, Distances>{distances.fixed(number, n), {nearest(n), coefficients(n)}};
+  };
+  const auto add_moments = KOKKOS_LAMBDA(Index number, Index m, const Vec<Real, group + 1>& sums) {
+    if (number == 0) arrays.p1(m) = sums[0] + (first > 0 ? arrays.p1(m) : 0);
+    for (int k = 0; k < group; ++k) {
+      const int d = number * group + k;
+      if (d < arrays.px.extent(1)) arrays.px(m, d) = sums[k + 1] + (first > 0 ? arrays.px(m, d) : 0);
+    }
+  };
+  detail::reduce_within(call, space, Moments<Real, Distances>{gaussian}, moving,
+                        computed(groups, count, normalised),
+                        computed(groups, moving_count, add_moments), Sum{}, scratch.stage(0.5, 1));
+}
+
+template <class ExecutionSpace, class Real, class Distances>
+void sum_panels(const detail::Call& call, const ExecutionSpace& space,
+                detail::Scratch<ExecutionSpace>& scratch, const Arrays<Real>& arrays,
+                const Mixture& mixture, Distances distances, Span<double, 1> log_s) {
+  // With no fixed points, one empty panel clears the moments.
+  const std::int64_t panels =
+      std::max<std::int64_t>(detail::divide_up(arrays.fixed.extent(0), distances.panel_size()), 1);
+  for (std::int64_t panel = 0; panel < panels; ++panel) {
+    const std::int64_t first = panel * distances.panel_size();
+    if (first < arrays.fixed.extent(0)) distances.start_panel(space, first);
+    sum_panel(call, space, arrays, mixture, distances, first, log_s, scratch.part(panel, panels));
+  }
+}
+
+template <class ExecutionSpace, class Real>
+EStepResult sum_energy(const detail::Call& call, const ExecutionSpace& space,
+                       detail::Scratch<ExecutionSpace>& scratch, const Arrays<Real>& arrays,
+                       double sigma2, Span<double, 1> log_s) {
+  const double log_volume = static_cast<double>(arrays.fixed.extent(1)) / 2 * std::log(sigma2);
+  const auto term = KOKKOS_LAMBDA(Index n) {
+    const double energy = log_volume - log_s(n);
+    return Vec<double, 2>{energy, arrays.weight(n) > 0 ? arrays.weight(n) * energy : 0};
+  };
+  const auto total = scratch.template take<Vec<double, 2>>(1);
+  detail::fold_within(call, space, computed(log_s.size(), term), total, Sum{},
+                      scratch.silent_stage());
+  const Vec<double, 2> energies = scratch.fetch(total);
+  return {energies[0], energies[1]};
+}
+
+struct IsNotNegative {
+  KOKKOS_FUNCTION bool operator()(double x) const { return x >= 0; }
+};
+
+template <class ExecutionSpace, class Real>
+void require_arrays(const detail::Call& call, const ExecutionSpace& space,
+                    const Arrays<Real>& arrays, const SolverOptions& options) {
+  constexpr std::int64_t any = detail::Call::any;
+  const auto [count, dimensions] = arrays.fixed.extents();
+  call.require("the number of dimensions", static_cast<double>(dimensions), dimensions > 0,
+               "at least 1");
+  detail::require_input(call, space, "fixed", arrays.fixed, {any, any}, options);
+  detail::require_input(call, space, "moving", arrays.moving, {any, dimensions}, options);
+  if (!detail::left_out(arrays.weights)) {
+    detail::require_input(call, space, "weights", arrays.weights, {count}, options);
+  }
+  if (options.check_finite) {
+    detail::require_each(call, space, "weights", arrays.weights, IsNotNegative{}, "is negative");
+  }
+  call.require_array(space, "p1", arrays.p1, {arrays.moving.extent(0)});
+  call.require_array(space, "pt1", arrays.pt1, {count});
+  call.require_array(space, "px", arrays.px, {arrays.moving.extent(0), dimensions});
+}
+
+template <class ExecutionSpace, class Real>
+EStepResult estep(const ExecutionSpace& space, const Arrays<Real>& arrays, double sigma2,
+                  const EStepOptions& options) {
+  const detail::Call call("pairfold::cpd_estep");
+  const double w = options.outliers;
+  call.require("sigma2", sigma2, sigma2 >= std::numeric_limits<double>::min(), "above 0");
+  call.require("outliers", w, w >= 0 && w < 1, "at least 0 and below 1");
+  require_arrays(call, space, arrays, options);
+
+  const std::int64_t count = arrays.fixed.extent(0);
+  const std::int64_t dimensions = arrays.fixed.extent(1);
+  const double odds = w / (1 - w) * static_cast<double>(arrays.moving.extent(0)) /
+                      static_cast<double>(std::max<std::int64_t>(count, 1));
+  const Mixture mixture{
+      1 / (2 * sigma2),
+      static_cast<double>(dimensions) / 2 * std::log(2 * detail::pi * sigma2) + std::log(odds)};
+
+  detail::Scratch<ExecutionSpace> scratch(space, options);
+  const auto log_s = scratch.template take<double>(count);
+  const auto sum_with = [&](const auto& distances) {
+    sum_panels(call, space, scratch, arrays, mixture, distances, log_s);
+  };
+  if (dimensions <= 3) {
+    sum_with(registration::DirectDistances<Real, 3>{arrays.fixed, arrays.moving});
+  } else if (dimensions <= 8) {
+    sum_with(registration::DirectDistances<Real, 8>{arrays.fixed, arrays.moving});
+  } else {
+    sum_with(registration::StoredDistances<Real>::make(scratch, arrays.fixed, arrays.moving));
+  }
+  return sum_energy(call, space, scratch, arrays, sigma2, log_s);
+}
+
+}  // namespace
+
+EStepResult cpd_estep(const Space& space, Span<const double, 2> fixed,
+                      Span<const double, 1> weights, Span<const double, 2> moving, double sigma2,
+                      Span<double, 1> p1, Span<double, 1> pt1, Span<double, 2> px,
+                      const EStepOptions& options) {
+  const Arrays<double> arrays{fixed, weights, moving, p1, pt1, px};
+  return space.visit([&](const auto& instance) { return estep(instance, arrays, sigma2, options); });
+}
+
+EStepResult cpd_estep(const Space& space, Span<const float, 2> fixed, Span<const float, 1> weights,
+                      Span<const float, 2> moving, double sigma2, Span<float, 1> p1,
+                      Span<float, 1> pt1, Span<float, 2> px, const EStepOptions& options) {
+  const Arrays<float> arrays{fixed, weights, moving, p1, pt1, px};
+  return space.visit([&](const auto& instance) { return estep(instance, arrays, sigma2, options); });
+}
+
+}  // namespace pairfold

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <pairfold/error.hpp>
+#include <pairfold/options.hpp>
+#include <pairfold/space.hpp>
+#include <pairfold/span.hpp>
+
+namespace pairfold {
+
+struct EStepOptions : SolverOptions {
+  /// The share w of the fixed points that match nothing, from 0 up to but not including 1.
+  double outliers = 0;
+};
+
+struct EStepResult {
+  /// E = -sum_n ln s_n + (D N / 2) ln sigma2
+  double energy = 0;
+  /// The same with each fixed point's term times its weight: what weighted EM decreases.
+  double weighted_energy = 0;
+};
+
+/// The expectation step of Coherent Point Drift (Myronenko and Song, 2010), in any dimension D:
+///
+///     g_mn = exp(-|x_n - y_m|^2 / (2 sigma2))     c = (2 pi sigma2)^(D/2) w/(1 - w) M/N
+///     s_n  = sum_m g_mn + c                       P_mn = weight_n g_mn / s_n
+///
+/// P is never stored, and s_n cannot underflow however far x_n is. The call fences for its result.
+///
+/// @param fixed    x, N x D
+/// @param weights  N values that are not negative (`check_finite` tests that too), or `{}` for ones
+/// @param moving   y, M x D
+/// @param p1       M values: P 1
+/// @param pt1      N values: P^T 1
+/// @param px       M x D: P x
+EStepResult cpd_estep(const Space& space, Span<const double, 2> fixed,
+                      Span<const double, 1> weights, Span<const double, 2> moving, double sigma2,
+                      Span<double, 1> p1, Span<double, 1> pt1, Span<double, 2> px,
+                      const EStepOptions& options = {});
+EStepResult cpd_estep(const Space& space, Span<const float, 2> fixed, Span<const float, 1> weights,
+                      Span<const float, 2> moving, double sigma2, Span<float, 1> p1,
+                      Span<float, 1> pt1, Span<float, 2> px, const EStepOptions& options = {});
+
+}  // namespace pairfold

@@ -1,0 +1,75 @@
+// Checks of an array's values, on the device that holds it. Each costs a fence.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <cmath>
+#include <cstdint>
+#include <string>
+
+#include <pairfold/backends/math.hpp>
+#include <pairfold/detail/call.hpp>
+#include <pairfold/span.hpp>
+
+namespace pairfold::detail {
+
+/// The element at a position counted with the last index fastest, whatever the layout.
+template <class T, int Rank>
+KOKKOS_FUNCTION T& element_at(const Span<T, Rank>& array, std::int64_t position) {
+  std::int64_t offset = 0;
+  for (int axis = Rank - 1; axis > 0; --axis) {
+    offset += position % array.extent(axis) * array.stride(axis);
+    position /= array.extent(axis);
+  }
+  return array.data()[offset + position * array.stride(0)];
+}
+
+template <class T, int Rank, class Rule>
+struct FirstBreach {
+  Span<T, Rank> array;
+  Rule rule;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t position, std::int64_t& first) const {
+    if (position < first && !rule(element_at(array, position))) first = position;
+  }
+};
+
+/// Fails with "`argument`(i, j) `problem`" at the first element that breaks a rule.
+template <class ExecutionSpace, class T, int Rank, class Rule>
+void require_each(const Call& call, const ExecutionSpace& space, const char* argument,
+                  const Span<T, Rank>& array, const Rule& rule, const char* problem) {
+  if (array.size() == 0) return;
+  using Policy = Kokkos::RangePolicy<ExecutionSpace, Kokkos::IndexType<std::int64_t>>;
+  std::int64_t first = 0;
+  Kokkos::parallel_reduce("pairfold::scan", Policy(space, 0, array.size()),
+                          FirstBreach<T, Rank, Rule>{array, rule}, Kokkos::Min<std::int64_t>(first));
+  space.fence();
+  if (first >= array.size()) return;
+  std::string indices;
+  for (int axis = Rank - 1; axis >= 0; --axis) {
+    indices.insert(0, (axis > 0 ? ", " : "") + std::to_string(first % array.extent(axis)));
+    first /= array.extent(axis);
+  }
+  call.fail(argument + ('(' + indices + ") ") + problem);
+}
+
+struct IsFinite {
+  template <class Real>
+  KOKKOS_FUNCTION bool operator()(Real x) const {
+    return std::abs(x) < backends::infinity<Real>;
+  }
+  template <class Real>
+  KOKKOS_FUNCTION bool operator()(const Complex<Real>& z) const {
+    return (*this)(z.real()) && (*this)(z.imag());
+  }
+};
+
+/// Checks an input's shape and memory, and its values if the options ask for that.
+template <class ExecutionSpace, class T, int Rank>
+void require_input(const Call& call, const ExecutionSpace& space, const char* argument,
+                   const Span<const T, Rank>& array, std::initializer_list<std::int64_t> shape,
+                   const SolverOptions& options) {
+  call.require_array(space, argument, array, shape);
+  if (options.check_finite) require_each(call, space, argument, array, IsFinite{}, "is not finite");
+}
+
+}  // namespace pairfold::detail
