@@ -13,6 +13,7 @@ add_library(pairfold_io STATIC
   number.cpp
   output_file.cpp
   read_table.cpp
+  spectrum.cpp
   table.cpp
   text.cpp
   text_table.cpp

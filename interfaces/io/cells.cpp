@@ -77,6 +77,16 @@ bool is_spreadsheet_error(std::string_view cell) {
   return cell.back() == '!' || cell.back() == '?' || starts_with(cell, "#N/") || cell == "#NV";
 }
 
+bool has_thousands_separators(std::string_view cell) {
+  constexpr std::string_view no_break_spaces = "\xC2\xA0\xE2\x80\xAF";
+  const auto belongs = [=](char c) {
+    return is_digit(c) || c == '.' || c == ',' || c == '\'' || no_break_spaces.find(c) != npos;
+  };
+  const std::string_view digits = cell.substr(starts_with(cell, "-") ? 1 : 0);
+  return !digits.empty() && is_digit(digits.front()) && is_digit(digits.back()) &&
+         std::all_of(digits.begin(), digits.end(), belongs) && !parse_number(cell);
+}
+
 Census take_census(const Cells& cells) {
   Census census;
   for (const std::string_view cell : cells) {

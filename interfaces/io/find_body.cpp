@@ -13,17 +13,21 @@ double votes_for(char separator, const std::vector<Line>& lines) {
   constexpr std::size_t sample_size = 1000;
   double votes = 0;
   for (std::size_t i = 0; i < std::min(lines.size(), sample_size); ++i) {
-    const Census census = take_census(split_cells(lines[i].text, separator));
-    const std::size_t cells = census.numeric() + census.words;
+    const Cells cells = split_cells(lines[i].text, separator);
+    const Census census = take_census(cells);
+    if (cells.size() < 2 || census.numeric() == 0) continue;
     // Spaces would also find the numbers in a title's prose.
-    if (census.numbers == 0 || (separator == ' ' && census.words > 0)) continue;
-    votes += static_cast<double>(census.numbers * census.numbers) / static_cast<double>(cells);
+    if (separator == ' ' && census.words > 0) continue;
+    const auto grouped = std::count_if(cells.begin(), cells.end(), has_thousands_separators);
+    const double numbers = static_cast<double>(census.numbers) + static_cast<double>(grouped);
+    votes += numbers * numbers / static_cast<double>(census.numeric() + census.words);
   }
   return votes;
 }
 
 char find_separator(const std::vector<Line>& lines) {
-  char best = ' ';
+  const bool has_commas = !lines.empty() && lines.back().text.find(',') != std::string_view::npos;
+  char best = has_commas ? ',' : ' ';
   double most_votes = 0;
   for (const char separator : separators) {
     if (const double votes = votes_for(separator, lines); votes > most_votes) {

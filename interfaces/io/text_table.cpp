@@ -56,10 +56,10 @@ class DecimalMarks {
 std::string why_not_a_number(std::string_view cell) {
   if (cell.empty()) return "the cell is empty";
   if (parse_number(cell)) return in_quotes(cell) + " is not a finite number";
-  const bool grouped = is_digit(cell.back()) && cell.find_first_of(",' \xA0") != npos &&
-                       cell.find_first_not_of("+-0123456789.,' \xC2\xA0") == npos;
-  return in_quotes(cell) + " is not a number" +
-         (grouped ? "; look for thousands separators or a change of separator" : "");
+  if (has_thousands_separators(cell)) {
+    return in_quotes(cell) + " is not a number; remove any thousands separators";
+  }
+  return in_quotes(cell) + " is not a number";
 }
 
 /// Turns lines into rows. A named column without any number holds labels or notes, and is an error
@@ -137,6 +137,15 @@ class RowReader {
   Table::Source source_;
 };
 
+// Its ## labels would pass for comments, and its scaled and packed values for plain columns.
+void refuse_jcamp(const Lines& lines, const std::filesystem::path& path) {
+  for (const Line& comment : lines.comments) {
+    if (starts_with(comment.text, "XYDATA=") || starts_with(comment.text, "XYPOINTS=")) {
+      fail(path, comment.number, "this is JCAMP-DX, not a plain table; export it as CSV");
+    }
+  }
+}
+
 // A spreadsheet's table need not start in its first column.
 std::size_t find_margin(const Lines& lines, const Body& body, const Header& header) {
   std::size_t margin = empty_margin(Cells(header.names.begin(), header.names.end()));
@@ -150,6 +159,7 @@ std::size_t find_margin(const Lines& lines, const Body& body, const Header& head
 
 Table parse_text_table(std::string_view text, const std::filesystem::path& path) {
   const Lines lines = split_lines(text, path);
+  refuse_jcamp(lines, path);
   const Body body = find_body(lines.content, path);
   const Header header = find_header(lines, body, path);
 

@@ -25,6 +25,9 @@ std::size_t empty_margin(const Cells& cells);
 /// #N/A, #DIV/0! and their kin.
 bool is_spreadsheet_error(std::string_view cell);
 
+/// Digits with marks between them, such as 1,234.5 or 1'234, that are not one number.
+bool has_thousands_separators(std::string_view cell);
+
 /// What a line's cells hold, which tells data from titles and names.
 struct Census {
   std::size_t numbers = 0;
