@@ -1,0 +1,18 @@
+find_package(CLI11 CONFIG REQUIRED)
+
+# CLI11 and Kokkos are slow to compile: command_line.cpp includes the one, solvers.cpp the other.
+add_executable(pairfold_cli
+  command_line.cpp
+  frequency_grid.cpp
+  info.cpp
+  kk.cpp
+  main.cpp
+  option_values.cpp
+  precision.cpp
+  progress.cpp
+  solvers.cpp
+  stress.cpp
+  traction.cpp)
+set_target_properties(pairfold_cli PROPERTIES OUTPUT_NAME pairfold)
+target_link_libraries(pairfold_cli PRIVATE pairfold::pairfold pairfold::io CLI11::CLI11)
+pairfold_warnings(pairfold_cli)

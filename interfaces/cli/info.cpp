@@ -1,0 +1,28 @@
+#include "commands.hpp"
+
+#include <pairfold/build_info.hpp>
+#include <pairfold/runtime.hpp>
+
+#include <iostream>
+
+namespace pairfold::cli {
+namespace {
+
+std::string with_threads(const std::string& space, int threads) {
+  return space + ", " + std::to_string(threads) + (threads == 1 ? " thread" : " threads");
+}
+
+}  // namespace
+
+void run_info() {
+  const Runtime runtime;
+  const BuildInfo info = build_info();
+  std::cout << "pairfold:    " << info.version << '\n'
+            << "Compiler:    " << info.compiler << '\n'
+            << "Kokkos:      " << info.kokkos_version << " (" << info.kokkos_origin << ")\n"
+            << "Runs on:     " << with_threads(info.device_space, info.device_concurrency) << '\n'
+            << "Host:        " << with_threads(info.host_space, info.host_concurrency) << '\n'
+            << "CPU vectors: " << info.vector_unit << '\n';
+}
+
+}  // namespace pairfold::cli

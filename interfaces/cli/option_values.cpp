@@ -1,0 +1,102 @@
+#include "option_values.hpp"
+
+#include <pairfold/error.hpp>
+#include <pairfold/io/number.hpp>
+
+#include <cmath>
+
+namespace pairfold::cli {
+namespace {
+
+void expect(bool satisfied, const std::string& expectation) {
+  if (!satisfied) throw Error("expected " + expectation);
+}
+
+std::string trimmed(const std::string& text) {
+  const std::size_t first = text.find_first_not_of(' ');
+  if (first == std::string::npos) return {};
+  return text.substr(first, text.find_last_not_of(' ') + 1 - first);
+}
+
+std::array<std::string, 2> split_pair(const std::string& text, char mark, const std::string& form) {
+  const std::size_t at = text.find(mark);
+  expect(at != std::string::npos && at == text.rfind(mark), form);
+  std::array<std::string, 2> pair = {trimmed(text.substr(0, at)), trimmed(text.substr(at + 1))};
+  expect(!pair[0].empty() && !pair[1].empty(), form);
+  return pair;
+}
+
+}  // namespace
+
+double finite_number(const std::string& text) {
+  expect(text.find(',') == std::string::npos, "a number without commas");
+  const auto value = io::parse_number(text);
+  expect(value && std::isfinite(*value), "a finite number");
+  return *value;
+}
+
+double positive_number(const std::string& text) {
+  const double value = finite_number(text);
+  expect(value > 0, "a number above 0");
+  return value;
+}
+
+double non_negative_number(const std::string& text) {
+  const double value = finite_number(text);
+  expect(value >= 0, "0 or more");
+  return value;
+}
+
+double poisson_ratio(const std::string& text) {
+  const double value = finite_number(text);
+  expect(value > -1 && value <= 0.5, "a Poisson's ratio above -1 and at most 0.5");
+  return value;
+}
+
+std::array<double, 2> film_size(const std::string& text) {
+  const auto [x, y] = split_pair(text, ',', "two lengths, as in 400,300");
+  return {positive_number(x), positive_number(y)};
+}
+
+std::array<std::size_t, 2> grid_size(const std::string& text) {
+  const auto [x, y] = split_pair(text, ',', "two counts, as in 64,48");
+  const double nx = finite_number(x);
+  const double ny = finite_number(y);
+  expect(nx >= 1 && ny >= 1 && nx == std::floor(nx) && ny == std::floor(ny),
+         "whole numbers from 1");
+  expect(nx * ny <= max_grid_points,
+         "at most " + std::to_string(max_grid_points) + " points a face");
+  return {static_cast<std::size_t>(nx), static_cast<std::size_t>(ny)};
+}
+
+std::vector<std::string> column_pair(const std::string& text) {
+  const auto [x, y] = split_pair(text, ',', "two numbers or names, as in 1,3 or wavenumber,k");
+  return {x, y};
+}
+
+Anchor anchor_point(const std::string& text) {
+  const auto [x, n] = split_pair(text, '=', "X=N, as in 2500=1.41");
+  return {finite_number(x), finite_number(n)};
+}
+
+std::string file_name(const std::string& text) {
+  expect(!text.empty(), "the name of a file");
+  return text;
+}
+
+std::string axis_unit(const std::string& text) {
+  expect(text == "cm-1" || text == "um" || text == "nm" || text == "eV" || text == "THz",
+         "cm-1, um, nm, eV or THz");
+  return text;
+}
+
+Precision precision_named(const std::string& text) {
+  expect(text == "double" || text == "float", "double or float");
+  return text == "float" ? Precision::Float : Precision::Double;
+}
+
+void check_rule(const std::string& text) {
+  expect(text == "corrected", "corrected, the only rule in this version");
+}
+
+}  // namespace pairfold::cli

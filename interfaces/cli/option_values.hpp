@@ -1,0 +1,31 @@
+#pragma once
+
+#include "commands.hpp"
+
+#include <array>
+#include <cstddef>
+#include <string>
+#include <vector>
+
+// From an option's text to its value. Each function throws an Error that says what it expected,
+// and its caller adds the option's name.
+namespace pairfold::cli {
+
+inline constexpr std::size_t max_grid_points = std::size_t{1} << 24;
+
+double finite_number(const std::string& text);
+double positive_number(const std::string& text);
+double non_negative_number(const std::string& text);
+double poisson_ratio(const std::string& text);
+
+std::array<double, 2> film_size(const std::string& text);
+std::array<std::size_t, 2> grid_size(const std::string& text);
+std::vector<std::string> column_pair(const std::string& text);
+Anchor anchor_point(const std::string& text);
+
+std::string file_name(const std::string& text);
+std::string axis_unit(const std::string& text);
+Precision precision_named(const std::string& text);
+void check_rule(const std::string& text);
+
+}  // namespace pairfold::cli
