@@ -12,7 +12,8 @@ ItemCounts combine(const char* call, std::initializer_list<ItemCounts> parts) {
   for (const ItemCounts& part : parts) {
     require_equal(" items", all.items, part.items);
     if (all.problems == ItemCounts::shared) all.problems = part.problems;
-    if (part.problems != ItemCounts::shared) require_equal(" problems", all.problems, part.problems);
+    if (part.problems != ItemCounts::shared)
+      require_equal(" problems", all.problems, part.problems);
     all.reach = {all.reach.host && part.reach.host, all.reach.device && part.reach.device};
   }
   return all;

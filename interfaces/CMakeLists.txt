@@ -1,2 +1,4 @@
 add_subdirectory(io)
-add_subdirectory(cli)
+if(PAIRFOLD_BUILD_CLI)
+  add_subdirectory(cli)
+endif()

@@ -83,11 +83,13 @@ void beamform(const ExecutionSpace& space, const Arrays<Real>& arrays,
       "pairfold::delay_and_sum::prepare", space, tones.size(), KOKKOS_LAMBDA(std::int64_t at) {
         const std::int64_t e = at / bins;
         const std::int64_t k = at % bins;
-        tones(e, k) = {arrays.frequencies(k), arrays.spectra(k, e).real(), arrays.spectra(k, e).imag()};
+        tones(e, k) = {arrays.frequencies(k), arrays.spectra(k, e).real(),
+                       arrays.spectra(k, e).imag()};
       });
 
   // A multiple of every backend's tile of targets.
-  const std::int64_t strip = 512 * detail::divide_up(echoes_per_strip / 512, std::max<std::int64_t>(channels, 1));
+  const std::int64_t strip =
+      512 * detail::divide_up(echoes_per_strip / 512, std::max<std::int64_t>(channels, 1));
   const std::int64_t strips = detail::divide_up(pixels, strip);
   for (std::int64_t number = 0; number < strips; ++number) {
     const std::int64_t first = number * strip;

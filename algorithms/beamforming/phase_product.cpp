@@ -18,7 +18,8 @@ namespace {
 
 enum Axis { sample_axis, channel_axis, pixel_axis };
 
-/// Values computed between two streamed copies. A run's last ones read past its end and are dropped.
+/// Values computed between two streamed copies. A run's last ones read past its end and are
+/// dropped.
 constexpr int lanes = 32;
 constexpr std::int64_t elements_per_team = 16384;
 /// A smaller product is better left in the cache for its reader.
@@ -126,7 +127,9 @@ struct ProductKernel {
   }
 
   PAIRFOLD_INLINE static void multiply_run(const Row& row, std::int64_t begin, std::int64_t end) {
-    const auto multiply = [&](std::int64_t at) { assign(row.out[at], row.out[at] * row.value(at)); };
+    const auto multiply = [&](std::int64_t at) {
+      assign(row.out[at], row.out[at] * row.value(at));
+    };
     for (; begin + lanes <= end; begin += lanes) {
       backends::prefetch_ahead<lanes>(row.out + begin);
       backends::for_each_independent(0, lanes, [&](std::int64_t lane) { multiply(begin + lane); });
@@ -150,7 +153,8 @@ AxisOrder memory_order(const Span<T, 3>& array) {
   const auto slowness = [&](int axis) {
     return std::pair(array.extent(axis) == 1, std::abs(array.stride(axis)));
   };
-  std::stable_sort(order.begin(), order.end(), [&](int a, int b) { return slowness(a) > slowness(b); });
+  std::stable_sort(order.begin(), order.end(),
+                   [&](int a, int b) { return slowness(a) > slowness(b); });
   return order;
 }
 
@@ -233,7 +237,8 @@ void multiply(const ExecutionSpace& space, Span<const Sample, 2> frame,
   detail::require_input(call, space, "frame", frame, {any, any}, options);
   detail::require_input(call, space, "frequencies", frequencies, {frame.extent(0)}, options);
   detail::require_input(call, space, "delays", delays, {any, frame.extent(1)}, options);
-  call.require_array(space, "product", product, {frame.extent(0), frame.extent(1), delays.extent(0)});
+  call.require_array(space, "product", product,
+                     {frame.extent(0), frame.extent(1), delays.extent(0)});
   if (options.check_finite && options.multiply_into) {
     detail::require_each(call, space, "product", product, detail::IsFinite{}, "is not finite");
   }

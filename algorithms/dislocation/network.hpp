@@ -29,7 +29,9 @@ struct SegmentTables {
         [&](int d) { return later < 0 ? first(row, column + d) : second(later, column + d); });
   }
   KOKKOS_FUNCTION Vec<double, 3> start(std::int64_t row) const { return vector(row, 0); }
-  KOKKOS_FUNCTION Vec<double, 3> chord(std::int64_t row) const { return vector(row, 3) - start(row); }
+  KOKKOS_FUNCTION Vec<double, 3> chord(std::int64_t row) const {
+    return vector(row, 3) - start(row);
+  }
   KOKKOS_FUNCTION Vec<double, 3> burgers(std::int64_t row) const { return vector(row, 6); }
 };
 
@@ -56,10 +58,11 @@ template <class ExecutionSpace, class Real>
 Network<Real> prepare_network(const detail::Call& call, const ExecutionSpace& space,
                               detail::Scratch<ExecutionSpace>& scratch,
                               const SegmentTables<Real>& tables, const ElasticMedium& medium) {
-  const Network<Real> network{scratch.template take<Segment<Real>>(tables.count()),
-                              scratch.template take<double>(1),
-                              {static_cast<Real>(1 / (1 - medium.nu)), static_cast<Real>(medium.nu)},
-                              static_cast<Real>(medium.mu / (4 * detail::pi))};
+  const Network<Real> network{
+      scratch.template take<Segment<Real>>(tables.count()),
+      scratch.template take<double>(1),
+      {static_cast<Real>(1 / (1 - medium.nu)), static_cast<Real>(medium.nu)},
+      static_cast<Real>(medium.mu / (4 * detail::pi))};
   const double core = medium.core;
 
   const auto length2 = KOKKOS_LAMBDA(Index j) { return norm2(tables.chord(j)); };
@@ -68,8 +71,8 @@ Network<Real> prepare_network(const detail::Call& call, const ExecutionSpace& sp
     frexp(longest2 > core * core ? std::sqrt(longest2) : core, &exponent);
     network.scale(0) = ldexp(1.0, -exponent);
   };
-  detail::fold_within(call, space, computed(tables.count(), length2),
-                        computed(1, choose_scale), Max{}, scratch.silent_stage());
+  detail::fold_within(call, space, computed(tables.count(), length2), computed(1, choose_scale),
+                      Max{}, scratch.silent_stage());
 
   detail::for_each(
       "pairfold::dislocation::prepare", space, tables.count(), KOKKOS_LAMBDA(std::int64_t j) {
@@ -78,12 +81,10 @@ Network<Real> prepare_network(const detail::Call& call, const ExecutionSpace& sp
         const double length = std::sqrt(norm2(along));
         const Vec<double, 3> tangent = length > 0 ? along / length : along;
         const Vec<double, 3> burgers = scale * tables.burgers(j);
-        network.segments(j) = {network.scaled(tables.start(j)),
-                               rounded<Real>(tangent),
-                               rounded<Real>(burgers),
-                               rounded<Real>(cross(tangent, burgers)),
-                               static_cast<Real>(length),
-                               static_cast<Real>(scale * core * scale * core)};
+        network.segments(j) = {
+            network.scaled(tables.start(j)), rounded<Real>(tangent),
+            rounded<Real>(burgers),          rounded<Real>(cross(tangent, burgers)),
+            static_cast<Real>(length),       static_cast<Real>(scale * core * scale * core)};
       });
   return network;
 }

@@ -41,8 +41,9 @@ PAIRFOLD_INLINE Real reciprocal_or_zero(Real x) {
   return x > backends::polynomial::Format<Real>::smallest_normal ? reciprocal : 0;
 }
 
-/// From s1 to s1 + length, for p = a^2 + d^2. Differences of the antiderivatives cancel far away and
-/// near the line's extension; these forms only add terms of one sign. Two divisions serve all five.
+/// From s1 to s1 + length, for p = a^2 + d^2. Differences of the antiderivatives cancel far away
+/// and near the line's extension; these forms only add terms of one sign. Two divisions serve all
+/// five.
 template <class Real>
 PAIRFOLD_INLINE LineIntegrals<Real> line_integrals(Real p, Real s1, Real length) {
   const Real s2 = s1 + length;
@@ -76,8 +77,12 @@ PAIRFOLD_INLINE LineIntegrals<Real> line_integrals(Real p, Real s1, Real length)
 /// u v + v u as xx, yy, zz, xy, yz, xz, but with half of the diagonal.
 template <class Real>
 PAIRFOLD_INLINE Vec<Real, 6> symmetric_product(const Vec<Real, 3>& u, const Vec<Real, 3>& v) {
-  return {u[0] * v[0], u[1] * v[1], u[2] * v[2],
-          u[0] * v[1] + u[1] * v[0], u[1] * v[2] + u[2] * v[1], u[0] * v[2] + u[2] * v[0]};
+  return {u[0] * v[0],
+          u[1] * v[1],
+          u[2] * v[2],
+          u[0] * v[1] + u[1] * v[0],
+          u[1] * v[2] + u[2] * v[1],
+          u[0] * v[2] + u[2] * v[0]};
 }
 
 /// 4 pi sigma / mu with half of the diagonal, which is doubled once per point instead of per pair.

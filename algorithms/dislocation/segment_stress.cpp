@@ -36,15 +36,17 @@ void sum_stress(const ExecutionSpace& space, Span<const Real, 2> points,
 void segment_stress(const Space& space, Span<const double, 2> points,
                     Span<const double, 2> segments, const ElasticMedium& medium,
                     Span<double, 2> stress, const SolverOptions& options) {
-  space.visit(
-      [&](const auto& instance) { sum_stress(instance, points, segments, medium, stress, options); });
+  space.visit([&](const auto& instance) {
+    sum_stress(instance, points, segments, medium, stress, options);
+  });
 }
 
 void segment_stress(const Space& space, Span<const float, 2> points, Span<const float, 2> segments,
                     const ElasticMedium& medium, Span<float, 2> stress,
                     const SolverOptions& options) {
-  space.visit(
-      [&](const auto& instance) { sum_stress(instance, points, segments, medium, stress, options); });
+  space.visit([&](const auto& instance) {
+    sum_stress(instance, points, segments, medium, stress, options);
+  });
 }
 
 }  // namespace pairfold

@@ -2,7 +2,8 @@
 //
 //     pi (n_i - n_inf) = sum_{j != i} 2 u_j k_j / ((j - i) (u_j + u_i)) + k_i / (2 u_i) + h k'_i
 //
-// The difference comes from the indices: taken from the frequencies, it has no digits left in float.
+// The difference comes from the indices: taken from the frequencies, it has no digits left in
+// float.
 #include <pairfold/kramers_kronig.hpp>
 
 #include <cmath>
@@ -55,7 +56,8 @@ template <class Real>
 KOKKOS_FUNCTION double pole_correction(const Span<const Real, 1>& k, std::int64_t i, double u) {
   const std::int64_t below = i > 0 ? i - 1 : i;
   const std::int64_t above = i + 1 < k.extent(0) ? i + 1 : i;
-  const double slope = (static_cast<double>(k(above)) - k(below)) / static_cast<double>(above - below);
+  const double slope =
+      (static_cast<double>(k(above)) - k(below)) / static_cast<double>(above - below);
   return slope + (u > 0 ? k(i) / u : slope) / 2;
 }
 

@@ -86,7 +86,8 @@ struct StoredDistances {
 
   KOKKOS_FUNCTION void transpose(std::int64_t strip, std::int64_t d) const {
     columns(strip, d) = Vec<Real, group>::from([&](int k) {
-      return fixed_points(detail::smaller(first + strip * group + k, fixed_points.extent(0) - 1), d);
+      return fixed_points(detail::smaller(first + strip * group + k, fixed_points.extent(0) - 1),
+                          d);
     });
   }
 

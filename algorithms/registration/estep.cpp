@@ -1,5 +1,6 @@
 // The E-step in three passes over the pairs: each fixed point's nearest distance, its sum of
-// Gaussians relative to the nearest one (which is at least 1), and then each moving point's moments.
+// Gaussians relative to the nearest one (which is at least 1), and then each moving point's
+// moments.
 #include <pairfold/registration.hpp>
 
 #include <algorithm>
@@ -94,7 +95,8 @@ void sum_panel(const detail::Call& call, const ExecutionSpace& space, const Arra
   const auto nearest = scratch.template take<Real>(count);
   const auto coefficients = scratch.template take<Real>(count);
   const RelativeGaussian<Real, Distances> gaussian{
-      distances, static_cast<Real>(std::min<double>(mixture.gamma, std::numeric_limits<Real>::max()))};
+      distances,
+      static_cast<Real>(std::min<double>(mixture.gamma, std::numeric_limits<Real>::max()))};
 
   const auto fixed = KOKKOS_LAMBDA(Index n) { return distances.fixed(0, n); };
   const auto moving = computed(
@@ -125,7 +127,8 @@ void sum_panel(const detail::Call& call, const ExecutionSpace& space, const Arra
     if (number == 0) arrays.p1(m) = sums[0] + (first > 0 ? arrays.p1(m) : 0);
     for (int k = 0; k < group; ++k) {
       const int d = number * group + k;
-      if (d < arrays.px.extent(1)) arrays.px(m, d) = sums[k + 1] + (first > 0 ? arrays.px(m, d) : 0);
+      if (d < arrays.px.extent(1))
+        arrays.px(m, d) = sums[k + 1] + (first > 0 ? arrays.px(m, d) : 0);
     }
   };
   detail::reduce_within(call, space, Moments<Real, Distances>{gaussian}, moving,
@@ -226,14 +229,16 @@ EStepResult cpd_estep(const Space& space, Span<const double, 2> fixed,
                       Span<double, 1> p1, Span<double, 1> pt1, Span<double, 2> px,
                       const EStepOptions& options) {
   const Arrays<double> arrays{fixed, weights, moving, p1, pt1, px};
-  return space.visit([&](const auto& instance) { return estep(instance, arrays, sigma2, options); });
+  return space.visit(
+      [&](const auto& instance) { return estep(instance, arrays, sigma2, options); });
 }
 
 EStepResult cpd_estep(const Space& space, Span<const float, 2> fixed, Span<const float, 1> weights,
                       Span<const float, 2> moving, double sigma2, Span<float, 1> p1,
                       Span<float, 1> pt1, Span<float, 2> px, const EStepOptions& options) {
   const Arrays<float> arrays{fixed, weights, moving, p1, pt1, px};
-  return space.visit([&](const auto& instance) { return estep(instance, arrays, sigma2, options); });
+  return space.visit(
+      [&](const auto& instance) { return estep(instance, arrays, sigma2, options); });
 }
 
 }  // namespace pairfold

@@ -1,5 +1,6 @@
 // Elementary functions for formulas, in float and double. They vectorise on CPUs, where those of
-// <cmath> do not, and use the special function units on GPUs. docs/engine.md has their error bounds.
+// <cmath> do not, and use the special function units on GPUs. docs/engine.md has their error
+// bounds.
 #pragma once
 
 #include <cmath>

@@ -100,7 +100,8 @@ void fold_within(const Call& call, const ExecutionSpace& space, const Items& ite
 /// The result has the same bits on any number of threads. The call is asynchronous on `space` when
 /// it is given a workspace and no progress callback.
 ///
-/// @param formula  a copyable functor with `KOKKOS_FUNCTION Value operator()(Target, Source) const`,
+/// @param formula  a copyable functor with `KOKKOS_FUNCTION Value operator()(Target, Source)
+/// const`,
 ///                 which may take a PairIndex too. It must have no side effects.
 /// @param targets, sources, out  Views of any layout, or what <pairfold/items.hpp> makes of them.
 ///                 `out` has one item per target, and must not overlap the inputs.

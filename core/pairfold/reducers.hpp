@@ -94,8 +94,8 @@ struct Unblocked : Reducer {
 template <class Reducer, class Value, class = void>
 inline constexpr bool is_generic = false;
 template <class Reducer, class Value>
-inline constexpr bool is_generic<Reducer, Value, std::void_t<typename Reducer::template For<Value>>> =
-    true;
+inline constexpr bool
+    is_generic<Reducer, Value, std::void_t<typename Reducer::template For<Value>>> = true;
 
 template <class Reducer, class = void>
 inline constexpr bool is_blocked = false;

@@ -13,10 +13,9 @@ class Space {
   using Device = Kokkos::DefaultExecutionSpace;
   using Host = Kokkos::DefaultHostExecutionSpace;
 
-  template <class ExecutionSpace,
-            std::enable_if_t<std::is_same_v<ExecutionSpace, Device> ||
-                                 std::is_same_v<ExecutionSpace, Host>,
-                             int> = 0>
+  template <class ExecutionSpace, std::enable_if_t<std::is_same_v<ExecutionSpace, Device> ||
+                                                       std::is_same_v<ExecutionSpace, Host>,
+                                                   int> = 0>
   Space(const ExecutionSpace& instance) : instance_(instance) {}  // NOLINT(*explicit*)
 
   /// Calls `function(instance)` with the instance's own type.

@@ -23,7 +23,8 @@ struct Reach {
 
   template <class ExecutionSpace>
   constexpr bool includes() const {
-    return Kokkos::SpaceAccessibility<ExecutionSpace, Kokkos::HostSpace>::accessible ? host : device;
+    return Kokkos::SpaceAccessibility<ExecutionSpace, Kokkos::HostSpace>::accessible ? host
+                                                                                     : device;
   }
 };
 

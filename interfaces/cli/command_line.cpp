@@ -61,6 +61,15 @@ void add_info(CLI::App& app) {
   app.add_subcommand("info", "Show how pairfold was built and what it runs on")->callback(run_info);
 }
 
+void add_demo(CLI::App& app) {
+  const auto folder = std::make_shared<std::string>();
+  CLI::App& command =
+      *app.add_subcommand("demo", "Run each sum at a realistic size, beside a plain loop");
+  command.add_option("--out", *folder, "Write each result as CSV into this folder")
+      ->type_name("DIR");
+  command.callback([folder] { run_demo(*folder); });
+}
+
 void add_kk(CLI::App& app) {
   const auto arguments = std::make_shared<KkArguments>();
   CLI::App& command = *app.add_subcommand(
@@ -153,6 +162,7 @@ void run_command_line(int argc, const char* const* argv) {
   app.set_version_flag("--version", "pairfold " + version());
   app.require_subcommand(1);
   add_info(app);
+  add_demo(app);
   add_kk(app);
   add_stress(app);
   add_traction(app);

@@ -49,6 +49,8 @@ struct TractionArguments : DislocationArguments {
 };
 
 void run_info();
+/// Writes the results into the folder too, unless its path is empty.
+void run_demo(const std::filesystem::path& folder);
 void run_kk(const KkArguments& arguments);
 void run_stress(const StressArguments& arguments);
 void run_traction(const TractionArguments& arguments);

@@ -14,10 +14,6 @@
 #define PAIRFOLD_FLATTEN __attribute__((flatten))
 #endif
 
-#ifndef PF_A
-#define PF_A 32
-#define PF_B 16
-#endif
 namespace pairfold::backends {
 
 /// Calls body(0) to body(Width - 1): as a vector loop on a CPU, and unrolled on a GPU, where only
@@ -43,8 +39,7 @@ PAIRFOLD_INLINE void for_each_lane_interleaved(const Body& body) {
 #else
   // GCC has no option for this, but takes as many lanes at once as fill a vector of the narrowest
   // type in the loop. So the loop also fills an array that is one vector long.
-  using Narrow = std::conditional_t<(Width >= PF_A), std::int8_t,
-                                    std::conditional_t<(Width >= PF_B), std::int16_t, std::int32_t>>;
+  using Narrow = std::conditional_t<(Width >= 32), std::int8_t, std::int16_t>;
   Narrow narrow[Width];
   for_each_lane<Width>([&](int lane) {
     body(lane);

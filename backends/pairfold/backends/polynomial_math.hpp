@@ -51,7 +51,8 @@ struct Format {
   static constexpr Real nan = std::numeric_limits<Real>::quiet_NaN();
   // The first part is short, so that its product with an exponent is exact.
   static constexpr Real ln2_high = single ? 0x1.62ep-1 : 0x1.62e42fefap-1;
-  static constexpr Real ln2_low = static_cast<Real>(single ? 3.1946183e-05 : 1.6465949582897082e-12);
+  static constexpr Real ln2_low =
+      static_cast<Real>(single ? 3.1946183e-05 : 1.6465949582897082e-12);
 };
 
 template <class To, class From>

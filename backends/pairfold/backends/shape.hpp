@@ -10,9 +10,6 @@
 #include <pairfold/backends/compiler.hpp>
 #include <pairfold/backends/kokkos3.hpp>
 
-#ifndef PF_LANES
-#define PF_LANES 128
-#endif
 namespace pairfold::backends {
 
 template <class ExecutionSpace>
@@ -26,7 +23,7 @@ struct CpuShape {
 
   /// Four 256-bit vectors: enough to hide a formula's latency, and few enough to stay in registers.
   static constexpr int lanes(std::size_t /*bytes_per_lane*/, std::size_t bytes_per_scalar) {
-    return bytes_per_scalar > 4 ? PF_LANES / 8 : PF_LANES / 4;
+    return bytes_per_scalar > 4 ? 16 : 32;
   }
 
   // Stealing work evens out cores of unequal speed, and cannot change a result.
@@ -80,8 +77,9 @@ struct GpuShape {
   }
 
   /// Sixteen teams for each of 132 multiprocessors.
+  static constexpr int device_teams = 2112;
   template <class ExecutionSpace>
-  static constexpr int teams_wanted = runs_on_host<ExecutionSpace> ? 32 : 2112;
+  static constexpr int teams_wanted = runs_on_host<ExecutionSpace> ? 32 : device_teams;
   static constexpr int fewest_sources_per_team = 64;
 
   template <class ExecutionSpace>

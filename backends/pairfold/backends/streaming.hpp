@@ -58,7 +58,8 @@ PAIRFOLD_INLINE void prefetch_ahead([[maybe_unused]] const T* position) {
   constexpr std::uintptr_t line = 64;
   for (std::uintptr_t offset = distance; offset < distance + Count * sizeof(T); offset += line) {
     // NOLINTNEXTLINE(*reinterpret-cast,*int-to-ptr): the address may lie past the array
-    __builtin_prefetch(reinterpret_cast<void*>(reinterpret_cast<std::uintptr_t>(position) + offset), 1);
+    __builtin_prefetch(reinterpret_cast<void*>(reinterpret_cast<std::uintptr_t>(position) + offset),
+                       1);
   }
 #endif
 }

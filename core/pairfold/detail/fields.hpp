@@ -35,8 +35,9 @@ template <class T> auto count_fields(Count<0>) -> Count<0>;
 
 template <class Derived>
 struct AnyBaseOf {
-  template <class Base, std::enable_if_t<
-                            std::is_base_of_v<Base, Derived> && !std::is_same_v<Base, Derived>, int> = 0>
+  template <
+      class Base,
+      std::enable_if_t<std::is_base_of_v<Base, Derived> && !std::is_same_v<Base, Derived>, int> = 0>
   operator Base() const;  // NOLINT(*explicit*)
 };
 

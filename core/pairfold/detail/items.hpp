@@ -114,8 +114,8 @@ using ItemOf = decltype(std::declval<const Items&>().load(0, 0));
 template <class T, class = void>
 inline constexpr bool is_items = false;
 template <class T>
-inline constexpr bool is_items<T, std::enable_if_t<std::is_same_v<decltype(T::counts), ItemCounts>>> =
-    true;
+inline constexpr bool
+    is_items<T, std::enable_if_t<std::is_same_v<decltype(T::counts), ItemCounts>>> = true;
 
 /// The last extent of a View, if it is part of the type; else 0.
 template <class Array>

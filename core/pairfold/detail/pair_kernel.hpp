@@ -43,8 +43,8 @@ struct PairKernel {
   using State = decltype(std::declval<const Reducer&>().start());
   using Block = decltype(std::declval<const Reducer&>().open(std::declval<const State&>()));
 
-  static constexpr int lanes = Shape::lanes(sizeof(Target) + sizeof(State) + sizeof(Block),
- alignof(Tuple<Target, Block>));
+  static constexpr int lanes =
+      Shape::lanes(sizeof(Target) + sizeof(State) + sizeof(Block), alignof(Tuple<Target, Block>));
   static constexpr int staged_sources = Shape::staged_sources(sizeof(Source));
   static constexpr std::size_t scratch_bytes =
       staged_sources == 0 ? 0 : staged_sources * sizeof(Source) + alignof(Source);

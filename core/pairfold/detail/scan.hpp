@@ -41,7 +41,8 @@ void require_each(const Call& call, const ExecutionSpace& space, const char* arg
   using Policy = Kokkos::RangePolicy<ExecutionSpace, Kokkos::IndexType<std::int64_t>>;
   std::int64_t first = 0;
   Kokkos::parallel_reduce("pairfold::scan", Policy(space, 0, array.size()),
-                          FirstBreach<T, Rank, Rule>{array, rule}, Kokkos::Min<std::int64_t>(first));
+                          FirstBreach<T, Rank, Rule>{array, rule},
+                          Kokkos::Min<std::int64_t>(first));
   space.fence();
   if (first >= array.size()) return;
   std::string indices;

@@ -156,7 +156,8 @@ struct SoftmaxSumOf : ExponentialSums<decltype(Scored::score), decltype(Scored::
   using Value = decltype(Scored::value);
   using Sums = ExponentialSums<Real, Value>;
 
-  PAIRFOLD_INLINE void add(typename Sums::Block& block, const Scored& term, Index /*source*/) const {
+  PAIRFOLD_INLINE void add(typename Sums::Block& block, const Scored& term,
+                           Index /*source*/) const {
     Sums::accumulate(block, term.score, term.value);
   }
   PAIRFOLD_INLINE Value finish(const typename Sums::State& state) const {

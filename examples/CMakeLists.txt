@@ -1,0 +1,8 @@
+foreach(example gaussian_sum nearest_neighbours screw_dislocation)
+  add_executable(example_${example} ${example}.cpp)
+  target_link_libraries(example_${example} PRIVATE pairfold::pairfold)
+  pairfold_warnings(example_${example})
+  if(PAIRFOLD_BUILD_TESTS)
+    add_test(NAME example.${example} COMMAND example_${example})
+  endif()
+endforeach()

@@ -1,0 +1,87 @@
+#include "commands.hpp"
+
+#include <pairfold/build_info.hpp>
+#include <pairfold/error.hpp>
+#include <pairfold/io/write_table.hpp>
+#include <pairfold/reference/workloads.hpp>
+#include <pairfold/runtime.hpp>
+#include <pairfold/timer.hpp>
+
+#include <cstdio>
+#include <stdexcept>
+#include <system_error>
+
+namespace pairfold::cli {
+namespace {
+
+using reference::Workload;
+
+struct Part {
+  const char* file;
+  Workload (*make)(reference::Precision, int);
+  reference::Precision precision;
+  int size;
+  int plain_step;  // the plain loop does every this many targets, in about a third of a second
+};
+
+constexpr auto float32 = reference::Precision::float32;
+constexpr auto float64 = reference::Precision::float64;
+constexpr Part parts[] = {
+    {"gaussian_sum.csv", reference::gaussian_workload, float32, 20000, 5},
+    {"kramers_kronig.csv", reference::kramers_kronig_workload, float64, 90001, 40},
+    {"segment_stress.csv", reference::dislocation_workload, float64, 8000, 10},
+    {"cpd_estep.csv", reference::registration_workload, float64, 3000, 1},
+    {"delay_and_sum.csv", reference::beamforming_workload, float32, 25, 15},
+};
+
+void prepare_folder(const std::filesystem::path& folder) {
+  std::error_code failure;
+  std::filesystem::create_directories(folder, failure);
+  if (failure) throw Error(folder.string() + ": cannot make this folder: " + failure.message());
+  for (const Part& part : parts) io::check_table_path(folder / part.file);
+}
+
+io::Table result_table(const Workload& work) {
+  const reference::Matrix<double> result = work.result();
+  std::vector<double> row_major;
+  row_major.reserve(result.values.size());
+  for (int row = 0; row < result.rows; ++row) {
+    for (int column = 0; column < result.columns; ++column)
+      row_major.push_back(result(row, column));
+  }
+  return {work.result_columns, row_major};
+}
+
+void show(const Workload& work, int plain_step) {
+  const Kokkos::DefaultExecutionSpace space;
+  const double seconds = measure(space, work.run, {1, 2}).best;
+  double share = 1;
+  const auto plain = [&] { share = work.run_plain(reference::Loop::serial, plain_step); };
+  const double plain_seconds = measure(space, plain, {0, 1}).best / share;
+  const double error = work.error();
+  std::printf("%-40s %8.1f ms %9.0f ms %8.1fx %9.1e\n", work.title.c_str(), 1e3 * seconds,
+              1e3 * plain_seconds, plain_seconds / seconds, error);
+  std::fflush(stdout);
+  if (!(error <= work.error_limit)) throw std::runtime_error(work.title + ": the answer is wrong");
+}
+
+}  // namespace
+
+void run_demo(const std::filesystem::path& folder) {
+  if (!folder.empty()) prepare_folder(folder);
+  const Runtime runtime;
+  const BuildInfo info = build_info();
+  std::printf("pairfold %s on %s, %d thread%s\n\n", info.version.c_str(), info.device_space.c_str(),
+              info.device_concurrency, info.device_concurrency == 1 ? "" : "s");
+  std::printf("%-40s %11s %12s %9s %9s\n", "Sum", "pairfold", "plain loop", "speed-up", "error");
+  for (const Part& part : parts) {
+    const Workload work = part.make(part.precision, part.size);
+    show(work, part.plain_step);
+    if (!folder.empty()) io::write_table(folder / part.file, result_table(work));
+  }
+  std::printf(
+      "\nThe plain loop is serial; it is timed on some of the targets and scaled to all.\n"
+      "The error is the largest difference from a plain loop in double, over the peak.\n");
+}
+
+}  // namespace pairfold::cli

@@ -1,0 +1,87 @@
+#include "contest.hpp"
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <limits>
+#include <map>
+
+#include <pairfold/timer.hpp>
+
+namespace pairfold::perf {
+namespace {
+
+constexpr int rounds = 3;
+
+bool& wrong_answer() {
+  static bool seen = false;
+  return seen;
+}
+
+}  // namespace
+
+double once_seconds(const std::function<void()>& work) {
+  return measure(Kokkos::DefaultExecutionSpace{}, work, {0, 1}).best;
+}
+
+double best_seconds(const std::function<void()>& work) {
+  return measure(Kokkos::DefaultExecutionSpace{}, work, {1, 5}).best;
+}
+
+Rival python_peer(const std::string& name, const std::string& arguments) {
+  const auto seconds = [arguments]() -> std::optional<double> {
+    if (std::getenv("PAIRFOLD_PYTHON") == nullptr) return {};
+    // Paths reach the shell as variables, so that it reads none of their characters.
+    setenv("PAIRFOLD_PEERS", PAIRFOLD_PEERS_SCRIPT, 1);
+    const std::string command = R"("$PAIRFOLD_PYTHON" "$PAIRFOLD_PEERS" )" + arguments;
+    FILE* output = popen(command.c_str(), "r");  // NOLINT(cert-env33-c)
+    if (output == nullptr) return {};
+    std::string text;
+    for (int c = std::fgetc(output); c != EOF; c = std::fgetc(output)) text += static_cast<char>(c);
+    if (pclose(output) != 0) return {};
+    return std::stod(text.substr(text.rfind('=') + 1));
+  };
+  return {name, seconds};
+}
+
+double hold_contest(benchmark::State& state, const std::function<void()>& pairfold,
+                    const std::vector<Rival>& rivals) {
+  double best = std::numeric_limits<double>::infinity();
+  std::map<std::string, double> rival_best;
+  std::string absent;
+  while (state.KeepRunning()) {
+    for (int round = 0; round < rounds; ++round) {
+      best = std::min(best, best_seconds(pairfold));
+      for (const Rival& rival : rivals) {
+        if (const std::optional<double> seconds = rival.seconds()) {
+          double& record = rival_best.try_emplace(rival.name, *seconds).first->second;
+          record = std::min(record, *seconds);
+        } else if (round == 0) {
+          absent += "(no " + rival.name + ") ";
+        }
+      }
+    }
+    state.SetIterationTime(best);
+  }
+  for (const auto& [name, seconds] : rival_best) state.counters["x_" + name] = seconds / best;
+  state.SetLabel(absent);
+  return best;
+}
+
+void report_error(benchmark::State& state, double error, double limit) {
+  state.counters["error"] = error;
+  if (error <= limit) return;
+  wrong_answer() = true;
+  state.SkipWithError(("wrong answer: the error is " + std::to_string(error)).c_str());
+}
+
+bool any_wrong_answer() { return wrong_answer(); }
+
+void add_benchmark(const std::string& name, const std::function<void(benchmark::State&)>& body) {
+  benchmark::RegisterBenchmark(name.c_str(), body)
+      ->Iterations(1)
+      ->UseManualTime()
+      ->Unit(benchmark::kMillisecond);
+}
+
+}  // namespace pairfold::perf

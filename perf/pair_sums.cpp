@@ -1,0 +1,87 @@
+// The Gaussian sum and the four solvers' sums. "versus/" runs each beside its baselines; "alone/"
+// leaves those out, for comparing thread counts or builds.
+#include <sys/resource.h>
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include <pairfold/reference/workloads.hpp>
+
+#include "contest.hpp"
+
+namespace pairfold::perf {
+namespace {
+
+using reference::Loop;
+using reference::Precision;
+using reference::Workload;
+using Rivals = std::vector<Rival>;
+
+Rival plain(const std::string& name, const Workload& work, Loop loop) {
+  const auto whole_job = [run = work.run_plain, loop] { run(loop, 1); };
+  return {name, [whole_job] {
+            const double first = once_seconds(whole_job);
+            return first < 1 ? best_seconds(whole_job) : first;
+          }};
+}
+
+/// The most that the process has held so far, with the inputs and the program itself.
+double peak_megabytes() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;  // NOLINT(*union-access)
+}
+
+void add(const std::string& name, const std::function<Workload()>& make,
+         const std::function<Rivals(const Workload&)>& rivals) {
+  for (const bool versus : {true, false}) {
+    add_benchmark((versus ? "versus/" : "alone/") + name, [=](benchmark::State& state) {
+      const Workload work = make();
+      const double seconds = hold_contest(state, work.run, versus ? rivals(work) : Rivals{});
+      state.counters["pairs_per_s"] = work.pairs / seconds;
+      if (!versus) state.counters["peak_MB"] = peak_megabytes();
+      report_error(state, work.error(), work.error_limit);
+    });
+  }
+}
+
+void add_in(Precision precision, const std::string& type) {
+  const auto serial = [](const Workload& work) {
+    return Rivals{plain("serial", work, Loop::serial)};
+  };
+  add(
+      "gaussian/" + type, [=] { return gaussian_workload(precision, 20000); },
+      [=](const Workload& work) {
+        return Rivals{plain("fast_math", work, Loop::fast_math),
+                      python_peer("keops", "keops " + type + " 20000")};
+      });
+  add(
+      "stress/" + type, [=] { return dislocation_workload(precision, 8000); },
+      [](const Workload& work) {
+        return Rivals{plain("openmp", work, Loop::openmp),
+                      plain("fast_math", work, Loop::fast_math)};
+      });
+  add(
+      "estep/" + type, [=] { return registration_workload(precision, 3000); }, serial);
+  add(
+      "kramers_kronig/" + type, [=] { return kramers_kronig_workload(precision, 90001); }, serial);
+  for (const int columns : {25, 26}) {
+    const std::string pixels = std::to_string(columns * 29);
+    add(
+        "delay_and_sum/" + type + "/" + std::to_string(columns) + "x29",
+        [=] { return beamforming_workload(precision, columns); },
+        [=](const Workload&) {
+          return Rivals{python_peer("numpy", "numpy " + type + " " + pixels)};
+        });
+  }
+}
+
+}  // namespace
+
+void add_benchmarks() {
+  add_in(Precision::float32, "float");
+  add_in(Precision::float64, "double");
+}
+
+}  // namespace pairfold::perf

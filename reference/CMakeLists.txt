@@ -1,0 +1,24 @@
+# Plain loops: what the tests trust and the benchmarks compare with. They get the compiler's usual
+# best effort, and none of pairfold's flags.
+add_library(pairfold_plain_loops STATIC fast_math_loops.cpp plain_loops.cpp)
+target_include_directories(pairfold_plain_loops PUBLIC .)
+target_compile_features(pairfold_plain_loops PUBLIC cxx_std_17)
+target_compile_options(pairfold_plain_loops PRIVATE -O3 ${PAIRFOLD_NATIVE_FLAG})
+set_source_files_properties(fast_math_loops.cpp PROPERTIES COMPILE_OPTIONS -ffast-math)
+pairfold_warnings(pairfold_plain_loops)
+find_package(OpenMP QUIET COMPONENTS CXX)
+if(OpenMP_CXX_FOUND)
+  target_link_libraries(pairfold_plain_loops PRIVATE OpenMP::OpenMP_CXX)
+else()
+  target_compile_options(pairfold_plain_loops PRIVATE -Wno-unknown-pragmas)
+endif()
+
+# Generated problems of realistic size, for the demo and the benchmarks.
+add_library(pairfold_workloads STATIC EXCLUDE_FROM_ALL
+  beamforming_workload.cpp
+  dislocation_workload.cpp
+  gaussian_workload.cpp
+  kramers_kronig_workload.cpp
+  registration_workload.cpp)
+target_link_libraries(pairfold_workloads PUBLIC pairfold_plain_loops pairfold::pairfold)
+pairfold_warnings(pairfold_workloads)

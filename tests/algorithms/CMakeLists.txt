@@ -1,0 +1,19 @@
+add_library(pairfold_every_call OBJECT every_call.cpp)
+target_link_libraries(pairfold_every_call PUBLIC pairfold_test_support)
+pairfold_warnings(pairfold_every_call)
+
+pairfold_add_test(algorithm_tests
+  SOURCES conventions_test.cpp delay_and_sum_test.cpp estep_test.cpp film_tractions_test.cpp
+          kramers_kronig_test.cpp phase_product_test.cpp segment_stress_test.cpp
+  LIBRARIES pairfold_every_call nlohmann_json::nlohmann_json)
+
+# Kokkos fixes its number of threads at start-up, so this comparison takes several processes. The
+# GPU's shape is left out: on host threads its teams, and so its splits, grow with their number.
+if(NOT PAIRFOLD_GPU_SHAPE)
+  add_executable(print_digests print_digests.cpp)
+  target_link_libraries(print_digests PRIVATE pairfold_every_call)
+  pairfold_warnings(print_digests)
+  add_test(NAME Conventions.SameBitsOnOneTwoAndThreeThreads
+           COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:print_digests>
+                   -P "${CMAKE_CURRENT_SOURCE_DIR}/same_bits.cmake")
+endif()

@@ -1,0 +1,127 @@
+#include "every_call.hpp"
+
+#include <pairfold/beamforming.hpp>
+#include <pairfold/dislocation.hpp>
+#include <pairfold/kramers_kronig.hpp>
+#include <pairfold/random.hpp>
+#include <pairfold/registration.hpp>
+
+#include "core/formulas.hpp"
+
+namespace pairfold::test {
+namespace {
+
+template <class Data, class... Extents>
+Kokkos::View<Data> noise(Extents... extents) {
+  Kokkos::View<Data> view("noise", extents...);
+  fill_uniform(Device{}, view, view.size());
+  return view;
+}
+
+template <class... Views>
+std::function<std::string()> bytes_of(Views... views) {
+  return [=] {
+    const auto bytes = [](const auto& values) {
+      return std::string(reinterpret_cast<const char*>(values.data()),
+                         values.size() * sizeof values[0]);
+    };
+    return (bytes(download(views).values) + ...);
+  };
+}
+
+Job engine_job() {
+  const auto x = noise<float* [3]>(301);
+  const auto y = noise<float* [3]>(2500);
+  const auto w = noise<float*>(2500);
+  const auto sums = noise<float*>(301);
+  const auto logs = noise<float*>(2500);
+  return {"reduce",
+          [=](const SolverOptions& options) {
+            reduce(Device{}, Product{}, w, w, logs, LogSumExp{}, {options.workspace, {}});
+            reduce(Device{}, Gaussian<float>{7}, x, weighted(y, w), sums, Sum{}, options);
+          },
+          bytes_of(sums, logs)};
+}
+
+Job kramers_kronig_job() {
+  const auto k = noise<double*>(2501);
+  const auto n = noise<double*>(2501);
+  return {"kramers_kronig",
+          [=](const SolverOptions& options) {
+            kramers_kronig(Device{}, {1, 1}, k, n, {options});
+          },
+          bytes_of(n)};
+}
+
+Job stress_job() {
+  const auto points = noise<double**>(101, 3);
+  const auto segments = noise<double**>(1100, 9);
+  const auto stress = noise<double**>(101, 6);
+  return {"segment_stress",
+          [=](const SolverOptions& options) {
+            segment_stress(Device{}, points, segments, {1, 0.3, 0.01}, stress, options);
+          },
+          bytes_of(stress)};
+}
+
+Job traction_job() {
+  const auto segments = noise<float**>(50, 9);
+  const auto top = noise<float***>(40, 31, 3);
+  const auto bottom = noise<float***>(40, 31, 3);
+  return {"film_tractions",
+          [=](const SolverOptions& options) {
+            film_tractions(Device{}, {1, 1, 2}, segments, {}, {1, 0.3, 0.01}, top, bottom, options);
+          },
+          bytes_of(top, bottom)};
+}
+
+Job estep_job(int count, int dimensions) {
+  const auto x = noise<double**>(count, dimensions);
+  const auto y = noise<double**>(1050, dimensions);
+  const auto p1 = noise<double*>(1050);
+  const auto pt1 = noise<double*>(count);
+  const auto px = noise<double**>(1050, dimensions);
+  const auto energy = std::make_shared<double>();
+  return {"cpd_estep",
+          [=](const SolverOptions& options) {
+            *energy = cpd_estep(Device{}, x, {}, y, 0.1, p1, pt1, px, {options, 0.1}).energy;
+          },
+          [=] {
+            return bytes_of(p1, pt1, px)() +
+                   bytes_of(upload_column(column_of<double>({*energy})))();
+          }};
+}
+
+Job delay_and_sum_job() {
+  const auto spectra = noise<Complex<float>**>(1100, 3);
+  const auto frequencies = noise<float*>(1100);
+  const auto delays = noise<float**>(70, 3);
+  const auto image = noise<Complex<float>*>(70);
+  return {"delay_and_sum",
+          [=](const SolverOptions& options) {
+            delay_and_sum(Device{}, spectra, frequencies, delays, {}, image, {options});
+          },
+          bytes_of(image)};
+}
+
+Job phase_product_job() {
+  const auto frame = noise<Complex<float>**>(101, 7);
+  const auto frequencies = noise<float*>(101);
+  const auto delays = noise<float**>(70, 7);
+  const auto product = noise<Complex<float>***>(101, 7, 70);
+  return {"phase_product",
+          [=](const SolverOptions& options) {
+            phase_product(Device{}, frame, frequencies, delays, product,
+                          {options, PhaseFactor::exponential});
+          },
+          bytes_of(product)};
+}
+
+}  // namespace
+
+std::vector<Job> every_call() {
+  return {engine_job(),       kramers_kronig_job(), stress_job(),        traction_job(),
+          estep_job(1100, 3), estep_job(150, 11),   delay_and_sum_job(), phase_product_job()};
+}
+
+}  // namespace pairfold::test

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include <pairfold/options.hpp>
+
+namespace pairfold::test {
+
+struct Job {
+  std::string name;
+  std::function<void(const SolverOptions&)> run;
+  std::function<std::string()> output_bytes;
+};
+
+/// One small job for each public computation, sized so that the sources are split.
+std::vector<Job> every_call();
+
+}  // namespace pairfold::test

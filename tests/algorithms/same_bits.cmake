@@ -1,0 +1,7 @@
+foreach(threads 1 2 3)
+  set(ENV{OMP_NUM_THREADS} ${threads})
+  execute_process(COMMAND "${PROGRAM}" OUTPUT_VARIABLE digests_${threads} COMMAND_ERROR_IS_FATAL ANY)
+  if(NOT digests_${threads} MATCHES "reduce" OR NOT digests_${threads} STREQUAL digests_1)
+    message(FATAL_ERROR "On 1 thread:\n${digests_1}\nOn ${threads}:\n${digests_${threads}}")
+  endif()
+endforeach()

@@ -1,0 +1,18 @@
+pairfold_add_test(core_tests
+  SOURCES extremes_test.cpp items_test.cpp math_test.cpp reduce_test.cpp sums_test.cpp tiling_test.cpp
+          utilities_test.cpp
+  LIBRARIES pairfold_test_support)
+
+# Each public header must compile alone.
+file(GLOB public_headers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/core/pairfold/*.hpp"
+                                           "${PROJECT_SOURCE_DIR}/algorithms/*/pairfold/*.hpp")
+if(PAIRFOLD_BUILD_EXAMPLES AND NOT Kokkos_ENABLE_CUDA)
+  add_library(headers_alone OBJECT)
+  foreach(header IN LISTS public_headers)
+    cmake_path(GET header STEM name)
+    file(CONFIGURE OUTPUT alone/${name}.cpp CONTENT "#include <pairfold/${name}.hpp>\n")
+    target_sources(headers_alone PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/alone/${name}.cpp")
+  endforeach()
+  target_link_libraries(headers_alone PRIVATE pairfold::pairfold)
+  pairfold_warnings(headers_alone)
+endif()
