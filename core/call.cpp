@@ -23,8 +23,7 @@ Call::~Call() { Kokkos::Profiling::popRegion(); }
 
 void Call::fail(const std::string& problem) const { throw Error(name_ + (": " + problem)); }
 
-void Call::require(const char* argument, double value, bool valid, const char* rule) const {
-  if (valid && std::isfinite(value)) return;
+void Call::refuse(const char* argument, double value, const char* rule) const {
   std::ostringstream problem;
   problem.precision(15);
   problem << argument << " is " << value << " but must be "

@@ -63,7 +63,15 @@ void add_in(Precision precision, const std::string& type) {
                       plain("fast_math", work, Loop::fast_math)};
       });
   add(
-      "estep/" + type, [=] { return registration_workload(precision, 3000); }, serial);
+      "estep/" + type, [=] { return registration_workload(precision, 3000); },
+      [=](const Workload& work) {
+        Rivals rivals = serial(work);
+        if (precision == Precision::float32) {
+          rivals.push_back(plain("serial_double", registration_workload(Precision::float64, 3000),
+                                 Loop::serial));
+        }
+        return rivals;
+      });
   add(
       "kramers_kronig/" + type, [=] { return kramers_kronig_workload(precision, 90001); }, serial);
   for (const int columns : {25, 26}) {

@@ -18,74 +18,108 @@ namespace {
 
 constexpr std::int64_t most_samples = std::int64_t{1} << 24;  // float holds each index exactly
 
+/// Division sets the pace, so this many neighbouring samples share one.
+constexpr int group_size = 4;
+
+// Frequencies are held as v = u / (the highest u), so that products of denominators stay in range.
 template <class Real>
 struct Pole {
   Real index;
-  Real frequency;  // over the highest one, so that products of denominators stay in range
+  Real frequency;
+  Real own_group;  // the first index of the group that holds it
 };
 
 template <class Real>
-struct Sample {
-  Pole<Real> at;
-  Real strength;  // 2 frequency k
+struct Group {
+  Real index;  // of its first sample, as is the frequency
+  Real frequency;
+  Vec<Real, group_size> strengths;  // 2 v k
+  Vec<Real, group_size> offsets;    // each sample's denominator less the first's, for any pole
 };
 
-/// Division sets the pace, so two samples share one.
 template <class Real>
-struct TwoTerms {
-  struct Fraction {
-    Real over;
-    Real under;
-  };
+struct Fraction {
+  Real over;
+  Real under;
 
-  PAIRFOLD_INLINE static Fraction term(const Pole<Real>& pole, const Sample<Real>& sample) {
-    const Real gap = sample.at.index - pole.index;
-    const Real under = gap * (sample.at.frequency + pole.frequency);
-    return {gap == 0 ? 0 : sample.strength, gap == 0 ? 1 : under};
-  }
-
-  PAIRFOLD_INLINE Real operator()(const Pole<Real>& pole, const Vec<Sample<Real>, 2>& two) const {
-    const Fraction a = term(pole, two[0]);
-    const Fraction b = term(pole, two[1]);
-    return (a.over * b.under + b.over * a.under) / (a.under * b.under);
+  PAIRFOLD_INLINE Fraction operator+(const Fraction& other) const {
+    return {over * other.under + other.over * under, under * other.under};
   }
 };
 
-/// The terms that stand in for the pole's own sample.
+/// A group's terms, or 0 for the pole's own group.
 template <class Real>
-KOKKOS_FUNCTION double pole_correction(const Span<const Real, 1>& k, std::int64_t i, double u) {
-  const std::int64_t below = i > 0 ? i - 1 : i;
-  const std::int64_t above = i + 1 < k.extent(0) ? i + 1 : i;
-  const double slope =
-      (static_cast<double>(k(above)) - k(below)) / static_cast<double>(above - below);
-  return slope + (u > 0 ? k(i) / u : slope) / 2;
-}
+struct GroupTerms {
+  PAIRFOLD_INLINE Real operator()(const Pole<Real>& pole, const Group<Real>& group) const {
+    const Real first = (group.index - pole.index) * (group.frequency + pole.frequency);
+    const auto term = [&](int m) {
+      return Fraction<Real>{group.strengths[m], m == 0 ? first : first + group.offsets[m]};
+    };
+    const Fraction<Real> sum = (term(0) + term(1)) + (term(2) + term(3));
+    const Real value = sum.over / sum.under;
+    return group.index == pole.own_group ? 0 : value;
+  }
+};
 
-/// For rising frequencies, the first of which is `first_u` steps above zero.
+/// Rising frequencies, the first of which is `first_u` steps above zero.
+template <class Real>
+struct Spectrum {
+  double first_u;
+  Span<const Real, 1> k;
+
+  KOKKOS_FUNCTION double u(std::int64_t i) const { return first_u + static_cast<double>(i); }
+  KOKKOS_FUNCTION double v(std::int64_t i) const { return u(i) / u(k.size() - 1); }
+
+  KOKKOS_FUNCTION Pole<Real> pole(std::int64_t i) const {
+    return {static_cast<Real>(i), static_cast<Real>(v(i)), static_cast<Real>(i - i % group_size)};
+  }
+
+  KOKKOS_FUNCTION Group<Real> group(std::int64_t first) const {
+    using Reals = Vec<Real, group_size>;
+    const auto strength = [&](int m) {
+      return first + m < k.size() ? 2 * v(first + m) * k(first + m) : 0;
+    };
+    const auto offset = [&](int m) { return m * (v(first) + v(first + m)); };
+    return {static_cast<Real>(first), static_cast<Real>(v(first)), Reals::from(strength),
+            Reals::from(offset)};
+  }
+
+  /// The terms of the pole's own group, with the two that stand in for its own sample.
+  KOKKOS_FUNCTION double near_terms(std::int64_t i) const {
+    const std::int64_t below = i > 0 ? i - 1 : i;
+    const std::int64_t above = i + 1 < k.size() ? i + 1 : i;
+    const double slope =
+        (static_cast<double>(k(above)) - k(below)) / static_cast<double>(above - below);
+    double sum = slope + (u(i) > 0 ? k(i) / u(i) : slope) / 2;
+    const std::int64_t first = i - i % group_size;
+    for (std::int64_t j = first; j < detail::smaller(first + group_size, k.size()); ++j) {
+      if (j != i) sum += 2 * u(j) * k(j) / (static_cast<double>(j - i) * (u(j) + u(i)));
+    }
+    return sum;
+  }
+};
+
 template <class ExecutionSpace, class Real>
-void sum_rising(const detail::Call& call, const ExecutionSpace& space, double first_u,
-                Span<const Real, 1> k, Span<Real, 1> n, const KramersKronigOptions& options) {
-  const std::int64_t count = k.extent(0);
-  const double last_u = first_u + static_cast<double>(count - 1);
+void sum_rising(const detail::Call& call, const ExecutionSpace& space,
+                const Spectrum<Real>& spectrum, Span<Real, 1> n,
+                const KramersKronigOptions& options) {
+  const std::int64_t count = n.size();
   detail::Scratch<ExecutionSpace> scratch(space, options);
-  const auto pairs = scratch.template take<Vec<Sample<Real>, 2>>(detail::divide_up(count, 2));
-  const auto corrections = scratch.template take<Real>(count);
-
+  const auto groups = scratch.template take<Group<Real>>(detail::divide_up(count, group_size));
+  const auto near = scratch.template take<Real>(count);
+  // The only kernel that reads k, which is why n may overwrite it.
   detail::for_each(
-      "pairfold::kramers_kronig::prepare", space, 2 * pairs.size(), KOKKOS_LAMBDA(std::int64_t i) {
-        const double u = first_u + static_cast<double>(i);
-        const double strength = i < count ? 2 * (u / last_u) * k(i) : 0;  // pads an odd count
-        pairs(i / 2)[i % 2] = {{static_cast<Real>(i), static_cast<Real>(u / last_u)},
-                               static_cast<Real>(strength)};
-        if (i < count) corrections(i) = static_cast<Real>(pole_correction(k, i, u));
+      "pairfold::kramers_kronig::prepare", space, count, KOKKOS_LAMBDA(std::int64_t i) {
+        if (i % group_size == 0) groups(i / group_size) = spectrum.group(i);
+        near(i) = static_cast<Real>(spectrum.near_terms(i));
       });
 
   const double n_inf = options.n_inf;
-  const auto pole = KOKKOS_LAMBDA(Index i) { return pairs(i / 2)[i % 2].at; };
-  const auto finish = KOKKOS_LAMBDA(Index i, Real sum) {
-    n(i) = static_cast<Real>(n_inf + (sum + corrections(i)) / detail::pi);
+  const auto pole = KOKKOS_LAMBDA(Index i) { return spectrum.pole(i); };
+  const auto finish = KOKKOS_LAMBDA(Index i, Real far) {
+    n(i) = static_cast<Real>(n_inf + (far + near(i)) / detail::pi);
   };
-  detail::reduce_within(call, space, TwoTerms<Real>{}, computed(count, pole), pairs,
+  detail::reduce_within(call, space, GroupTerms<Real>{}, computed(count, pole), groups,
                         computed(count, finish), Sum{}, scratch.stage(0, 1));
 }
 
@@ -125,7 +159,7 @@ void transform(const ExecutionSpace& space, UniformGrid grid, Span<const Real, 1
     const Span<const Real, 1> at_zero(k.data(), {1}, k.reach());
     detail::require_each(call, space, "k", at_zero, IsZero{}, "at zero frequency must be 0");
   }
-  sum_rising(call, space, first_u, k, n, options);
+  sum_rising(call, space, Spectrum<Real>{first_u, k}, n, options);
 }
 
 }  // namespace

@@ -23,9 +23,7 @@ PAIRFOLD_INLINE Vec<Real, D> coordinates(const Span<const Real, 2>& points, std:
 template <class Real, int D>
 struct DirectDistances {
   static constexpr int group = D;  // coordinates that one pass over the pairs can sum
-  struct Fixed {
-    Vec<Real, D> coordinates;
-  };
+  using Fixed = Vec<Real, D>;
   using Moving = Vec<Real, D>;
 
   Span<const Real, 2> fixed_points;
@@ -36,13 +34,9 @@ struct DirectDistances {
   template <class ExecutionSpace>
   void start_panel(const ExecutionSpace& /*space*/, std::int64_t /*first*/) {}
 
-  PAIRFOLD_INLINE Fixed fixed(Index /*group_number*/, Index n) const {
-    return {coordinates<D>(fixed_points, n)};
-  }
+  PAIRFOLD_INLINE Fixed fixed(Index n) const { return coordinates<D>(fixed_points, n); }
   PAIRFOLD_INLINE Moving moving(Index m) const { return coordinates<D>(moving_points, m); }
-  PAIRFOLD_INLINE Real operator()(const Fixed& x, const Moving& y) const {
-    return norm2(x.coordinates - y);
-  }
+  PAIRFOLD_INLINE Real operator()(const Fixed& x, const Moving& y) const { return norm2(x - y); }
 };
 
 /// In more dimensions a distance costs more than its exponential, and P x takes several passes. So
@@ -51,10 +45,7 @@ template <class Real>
 struct StoredDistances {
   static constexpr int group = 8;
   static constexpr int strips = 8;  // of `group` fixed points each, in a panel
-  struct Fixed {
-    Vec<Real, group> coordinates;
-    Index row;
-  };
+  using Fixed = Index;              // within the panel
   using Moving = Index;
 
   Span<const Real, 2> fixed_points;
@@ -101,12 +92,10 @@ struct StoredDistances {
     distances(m, strip) = sum;
   }
 
-  PAIRFOLD_INLINE Fixed fixed(Index group_number, Index n) const {
-    return {coordinates<group>(fixed_points, first + n, group_number * group), n};
-  }
+  PAIRFOLD_INLINE Fixed fixed(Index n) const { return n; }
   PAIRFOLD_INLINE Moving moving(Index m) const { return m; }
-  PAIRFOLD_INLINE Real operator()(const Fixed& x, Moving m) const {
-    return distances(m, x.row / group)[x.row % group];
+  PAIRFOLD_INLINE Real operator()(Fixed n, Moving m) const {
+    return distances(m, n / group)[n % group];
   }
 };
 

@@ -33,41 +33,38 @@ struct Mixture {
   double log_c;  // minus infinity without outliers
 };
 
-/// P_mn = coefficient exp(gamma (nearest - |x_n - y_m|^2))
-template <class Real>
-struct Normaliser {
-  Real nearest;
-  Real coefficient;
-};
-
+/// A fixed point with its squared distance to the nearest moving one.
 template <class Real, class Distances>
-struct Normalised {
+struct Anchored {
   typename Distances::Fixed point;
-  Normaliser<Real> by;
+  Real nearest;
 };
 
 template <class Real, class Distances>
 struct RelativeGaussian {
   Distances distance2;
-  Real gamma;
+  backends::Decay<Real> decay;
 
-  PAIRFOLD_INLINE Real operator()(const Normalised<Real, Distances>& x,
+  PAIRFOLD_INLINE Real operator()(const Anchored<Real, Distances>& x,
                                   const typename Distances::Moving& y) const {
-    return pairfold::exp(gamma * (x.by.nearest - distance2(x.point, y)));
+    return decay(x.nearest - distance2(x.point, y));
   }
 };
 
-/// P_mn times 1, and times one group of the fixed point's coordinates.
+/// What a fixed point hands out per unit of relative Gaussian: to P 1, and to some columns of P x.
+template <class Real, class Distances>
+struct Donor {
+  Anchored<Real, Distances> at;
+  Vec<Real, Distances::group + 1> moments;
+};
+
 template <class Real, class Distances>
 struct Moments {
   RelativeGaussian<Real, Distances> gaussian;
 
   PAIRFOLD_INLINE auto operator()(const typename Distances::Moving& y,
-                                  const Normalised<Real, Distances>& x) const {
-    const Real g = gaussian(x, y);
-    return Vec<Real, Distances::group + 1>::from([&](int d) {
-      return g * (d == 0 ? x.by.coefficient : x.by.coefficient * x.point.coordinates[d - 1]);
-    });
+                                  const Donor<Real, Distances>& x) const {
+    return gaussian(x.at, y) * x.moments;
   }
 };
 
@@ -89,40 +86,44 @@ template <class ExecutionSpace, class Real, class Distances>
 void sum_panel(const detail::Call& call, const ExecutionSpace& space, const Arrays<Real>& arrays,
                const Mixture& mixture, const Distances& distances, std::int64_t first,
                Span<double, 1> log_s, const Options& options) {
+  constexpr int group = Distances::group;
+  const std::int64_t groups = detail::divide_up(arrays.px.extent(1), group);
   const std::int64_t count = std::min(distances.panel_size(), arrays.fixed.extent(0) - first);
   const std::int64_t moving_count = arrays.moving.extent(0);
+  const RelativeGaussian<Real, Distances> gaussian{distances, backends::Decay<Real>(mixture.gamma)};
   detail::Scratch<ExecutionSpace> scratch(space, options);
+  const auto moving = scratch.template take<typename Distances::Moving>(moving_count);
   const auto nearest = scratch.template take<Real>(count);
-  const auto coefficients = scratch.template take<Real>(count);
-  const RelativeGaussian<Real, Distances> gaussian{
-      distances,
-      static_cast<Real>(std::min<double>(mixture.gamma, std::numeric_limits<Real>::max()))};
+  const auto donors = scratch.template take<Donor<Real, Distances>>(groups, count);
+  detail::for_each(
+      "pairfold::cpd_estep::prepare", space, moving_count,
+      KOKKOS_LAMBDA(std::int64_t m) { moving(m) = distances.moving(static_cast<Index>(m)); });
 
-  const auto fixed = KOKKOS_LAMBDA(Index n) { return distances.fixed(0, n); };
-  const auto moving = computed(
-      moving_count, KOKKOS_LAMBDA(Index m) { return distances.moving(m); });
+  const auto fixed = KOKKOS_LAMBDA(Index n) { return distances.fixed(n); };
   detail::reduce_within(call, space, distances, computed(count, fixed), moving, nearest, Min{},
                         scratch.stage(0, 0.1));
 
-  const auto shifted = KOKKOS_LAMBDA(Index n) {
-    return Normalised<Real, Distances>{distances.fixed(0, n), {nearest(n), 1}};
+  const auto anchored = KOKKOS_LAMBDA(Index n) {
+    return Anchored<Real, Distances>{distances.fixed(n), nearest(n)};
   };
   const auto normalise = KOKKOS_LAMBDA(Index n, Real sum) {
     const Evidence evidence =
         Evidence::of(pairfold::log(double{sum}) - mixture.gamma * nearest(n), mixture.log_c);
-    const double matched = moving_count > 0 ? arrays.weight(first + n) * evidence.matched_share : 0;
+    const auto matched =
+        static_cast<Real>(moving_count > 0 ? arrays.weight(first + n) * evidence.matched_share : 0);
     log_s(first + n) = evidence.log_s;
-    arrays.pt1(first + n) = static_cast<Real>(matched);
-    coefficients(n) = static_cast<Real>(matched) / sum;
+    arrays.pt1(first + n) = matched;
+    for (int number = 0; number < groups; ++number) {
+      const auto x = registration::coordinates<group>(arrays.fixed, first + n, number * group);
+      Donor<Real, Distances>& donor = donors(number, n);
+      donor.at = {distances.fixed(n), nearest(n)};
+      donor.moments[0] = matched / sum;
+      for (int k = 0; k < group; ++k) donor.moments[k + 1] = donor.moments[0] * x[k];
+    }
   };
-  detail::reduce_within(call, space, gaussian, computed(count, shifted), moving,
+  detail::reduce_within(call, space, gaussian, computed(count, anchored), moving,
                         computed(count, normalise), Sum{}, scratch.stage(0.1, 0.5));
 
-  constexpr int group = Distances::group;
-  const std::int64_t groups = detail::divide_up(arrays.px.extent(1), group);
-  const auto normalised = KOKKOS_LAMBDA(Index number, Index n) {
-    return Normalised<Real, Distances>{distances.fixed(number, n), {nearest(n), coefficients(n)}};
-  };
   const auto add_moments = KOKKOS_LAMBDA(Index number, Index m, const Vec<Real, group + 1>& sums) {
     if (number == 0) arrays.p1(m) = sums[0] + (first > 0 ? arrays.p1(m) : 0);
     for (int k = 0; k < group; ++k) {
@@ -131,8 +132,7 @@ void sum_panel(const detail::Call& call, const ExecutionSpace& space, const Arra
         arrays.px(m, d) = sums[k + 1] + (first > 0 ? arrays.px(m, d) : 0);
     }
   };
-  detail::reduce_within(call, space, Moments<Real, Distances>{gaussian}, moving,
-                        computed(groups, count, normalised),
+  detail::reduce_within(call, space, Moments<Real, Distances>{gaussian}, moving, batched(donors),
                         computed(groups, moving_count, add_moments), Sum{}, scratch.stage(0.5, 1));
 }
 

@@ -29,7 +29,7 @@ Timing measure(const ExecutionSpace& space, Work&& work, const TimerOptions& opt
   call.require("warm_ups", options.warm_ups, options.warm_ups >= 0, "at least 0");
   call.require("runs", options.runs, options.runs >= 1, "at least 1");
   for (int run = 0; run < options.warm_ups; ++run) work();
-  std::vector<double> seconds(std::max(options.runs, 1));
+  std::vector<double> seconds(options.runs);
   for (double& taken : seconds) {
     space.fence();
     const auto start = std::chrono::steady_clock::now();

@@ -57,7 +57,7 @@ TEST(KramersKronig, MatchesTheStoredLorentzianInFloat) {
 }
 
 TYPED_TEST(KramersKronig, MatchesAPlainLoopAtEveryEdge) {
-  for (const int count : {0, 2, 3, 17, 33, 65, 97, 129, 257, 513, 2049, 2053}) {
+  for (const int count : {0, 2, 3, 4, 5, 6, 17, 33, 65, 97, 129, 257, 513, 2049, 2053}) {
     const auto k = random_exact<typename TypeParam::Real>(count, 1, count);
     EXPECT_LE(error_over_peak(transform<TypeParam>({3.25, 0.5}, k),
                               reference::kramers_kronig(3.25, 0.5, k)),
@@ -73,8 +73,9 @@ TYPED_TEST(KramersKronig, AGridFromZeroMatchesTheClosedForm) {
   const auto x = [&](int i) { return i * step; };
   const auto k = Matrix<double>::from(
       count, 1, [&](int i, int) { return x(i) / std::pow(1 + x(i) * x(i), 2); });
-  const auto n = Matrix<double>::from(
+  auto n = Matrix<double>::from(
       count, 1, [&](int i, int) { return (1 - x(i) * x(i)) / (2 * std::pow(1 + x(i) * x(i), 2)); });
+  n(0) += step / (2 * pi);  // at zero itself the rule is of first order: too high by h k' / 2 pi
   EXPECT_LE(error_over_peak(transform<TypeParam>({0, step}, k), n), 1e-4);
 }
 

@@ -86,8 +86,8 @@ TYPED_TEST(Math, ExpIsWithinItsBoundFromUnderflowToOverflow) {
   using Real = TypeParam;
   const auto exact = [](long double x) { return std::exp(x); };
   const double top = std::log(std::numeric_limits<Real>::max()) - 1e-4;
-  EXPECT_LE(worst_error(exponential, spread<Real>(-1.3 * top, top), exact, spacing<Real>), 4);
-  EXPECT_LE(worst_error(exponential, spread<Real>(-2, 2), exact, spacing<Real>), 4);
+  EXPECT_LE(worst_error(exponential, spread<Real>(-1.3 * top, top), exact, spacing<Real>), 3);
+  EXPECT_LE(worst_error(exponential, spread<Real>(-2, 2), exact, spacing<Real>), 3);
 }
 
 TYPED_TEST(Math, ExpAtTheEdges) {
@@ -98,6 +98,18 @@ TYPED_TEST(Math, ExpAtTheEdges) {
   for (const double x : {top + 0.01, 1e4, 1e30, inf}) EXPECT_EQ(at<Real>(exponential, x), inf) << x;
   EXPECT_EQ(std::fpclassify(at<Real>(exponential, -1.02 * top)), FP_SUBNORMAL);
   EXPECT_TRUE(std::isnan(at<Real>(exponential, nan)));
+}
+
+TYPED_TEST(Math, DecayIsWithinItsBoundAndEndsInZero) {
+  using Real = TypeParam;
+  const backends::Decay<Real> decay(std::log(2.0));
+  for (const Real x : spread<Real>(-120, 0).values) {
+    ASSERT_NEAR(decay(x) / std::exp2(double{x}), 1, sizeof(Real) == 4 ? 2e-7 : 2e-14) << x;
+  }
+  EXPECT_EQ(decay(0), 1);
+  EXPECT_EQ(decay(-2000), 0);
+  EXPECT_EQ(decay(-inf), 0);
+  EXPECT_TRUE(std::isnan(decay(nan)));
 }
 
 TYPED_TEST(Math, LogIsWithinItsBound) {

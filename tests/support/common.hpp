@@ -45,10 +45,11 @@ using Settings =
                    Setting<double, Kokkos::LayoutLeft>, Setting<double, Kokkos::LayoutRight>>;
 
 /// Numbers of targets and sources: none, one, primes, and one past each edge of a tile of targets
-/// (16, 32, 128, 256, 512), a block (32), a staged tile (128, 256) and a split (128, 1024).
+/// (16, 32, 128, 256, 512), a block (32), a staged tile (128, 256) and a split (64, 512).
 inline const std::vector<std::pair<int, int>> edge_sizes{
-    {0, 0},   {0, 5},    {5, 0},     {1, 1},     {2, 3},    {16, 32},  {17, 33},  {32, 64},
-    {33, 65}, {97, 131}, {129, 257}, {257, 129}, {513, 31}, {1, 1025}, {7, 2053}, {131, 1031}};
+    {0, 0},    {0, 5},   {5, 0},    {1, 1},    {2, 3},     {16, 32},
+    {17, 33},  {32, 64}, {33, 65},  {97, 131}, {129, 257}, {257, 129},
+    {513, 31}, {3, 513}, {1, 1025}, {7, 2053}, {131, 1031}};
 
 inline std::string sized(int targets, int sources) {
   return std::to_string(targets) + " targets, " + std::to_string(sources) + " sources";

@@ -30,21 +30,29 @@ PAIRFOLD_INLINE void for_each_lane(const Body& body) {
   for (int lane = 0; lane < Width; ++lane) body(lane);
 }
 
-/// The same for a long chain of dependent operations, which leaves a CPU waiting unless the
+/// Calls body(lane, item_at(j), j) for each lane, for each j from begin up to end. The body is
+/// taken to be a long chain of dependent operations, which leaves a CPU waiting unless the
 /// instructions of several vectors alternate.
-template <int Width, class Body>
-PAIRFOLD_INLINE void for_each_lane_interleaved(const Body& body) {
+template <int Width, class ItemAt, class Body>
+PAIRFOLD_INLINE void for_each_item_and_lane(int begin, int end, const ItemAt& item_at,
+                                            const Body& body) {
 #if defined(__CUDA_ARCH__) || defined(__clang__)
-  for_each_lane<Width>(body);
+  for (int j = begin; j < end; ++j) {
+    const auto item = item_at(j);
+    for_each_lane<Width>([&](int lane) { body(lane, item, j); });
+  }
 #else
   // GCC has no option for this, but takes as many lanes at once as fill a vector of the narrowest
   // type in the loop. So the loop also fills an array that is one vector long.
   using Narrow = std::conditional_t<(Width >= 32), std::int8_t, std::int16_t>;
-  Narrow narrow[Width];
-  for_each_lane<Width>([&](int lane) {
-    body(lane);
-    narrow[lane] = static_cast<Narrow>(lane);
-  });
+  Narrow narrow[Width] = {};
+  for (int j = begin; j < end; ++j) {
+    const auto item = item_at(j);
+    for_each_lane<Width>([&](int lane) {
+      body(lane, item, j);
+      narrow[lane] = static_cast<Narrow>(lane);
+    });
+  }
   asm volatile("" : : "m"(narrow));
 #endif
 }

@@ -1,7 +1,9 @@
 // Each elementary function by the fastest means of the processor that runs it.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
+#include <limits>
 #include <type_traits>
 
 #include <pairfold/backends/compiler.hpp>
@@ -42,5 +44,28 @@ PAIRFOLD_INLINE Real rsqrt(Real x) {
 }
 
 #endif
+
+/// exp(rate x) for x <= 0, in two thirds of the time of `exp`. It is exactly 1 at 0, and 0 instead
+/// of a subnormal number. Its error, 2e-7 in float and 2e-14 in double, is about what the rounding
+/// of a Gaussian's argument costs anyway.
+template <class Real>
+class Decay {
+ public:
+  explicit Decay(double rate)
+      : rate_(static_cast<Real>(
+            std::min<double>(rate / std::log(2.0), std::numeric_limits<Real>::max()))),
+        floor_(-polynomial::Format<Real>::bias / rate_) {}
+
+  PAIRFOLD_INLINE Real operator()(Real x) const {
+#if defined(__CUDA_ARCH__)
+    if constexpr (std::is_same_v<Real, float>) return ::exp2f(rate_ * x);
+#endif
+    return polynomial::exp2_falling(x, rate_, floor_);
+  }
+
+ private:
+  Real rate_;  // in base 2
+  Real floor_;
+};
 
 }  // namespace pairfold::backends

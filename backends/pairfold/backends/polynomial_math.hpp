@@ -75,15 +75,16 @@ PAIRFOLD_INLINE Real horner([[maybe_unused]] Real x, double c0, Higher... higher
 
 /// (exp(r/2) - 1) / r for |r| <= ln 2
 PAIRFOLD_INLINE float half_exp_series(float r) {
-  return horner(r, 0.499999854, 0.124997873, 0.0208345456, 2.61862365e-3, 2.59072496e-4);
+  return horner(r, 0.500000016, 0.124999986, 0.020833039, 2.60425014e-3, 2.61692624e-4,
+                2.16307291e-5);
 }
 
 PAIRFOLD_INLINE double half_exp_series(double r) {
   const double r2 = r * r;  // two short chains keep the pipeline fuller than one long one
-  const double even = horner(r2, 0.50000000000000279, 0.020833333333205695, 2.6041666821787692e-4,
-                             1.5500916443886965e-6, 5.3982820316516649e-9);
-  const double odd = horner(r2, 0.12499999999999495, 2.6041666667627389e-3, 2.170138832645003e-5,
-                            9.6882423078006547e-8, 2.6847667234169649e-10);
+  const double even = horner(r2, 0.5, 0.020833333333332771, 2.6041666667343214e-4,
+                             1.5500991747381847e-6, 5.3823489689460002e-9, 1.2202859743995079e-11);
+  const double odd = horner(r2, 0.12500000000000031, 2.6041666666573564e-3, 2.1701388978733359e-5,
+                            9.6880822638117066e-8, 2.6983447009551549e-10);
   return odd * r + even;
 }
 
@@ -115,6 +116,31 @@ inline Real exp(Real x) {
   const auto power = bit_cast<Real>(bit_cast<typename F::Bits>(biased) << F::fraction_bits);
   const Real half = (power * r) * half_exp_series(r) + power;
   return half * half;
+}
+
+/// 2^r for |r| <= 1/2
+PAIRFOLD_INLINE float exp2_series(float r) {
+  return horner(r, 1.0, 0.693146978, 0.240222421, 0.0555073376, 9.67151492e-3, 1.32647286e-3);
+}
+
+PAIRFOLD_INLINE double exp2_series(double r) {
+  const double r2 = r * r;
+  const double even = horner(r2, 1.0, 0.24022650695722788, 9.6181291811731596e-3,
+                             1.5403440876913301e-4, 1.3258337219882985e-6);
+  const double odd = horner(r2, 0.69314718055988515, 0.055504108668416169, 1.3333557625436009e-3,
+                            1.5252990017253486e-5, 1.014834345915801e-7);
+  return odd * r + even;
+}
+
+/// 2^(rate x) for floor <= x <= 0, where rate floor is minus the exponent's bias; 0 below that.
+template <class Real>
+PAIRFOLD_INLINE Real exp2_falling(Real x, Real rate, Real floor) {
+  using F = Format<Real>;
+  constexpr Real rounder = Real{1.5} * F::integers + F::bias;
+  const Real bounded = x < floor ? floor : x;
+  const Real biased = multiply_add(bounded, rate, rounder);
+  const Real r = multiply_add(bounded, rate, rounder - biased);
+  return exp2_series(r) * bit_cast<Real>(bit_cast<typename F::Bits>(biased) << F::fraction_bits);
 }
 
 /// (2 atanh(s) - 2 s) / s^3 as a function of z = s^2, for |s| <= 3 - 2 sqrt 2

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <initializer_list>
 #include <string>
@@ -31,7 +32,9 @@ class Call {
   [[noreturn]] void fail(const std::string& problem) const;
 
   /// Fails with "`argument` is `value` but must be `rule`", also if the value is not finite.
-  void require(const char* argument, double value, bool valid, const char* rule) const;
+  void require(const char* argument, double value, bool valid, const char* rule) const {
+    if (!valid || !std::isfinite(value)) refuse(argument, value, rule);
+  }
 
   void require_reach(const char* argument, bool reachable, const char* space) const;
 
@@ -48,6 +51,7 @@ class Call {
   void report(const Progress& progress, double done) const;
 
  private:
+  [[noreturn]] void refuse(const char* argument, double value, const char* rule) const;
   void require_shape(const char* argument, const std::int64_t* extents,
                      std::initializer_list<std::int64_t> shape) const;
 

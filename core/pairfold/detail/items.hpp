@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include <pairfold/detail/fields.hpp>
+#include <pairfold/detail/lanes.hpp>
 #include <pairfold/error.hpp>
 #include <pairfold/span.hpp>
 #include <pairfold/vec.hpp>
@@ -44,7 +45,7 @@ struct Elements {
   Span<T, 2> array;  // problem, item
 
   PAIRFOLD_INLINE std::remove_const_t<T> load(Index problem, Index i) const {
-    return array(problem, i);
+    return copy_of(array(problem, i));
   }
   template <class Result>
   PAIRFOLD_INLINE void store(Index problem, Index i, const Result& result) const {

@@ -84,4 +84,12 @@ PAIRFOLD_INLINE T lane_of(const Lanes<T, Width>& lanes, int lane) {
   return item;
 }
 
+/// A copy made scalar by scalar, which ends up in registers. A copy of a whole struct may not.
+template <class T>
+PAIRFOLD_INLINE T copy_of(const T& item) {
+  Lanes<T, 1> scalars;  // NOLINT(*member-init): stored next
+  scalars.store(0, item);
+  return lane_of(scalars, 0);
+}
+
 }  // namespace pairfold::detail

@@ -127,16 +127,14 @@ struct PairKernel {
       backends::for_each_lane<lanes>(
           [&](int lane) { blocks.store(lane, reducer.open(lane_of(held.states, lane))); });
 
-      const Index block_end = smaller(first + block_sources, end);
-      for (Index j = first; j < block_end; ++j) {
-        const Source source = source_at(j);
-        backends::for_each_lane_interleaved<lanes>([&](int lane) {
-          const PairIndex index{place.target(lane), j, place.problem};
-          Block block = lane_of(blocks, lane);
-          reducer.add(block, evaluate(formula, lane_of(held.targets, lane), source, index), j);
-          blocks.store(lane, block);
-        });
-      }
+      backends::for_each_item_and_lane<lanes>(
+          first, smaller(first + block_sources, end), source_at,
+          [&](int lane, const Source& source, Index j) {
+            const PairIndex index{place.target(lane), j, place.problem};
+            Block block = lane_of(blocks, lane);
+            reducer.add(block, evaluate(formula, lane_of(held.targets, lane), source, index), j);
+            blocks.store(lane, block);
+          });
 
       backends::for_each_lane<lanes>([&](int lane) {
         State state = lane_of(held.states, lane);

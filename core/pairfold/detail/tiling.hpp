@@ -43,10 +43,8 @@ struct Tiling {
   /// Splits the sources as far as is needed to make `teams_wanted` teams.
   void split_sources(int teams_wanted, int fewest_sources) {
     const std::int64_t wanted = divide_up(teams_wanted, problems * target_tiles());
-    const std::int64_t parts = std::clamp<std::int64_t>(sources / fewest_sources, 1, wanted);
-    const std::int64_t blocks =
-        std::max<std::int64_t>(divide_up(sources, parts * block_sources), 1);
-    sources_per_split = static_cast<Index>(blocks * block_sources);
+    const std::int64_t share = std::max<std::int64_t>(divide_up(sources, wanted), fewest_sources);
+    sources_per_split = static_cast<Index>(divide_up(share, block_sources) * block_sources);
     splits = static_cast<Index>(std::max<std::int64_t>(divide_up(sources, sources_per_split), 1));
   }
 
