@@ -32,6 +32,22 @@ TEST_F(Program, HelpListsTheCommandsAndGivesExamples) {
   }
 }
 
+TEST_F(Program, DemoRunsEverySumAndSavesTheResults) {
+  const Outcome demo = run("demo --out results");
+  EXPECT_EQ(demo.status, 0) << demo.messages;
+  for (const std::string sum :
+       {"Gaussian", "Kramers-Kronig", "stress", "E-step", "Delay-and-sum"}) {
+    EXPECT_THAT(demo.output, ContainsRegex(sum + "[^\n]* ms +[0-9.]+x +[0-9.]+e-"));
+  }
+  // The scatterer is in the middle pixel.
+  const io::Table image = io::read_table(path("results/delay_and_sum.csv"));
+  ASSERT_EQ(image.rows(), 725);
+  for (std::size_t p = 0; p < image.rows(); ++p) EXPECT_LE(image(p, 2), image(362, 2));
+
+  save("taken", "");
+  expect_refused("demo --out taken/results", "taken/results: cannot make this folder");
+}
+
 TEST_F(Program, RefusesBadArguments) {
   save("k.csv", ramp(3));
   expect_refused("", "no command given; the commands are info, ");
