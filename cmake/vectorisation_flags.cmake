@@ -23,5 +23,6 @@ if(PAIRFOLD_NATIVE AND NOT CMAKE_CROSSCOMPILING)
 endif()
 
 target_compile_options(pairfold PUBLIC
+  "$<$<COMPILE_LANG_AND_ID:CXX,IntelLLVM>:-fp-model=precise>" # Its default is fast math.
   "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang,IntelLLVM>:${gcc_and_clang_flags}>"
   "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:${gcc_flags}>")

@@ -29,9 +29,8 @@ struct SegmentTables {
         [&](int d) { return later < 0 ? first(row, column + d) : second(later, column + d); });
   }
   KOKKOS_FUNCTION Vec<double, 3> start(std::int64_t row) const { return vector(row, 0); }
-  KOKKOS_FUNCTION Vec<double, 3> chord(std::int64_t row) const {
-    return vector(row, 3) - start(row);
-  }
+  KOKKOS_FUNCTION Vec<double, 3> end(std::int64_t row) const { return vector(row, 3); }
+  KOKKOS_FUNCTION Vec<double, 3> chord(std::int64_t row) const { return end(row) - start(row); }
   KOKKOS_FUNCTION Vec<double, 3> burgers(std::int64_t row) const { return vector(row, 6); }
 };
 
@@ -77,14 +76,19 @@ Network<Real> prepare_network(const detail::Call& call, const ExecutionSpace& sp
   detail::for_each(
       "pairfold::dislocation::prepare", space, tables.count(), KOKKOS_LAMBDA(std::int64_t j) {
         const double scale = network.scale(0);
-        const Vec<double, 3> along = scale * tables.chord(j);
+        // Distances are measured from one end: the one nearer the origin has the finer rounding.
+        const bool turn = norm2(tables.end(j)) < norm2(tables.start(j));
+        const double direction = turn ? -scale : scale;
+        const Vec<double, 3> along = direction * tables.chord(j);
         const double length = std::sqrt(norm2(along));
         const Vec<double, 3> tangent = length > 0 ? along / length : along;
-        const Vec<double, 3> burgers = scale * tables.burgers(j);
-        network.segments(j) = {
-            network.scaled(tables.start(j)), rounded<Real>(tangent),
-            rounded<Real>(burgers),          rounded<Real>(cross(tangent, burgers)),
-            static_cast<Real>(length),       static_cast<Real>(scale * core * scale * core)};
+        const Vec<double, 3> burgers = direction * tables.burgers(j);
+        network.segments(j) = {network.scaled(turn ? tables.end(j) : tables.start(j)),
+                               rounded<Real>(tangent),
+                               rounded<Real>(burgers),
+                               rounded<Real>(cross(tangent, burgers)),
+                               static_cast<Real>(length),
+                               static_cast<Real>(scale * core * scale * core)};
       });
   return network;
 }

@@ -66,7 +66,7 @@ PAIRFOLD_INLINE LineIntegrals<Real> line_integrals(Real p, Real s1, Real length)
   const Real h_under = beyond_an_end ? e : p;
   const Real g_under = e + (beyond_an_end ? p : n);
   const Real over_both = reciprocal_or_zero(h_under * g_under);
-  const Real h = h_over * g_under * over_both;
+  const Real h = h_over * (g_under * over_both);
   const Real g = e * over_both;
 
   const Real s03 = length * radii * over_m * g;

@@ -157,7 +157,8 @@ void transform(const ExecutionSpace& space, UniformGrid grid, Span<const Real, 1
   call.require("the lowest frequency", first_u * std::abs(grid.step), first_u >= 0, "at least 0");
   if (options.check_finite && first_u == 0) {
     const Span<const Real, 1> at_zero(k.data(), {1}, k.reach());
-    detail::require_each(call, space, "k", at_zero, IsZero{}, "at zero frequency must be 0");
+    if (detail::first_breach(space, at_zero, IsZero{}) == 0)
+      call.fail("k must be 0 at zero frequency");
   }
   sum_rising(call, space, Spectrum<Real>{first_u, k}, n, options);
 }

@@ -85,9 +85,10 @@ struct Evidence {
 template <class ExecutionSpace, class Real, class Distances>
 void sum_panel(const detail::Call& call, const ExecutionSpace& space, const Arrays<Real>& arrays,
                const Mixture& mixture, const Distances& distances, std::int64_t first,
-               Span<double, 1> log_s, const Options& options) {
+               Span<double, 1> log_s, Span<Vec<double, Distances::group + 1>, 2> totals,
+               const Options& options) {
   constexpr int group = Distances::group;
-  const std::int64_t groups = detail::divide_up(arrays.px.extent(1), group);
+  const std::int64_t groups = totals.extent(0);
   const std::int64_t count = std::min(distances.panel_size(), arrays.fixed.extent(0) - first);
   const std::int64_t moving_count = arrays.moving.extent(0);
   const RelativeGaussian<Real, Distances> gaussian{distances, backends::Decay<Real>(mixture.gamma)};
@@ -125,11 +126,12 @@ void sum_panel(const detail::Call& call, const ExecutionSpace& space, const Arra
                         computed(count, normalise), Sum{}, scratch.stage(0.1, 0.5));
 
   const auto add_moments = KOKKOS_LAMBDA(Index number, Index m, const Vec<Real, group + 1>& sums) {
-    if (number == 0) arrays.p1(m) = sums[0] + (first > 0 ? arrays.p1(m) : 0);
+    auto& total = totals(number, m);
+    for (int k = 0; k <= group; ++k) total[k] = sums[k] + (first > 0 ? total[k] : 0);
+    if (number == 0) arrays.p1(m) = static_cast<Real>(total[0]);
     for (int k = 0; k < group; ++k) {
       const int d = number * group + k;
-      if (d < arrays.px.extent(1))
-        arrays.px(m, d) = sums[k + 1] + (first > 0 ? arrays.px(m, d) : 0);
+      if (d < arrays.px.extent(1)) arrays.px(m, d) = static_cast<Real>(total[k + 1]);
     }
   };
   detail::reduce_within(call, space, Moments<Real, Distances>{gaussian}, moving, batched(donors),
@@ -143,10 +145,14 @@ void sum_panels(const detail::Call& call, const ExecutionSpace& space,
   // With no fixed points, one empty panel clears the moments.
   const std::int64_t panels =
       std::max<std::int64_t>(detail::divide_up(arrays.fixed.extent(0), distances.panel_size()), 1);
+  // In double, or the rounding of float would grow with the number of panels.
+  const auto totals = scratch.template take<Vec<double, Distances::group + 1>>(
+      detail::divide_up(arrays.px.extent(1), Distances::group), arrays.px.extent(0));
   for (std::int64_t panel = 0; panel < panels; ++panel) {
     const std::int64_t first = panel * distances.panel_size();
     if (first < arrays.fixed.extent(0)) distances.start_panel(space, first);
-    sum_panel(call, space, arrays, mixture, distances, first, log_s, scratch.part(panel, panels));
+    sum_panel(call, space, arrays, mixture, distances, first, log_s, totals,
+              scratch.part(panel, panels));
   }
 }
 
@@ -157,7 +163,7 @@ EStepResult sum_energy(const detail::Call& call, const ExecutionSpace& space,
   const double log_volume = static_cast<double>(arrays.fixed.extent(1)) / 2 * std::log(sigma2);
   const auto term = KOKKOS_LAMBDA(Index n) {
     const double energy = log_volume - log_s(n);
-    return Vec<double, 2>{energy, arrays.weight(n) > 0 ? arrays.weight(n) * energy : 0};
+    return Vec<double, 2>{energy, arrays.weight(n) != 0 ? arrays.weight(n) * energy : 0};
   };
   const auto total = scratch.template take<Vec<double, 2>>(1);
   detail::fold_within(call, space, computed(log_s.size(), term), total, Sum{},

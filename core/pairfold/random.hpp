@@ -1,5 +1,5 @@
-// Random numbers written where the array lives. An element depends only on the seed and its
-// indices: not on the layout, the backend or the number of threads.
+// Random numbers written where the array lives. They depend on the seed and the shape, and not on
+// the layout or the number of threads.
 #pragma once
 
 #include <cmath>

@@ -50,9 +50,12 @@ class Span {
     }
   }
 
-  /// Other people's memory, contiguous with the last index fastest.
-  Span(T* data, const Sizes& extents, Reach reach = Reach::of<Kokkos::HostSpace>())
+  /// Other people's memory, contiguous with the last index fastest. A template, so that a braced
+  /// list in third place can only mean strides.
+  template <class R, std::enable_if_t<std::is_same_v<R, Reach>, int> = 0>
+  Span(T* data, const Sizes& extents, R reach)
       : Span(data, extents, row_major_strides(extents), reach) {}
+  Span(T* data, const Sizes& extents) : Span(data, extents, row_major_strides(extents)) {}
 
   template <class Data, class... Properties, class View = Kokkos::View<Data, Properties...>,
             std::enable_if_t<static_cast<int>(View::rank) == Rank &&

@@ -1,6 +1,8 @@
 // What every public call promises, observed through the Kokkos Tools callbacks.
 #include <pairfold/reduce.hpp>
 
+#include <mutex>
+
 #include "core/formulas.hpp"
 #include "every_call.hpp"
 
@@ -27,6 +29,8 @@ Events events_during(const std::function<void()>& work) {
   };
   tools::set_allocate_data_callback(
       [](Kokkos::Tools::SpaceHandle, const char* name, const void*, std::uint64_t) {
+        static std::mutex turn;  // each OpenMP thread allocates its own team scratch
+        const std::lock_guard lock(turn);
         recorded().allocations.emplace_back(name);
       });
   tools::set_begin_parallel_for_callback(kernel);

@@ -117,6 +117,15 @@ TYPED_TEST(SegmentStress, TheUnitOfLengthDoesNotMatter) {
   }
 }
 
+TYPED_TEST(SegmentStress, ALineFromAfarIsAsAccurateAsOneThatLeaves) {
+  const auto point = row_of({2, 0, 0});
+  const auto leaving = stress_of<Setting<double, Kokkos::LayoutRight>>(
+      point, row_of({0, 0, 0, 6e5, 0, 8e5, -1, -1, 0}), {1, 0.3, 1});
+  const auto arriving =
+      stress_of<TypeParam>(point, row_of({6e5, 0, 8e5, 0, 0, 0, 1, 1, 0}), {1, 0.3, 1});
+  EXPECT_LE(error_over_peak(arriving, leaving), TypeParam::limit(1e-5, 1e-14));
+}
+
 TYPED_TEST(SegmentStress, DegenerateGeometryGivesNoNaN) {
   const auto segment = row_of({0, 0, 0, 0, 0, 1, 1, 0, 1});
   const auto at = [&](double x, double z) {

@@ -108,6 +108,14 @@ TEST(Items, ASpanMayRunBackwards) {
   EXPECT_THAT(download(out).values, ElementsAre(18, 12, 6));
 }
 
+TEST(Items, ASpanWrapsPlainMemoryInEitherOrder) {
+  const int values[6] = {0, 1, 2, 3, 4, 5};
+  const Span<const int, 2> row_major{values, {2, 3}};
+  const Span<const int, 2> column_major{values, {2, 3}, {1, 2}};
+  EXPECT_EQ(row_major(1, 1), 4);
+  EXPECT_EQ(column_major(1, 1), 3);
+}
+
 TEST(Items, ArraysThatDisagreeAreNamed) {
   const Kokkos::View<float**> points("points", 5, 2);
   EXPECT_EQ(refusal([&] { rows<3>(points); }),

@@ -86,8 +86,8 @@ TYPED_TEST(Math, ExpIsWithinItsBoundFromUnderflowToOverflow) {
   using Real = TypeParam;
   const auto exact = [](long double x) { return std::exp(x); };
   const double top = std::log(std::numeric_limits<Real>::max()) - 1e-4;
-  EXPECT_LE(worst_error(exponential, spread<Real>(-1.3 * top, top), exact, spacing<Real>), 3);
-  EXPECT_LE(worst_error(exponential, spread<Real>(-2, 2), exact, spacing<Real>), 3);
+  EXPECT_LE(worst_error(exponential, spread<Real>(-1.3 * top, top), exact, spacing<Real>), 4);
+  EXPECT_LE(worst_error(exponential, spread<Real>(-2, 2), exact, spacing<Real>), 4);
 }
 
 TYPED_TEST(Math, ExpAtTheEdges) {

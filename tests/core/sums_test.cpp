@@ -122,6 +122,14 @@ TYPED_TEST(Exponential, LogSumExpAtTheEdges) {
   EXPECT_TRUE(std::isnan(of({1, nan, 100})));
 }
 
+TYPED_TEST(Exponential, AScoreOfMinusInfinityMasksAnyValue) {
+  using Real = TypeParam;
+  const auto means = poisoned<Kokkos::View<Real* [2]>>(1);
+  reduce(Device{}, Tilt<Real>{}, upload_column(column_of<Real>({1})),
+         upload_column(column_of<Real>({-inf, 3, -inf})), means, SoftmaxSum{});
+  EXPECT_THAT(download(means).values, testing::ElementsAre(3, 1));
+}
+
 TYPED_TEST(Exponential, SoftmaxOfNothingIsZero) {
   using Real = TypeParam;
   const auto means = poisoned<Kokkos::View<Real* [2]>>(1);

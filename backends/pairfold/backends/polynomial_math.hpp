@@ -10,6 +10,10 @@
 
 #include <pairfold/backends/compiler.hpp>
 
+#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || __FINITE_MATH_ONLY__
+#error "pairfold's math functions and sums give wrong answers under -ffast-math or -Ofast"
+#endif
+
 namespace pairfold::backends {
 
 template <class Real>

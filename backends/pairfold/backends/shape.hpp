@@ -16,6 +16,13 @@ template <class ExecutionSpace>
 inline constexpr bool runs_on_host =
     Kokkos::SpaceAccessibility<ExecutionSpace, Kokkos::HostSpace>::accessible;
 
+/// Passes a functor as a kernel argument. Kokkos otherwise copies one of 512 bytes or more through
+/// a buffer that all CUDA streams share, and waits on the host for its last user.
+using AsArgument = Kokkos::Experimental::WorkItemProperty::HintLightWeight_t;
+
+template <class ExecutionSpace>
+using Range = Kokkos::RangePolicy<ExecutionSpace, Kokkos::IndexType<std::int64_t>, AsArgument>;
+
 /// A team is one thread, and a lane is a SIMD lane.
 struct CpuShape {
   /// None: one source feeds a whole tile of targets, so the caches keep up with the stream.
@@ -58,7 +65,8 @@ struct CpuShape {
 };
 
 /// A team is a block of threads that share sources through scratch memory, and a lane is one of a
-/// thread's few register sets. It runs on host threads too, in smaller teams, for testing.
+/// thread's few register sets. It runs on host threads too, for testing: in teams of up to four, so
+/// there the number of threads can change the last bits.
 struct GpuShape {
   static constexpr int threads = 128;
 
@@ -69,7 +77,7 @@ struct GpuShape {
   }
 
   template <class ExecutionSpace>
-  using Policy = Kokkos::TeamPolicy<ExecutionSpace, Kokkos::LaunchBounds<threads, 1>>;
+  using Policy = Kokkos::TeamPolicy<ExecutionSpace, Kokkos::LaunchBounds<threads, 1>, AsArgument>;
 
   template <class ExecutionSpace>
   static int team_size([[maybe_unused]] const ExecutionSpace& space) {

@@ -15,8 +15,8 @@ namespace pairfold::detail {
 template <class ExecutionSpace, class Function>
 void for_each(const char* label, const ExecutionSpace& space, std::int64_t count,
               const Function& function) {
-  using Policy = Kokkos::RangePolicy<ExecutionSpace, Kokkos::IndexType<std::int64_t>>;
-  if (count > 0) Kokkos::parallel_for(label, Policy(space, 0, count), function);
+  if (count > 0)
+    Kokkos::parallel_for(label, backends::Range<ExecutionSpace>(space, 0, count), function);
 }
 
 struct League {

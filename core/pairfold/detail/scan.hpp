@@ -7,6 +7,7 @@
 #include <string>
 
 #include <pairfold/backends/math.hpp>
+#include <pairfold/backends/shape.hpp>
 #include <pairfold/detail/call.hpp>
 #include <pairfold/span.hpp>
 
@@ -33,17 +34,24 @@ struct FirstBreach {
   }
 };
 
+/// The position of the first element that breaks a rule; at least the array's size if none does.
+template <class ExecutionSpace, class T, int Rank, class Rule>
+std::int64_t first_breach(const ExecutionSpace& space, const Span<T, Rank>& array,
+                          const Rule& rule) {
+  std::int64_t first = 0;
+  if (array.size() == 0) return first;
+  Kokkos::parallel_reduce("pairfold::scan", backends::Range<ExecutionSpace>(space, 0, array.size()),
+                          FirstBreach<T, Rank, Rule>{array, rule},
+                          Kokkos::Min<std::int64_t>(first));
+  space.fence();
+  return first;
+}
+
 /// Fails with "`argument`(i, j) `problem`" at the first element that breaks a rule.
 template <class ExecutionSpace, class T, int Rank, class Rule>
 void require_each(const Call& call, const ExecutionSpace& space, const char* argument,
                   const Span<T, Rank>& array, const Rule& rule, const char* problem) {
-  if (array.size() == 0) return;
-  using Policy = Kokkos::RangePolicy<ExecutionSpace, Kokkos::IndexType<std::int64_t>>;
-  std::int64_t first = 0;
-  Kokkos::parallel_reduce("pairfold::scan", Policy(space, 0, array.size()),
-                          FirstBreach<T, Rank, Rule>{array, rule},
-                          Kokkos::Min<std::int64_t>(first));
-  space.fence();
+  std::int64_t first = first_breach(space, array, rule);
   if (first >= array.size()) return;
   std::string indices;
   for (int axis = Rank - 1; axis >= 0; --axis) {

@@ -11,25 +11,57 @@
 
 namespace pairfold::detail {
 
-template <class T>
-PAIRFOLD_INLINE T finite_or_zero(const T& x) {
+/// The value that goes with a score when only the weights are wanted.
+struct Nothing {
+  template <class Real>
+  PAIRFOLD_INLINE friend Nothing operator*(Real /*factor*/, Nothing /*x*/) {
+    return {};
+  }
+  PAIRFOLD_INLINE Nothing operator+(Nothing /*x*/) const { return {}; }
+  PAIRFOLD_INLINE Nothing operator-(Nothing /*x*/) const { return {}; }
+};
+
+/// Applies a function to each real number in a value.
+template <class T, class Function>
+PAIRFOLD_INLINE T each_scalar(const T& x, const Function& function) {
   static_assert(std::is_arithmetic_v<T>, "a sum takes numbers, complex numbers or Vecs of them");
-  if constexpr (std::is_floating_point_v<T>) {
-    return std::abs(x) < backends::infinity<T> ? x : T{0};
-  } else {
+  return function(x);
+}
+
+template <class Function>
+PAIRFOLD_INLINE Nothing each_scalar(const Nothing& /*x*/, const Function& /*function*/) {
+  return {};
+}
+
+template <class Real, class Function>
+PAIRFOLD_INLINE Complex<Real> each_scalar(const Complex<Real>& z, const Function& function) {
+  return {function(z.real()), function(z.imag())};
+}
+
+template <class T, int D, class Function>
+PAIRFOLD_INLINE Vec<T, D> each_scalar(const Vec<T, D>& v, const Function& function) {
+  return Vec<T, D>::from([&](int d) { return each_scalar(v[d], function); });
+}
+
+struct FiniteOrZero {
+  template <class T>
+  PAIRFOLD_INLINE T operator()(T x) const {
+    if constexpr (std::is_floating_point_v<T>) x = std::abs(x) < backends::infinity<T> ? x : T{0};
     return x;
   }
-}
+};
 
+/// A product in which a factor of 0 cancels even infinity and NaN.
 template <class Real>
-PAIRFOLD_INLINE Complex<Real> finite_or_zero(const Complex<Real>& z) {
-  return {finite_or_zero(z.real()), finite_or_zero(z.imag())};
-}
+struct Share {
+  Real factor;
 
-template <class T, int D>
-PAIRFOLD_INLINE Vec<T, D> finite_or_zero(const Vec<T, D>& v) {
-  return Vec<T, D>::from([&](int d) { return finite_or_zero(v[d]); });
-}
+  template <class T>
+  PAIRFOLD_INLINE T operator()(T x) const {
+    const T product = factor * x;
+    return factor == 0 ? T{0} : product;
+  }
+};
 
 /// Kahan's compensated sum, whose error does not grow with the number of terms.
 template <class Value>
@@ -40,7 +72,8 @@ struct Compensated {
   PAIRFOLD_INLINE void add(const Value& term) {
     const Value corrected = term - excess;
     const Value next = sum + corrected;
-    excess = finite_or_zero((next - sum) - corrected);  // or an infinite sum would turn into NaN
+    // Left as it is, the excess of an infinite sum would turn that sum into NaN.
+    excess = each_scalar((next - sum) - corrected, FiniteOrZero{});
     sum = next;
   }
   PAIRFOLD_INLINE void add(const Compensated& other) {
@@ -103,7 +136,7 @@ struct ExponentialSums {
     const Real new_share = raise ? Real{1} : factor;
     block.reference = raise ? score : block.reference;
     block.weight = old_share * block.weight + new_share;
-    block.total = old_share * block.total + new_share * value;
+    block.total = old_share * block.total + each_scalar(value, Share<Real>{new_share});
   }
 
   PAIRFOLD_INLINE void close(State& state, const Block& block) const {
@@ -125,18 +158,6 @@ struct ExponentialSums {
     return {reference, state.weight.times(factor), state.total.times(factor)};
   }
 };
-
-/// The value that goes with a score when only the weights are wanted.
-struct Nothing {
-  template <class Real>
-  PAIRFOLD_INLINE friend Nothing operator*(Real /*factor*/, Nothing /*x*/) {
-    return {};
-  }
-  PAIRFOLD_INLINE Nothing operator+(Nothing /*x*/) const { return {}; }
-  PAIRFOLD_INLINE Nothing operator-(Nothing /*x*/) const { return {}; }
-};
-
-PAIRFOLD_INLINE Nothing finite_or_zero(const Nothing& /*x*/) { return {}; }
 
 template <class Real>
 struct LogSumExpOf : ExponentialSums<Real, Nothing> {
