@@ -25,7 +25,9 @@ double once_seconds(const std::function<void()>& work) {
 }
 
 double best_seconds(const std::function<void()>& work) {
-  return measure(Kokkos::DefaultExecutionSpace{}, work, {1, 5}).best;
+  const double warm_up = once_seconds(work);
+  const auto runs = static_cast<int>(std::clamp(1 / warm_up, 3.0, 1000.0));
+  return measure(Kokkos::DefaultExecutionSpace{}, work, {0, runs}).best;
 }
 
 Rival python_peer(const std::string& name, const std::string& arguments) {

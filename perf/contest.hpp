@@ -16,7 +16,8 @@ struct Rival {
   std::function<std::optional<double>()> seconds;
 };
 
-/// The best of a few fenced runs after one to warm up, or the time of a single run.
+/// The best of about a second of fenced runs (at least three, after one to warm up), or the time of
+/// a single run.
 double best_seconds(const std::function<void()>& work);
 double once_seconds(const std::function<void()>& work);
 

@@ -1,6 +1,5 @@
-// The E-step in three passes over the pairs: each fixed point's nearest distance, its sum of
-// Gaussians relative to the nearest one (which is at least 1), and then each moving point's
-// moments.
+// The E-step in up to three passes over the pairs: each fixed point's nearest distance, if its
+// Gaussians could underflow; their sum, relative to the nearest; and each moving point's moments.
 #include <pairfold/registration.hpp>
 
 #include <algorithm>
@@ -33,11 +32,11 @@ struct Mixture {
   double log_c;  // minus infinity without outliers
 };
 
-/// A fixed point with its squared distance to the nearest moving one.
+/// A fixed point, and the squared distance to which its Gaussians are relative.
 template <class Real, class Distances>
 struct Anchored {
   typename Distances::Fixed point;
-  Real nearest;
+  Real shift;
 };
 
 template <class Real, class Distances>
@@ -47,7 +46,7 @@ struct RelativeGaussian {
 
   PAIRFOLD_INLINE Real operator()(const Anchored<Real, Distances>& x,
                                   const typename Distances::Moving& y) const {
-    return decay(x.nearest - distance2(x.point, y));
+    return decay(x.shift - distance2(x.point, y));
   }
 };
 
@@ -82,6 +81,32 @@ struct Evidence {
   }
 };
 
+/// Each fixed point's nearest squared distance; or zeros, if a sample of the moving points already
+/// shows that every sum of Gaussians is far from underflow.
+template <class ExecutionSpace, class Real, class Distances, class Moving>
+void find_shifts(const detail::Call& call, const ExecutionSpace& space,
+                 detail::Scratch<ExecutionSpace>& scratch, const Distances& distances,
+                 Span<Moving, 1> moving, double gamma, Span<Real, 1> shifts) {
+  constexpr std::int64_t step = 64;
+  const double safe_exponent = -std::log(std::numeric_limits<Real>::min()) / 3;
+  const Span<Moving, 1> sample(moving.data(), {detail::divide_up(moving.size(), step)}, {step},
+                               moving.reach());
+  const auto point = KOKKOS_LAMBDA(Index n) { return distances.fixed(n); };
+  const auto fixed = computed(shifts.size(), point);
+  const auto farthest = scratch.template take<Real>(1);
+  detail::reduce_within(call, space, distances, fixed, sample, shifts, Min{},
+                        scratch.silent_stage());
+  detail::fold_within(call, space, shifts, farthest, Max{}, scratch.silent_stage());
+  if (gamma * scratch.fetch(farthest) < safe_exponent) {
+    detail::for_each(
+        "pairfold::cpd_estep::no_shifts", space, shifts.size(),
+        KOKKOS_LAMBDA(std::int64_t n) { shifts(n) = 0; });
+  } else {
+    detail::reduce_within(call, space, distances, fixed, moving, shifts, Min{},
+                          scratch.stage(0, 0.1));
+  }
+}
+
 template <class ExecutionSpace, class Real, class Distances>
 void sum_panel(const detail::Call& call, const ExecutionSpace& space, const Arrays<Real>& arrays,
                const Mixture& mixture, const Distances& distances, std::int64_t first,
@@ -94,22 +119,20 @@ void sum_panel(const detail::Call& call, const ExecutionSpace& space, const Arra
   const RelativeGaussian<Real, Distances> gaussian{distances, backends::Decay<Real>(mixture.gamma)};
   detail::Scratch<ExecutionSpace> scratch(space, options);
   const auto moving = scratch.template take<typename Distances::Moving>(moving_count);
-  const auto nearest = scratch.template take<Real>(count);
+  const auto shifts = scratch.template take<Real>(count);
   const auto donors = scratch.template take<Donor<Real, Distances>>(groups, count);
   detail::for_each(
       "pairfold::cpd_estep::prepare", space, moving_count,
       KOKKOS_LAMBDA(std::int64_t m) { moving(m) = distances.moving(static_cast<Index>(m)); });
 
-  const auto fixed = KOKKOS_LAMBDA(Index n) { return distances.fixed(n); };
-  detail::reduce_within(call, space, distances, computed(count, fixed), moving, nearest, Min{},
-                        scratch.stage(0, 0.1));
+  find_shifts(call, space, scratch, distances, moving, mixture.gamma, shifts);
 
   const auto anchored = KOKKOS_LAMBDA(Index n) {
-    return Anchored<Real, Distances>{distances.fixed(n), nearest(n)};
+    return Anchored<Real, Distances>{distances.fixed(n), shifts(n)};
   };
   const auto normalise = KOKKOS_LAMBDA(Index n, Real sum) {
     const Evidence evidence =
-        Evidence::of(pairfold::log(double{sum}) - mixture.gamma * nearest(n), mixture.log_c);
+        Evidence::of(pairfold::log(double{sum}) - mixture.gamma * shifts(n), mixture.log_c);
     const auto matched =
         static_cast<Real>(moving_count > 0 ? arrays.weight(first + n) * evidence.matched_share : 0);
     log_s(first + n) = evidence.log_s;
@@ -117,7 +140,7 @@ void sum_panel(const detail::Call& call, const ExecutionSpace& space, const Arra
     for (int number = 0; number < groups; ++number) {
       const auto x = registration::coordinates<group>(arrays.fixed, first + n, number * group);
       Donor<Real, Distances>& donor = donors(number, n);
-      donor.at = {distances.fixed(n), nearest(n)};
+      donor.at = {distances.fixed(n), shifts(n)};
       donor.moments[0] = matched / sum;
       for (int k = 0; k < group; ++k) donor.moments[k + 1] = donor.moments[0] * x[k];
     }

@@ -76,6 +76,19 @@ TYPED_TEST(EStep, MatchesAPlainLoopAtEveryEdgeInAnyDimension) {
   }
 }
 
+TYPED_TEST(EStep, MatchesAPlainLoopAsSigmaShrinksTowardsUnderflow) {
+  using Real = typename TypeParam::Real;
+  const auto fixed = random_exact<Real>(90, 2, 1);
+  const auto weights = random_exact<Real>(90, 1, 2);
+  const auto moving = random_exact<Real>(200, 2, 3);
+  for (const double sigma2 : {1e-1, 1e-2, 3e-3, 1e-3, 3e-4, 1e-4, 3e-5}) {
+    SCOPED_TRACE(sigma2);
+    expect_near(estep<TypeParam>(fixed, weights, moving, sigma2, 0),
+                reference::cpd_estep(fixed, weights, moving, sigma2, 0),
+                TypeParam::limit(1e-4, 1e-12));
+  }
+}
+
 TYPED_TEST(EStep, WithNoMovingPointsNothingIsMatched) {
   for (const int dimensions : {3, 12}) {
     const Sums sums =

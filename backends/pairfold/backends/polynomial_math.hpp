@@ -128,12 +128,9 @@ PAIRFOLD_INLINE float exp2_series(float r) {
 }
 
 PAIRFOLD_INLINE double exp2_series(double r) {
-  const double r2 = r * r;
-  const double even = horner(r2, 1.0, 0.24022650695722788, 9.6181291811731596e-3,
-                             1.5403440876913301e-4, 1.3258337219882985e-6);
-  const double odd = horner(r2, 0.69314718055988515, 0.055504108668416169, 1.3333557625436009e-3,
-                            1.5252990017253486e-5, 1.014834345915801e-7);
-  return odd * r + even;
+  return horner(r, 1.0, 0.69314718055988515, 0.24022650695722788, 0.055504108668416169,
+                9.6181291811731596e-3, 1.3333557625436009e-3, 1.5403440876913301e-4,
+                1.5252990017253486e-5, 1.3258337219882985e-6, 1.014834345915801e-7);
 }
 
 /// 2^(rate x) for floor <= x <= 0, where rate floor is minus the exponent's bias; 0 below that.
