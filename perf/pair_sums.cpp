@@ -75,13 +75,11 @@ void add_in(Precision precision, const std::string& type) {
   add(
       "kramers_kronig/" + type, [=] { return kramers_kronig_workload(precision, 90001); }, serial);
   for (const int columns : {25, 26}) {
-    const std::string pixels = std::to_string(columns * 29);
+    const std::string job = "numpy " + type + " " + std::to_string(columns * 29);
     add(
         "delay_and_sum/" + type + "/" + std::to_string(columns) + "x29",
         [=] { return beamforming_workload(precision, columns); },
-        [=](const Workload&) {
-          return Rivals{python_peer("numpy", "numpy " + type + " " + pixels)};
-        });
+        [=](const Workload&) { return Rivals{python_peer("numpy", job)}; });
   }
 }
 

@@ -8,10 +8,11 @@ import argparse
 import importlib
 import time
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
-Real = type[np.float32] | type[np.float64]
+Real = type[np.floating[Any]]
 
 
 def best_seconds(work: Callable[[], object], runs: int) -> float:

@@ -24,8 +24,7 @@ struct Twin<Kokkos::complex<Real>> {
 
 template <class Layout = Kokkos::LayoutRight, class T>
 auto upload(const Matrix<T>& matrix) {
-  const Kokkos::View<typename Twin<T>::OnDevice**, Layout> view("matrix", matrix.rows,
-                                                                matrix.columns);
+  Kokkos::View<typename Twin<T>::OnDevice**, Layout> view("matrix", matrix.rows, matrix.columns);
   const auto host = Kokkos::create_mirror_view(view);
   for (int row = 0; row < matrix.rows; ++row) {
     for (int column = 0; column < matrix.columns; ++column) host(row, column) = matrix(row, column);
@@ -37,7 +36,7 @@ auto upload(const Matrix<T>& matrix) {
 /// The first column as a View of rank 1.
 template <class T>
 auto upload_column(const Matrix<T>& matrix) {
-  const Kokkos::View<typename Twin<T>::OnDevice*> view("column", matrix.rows);
+  Kokkos::View<typename Twin<T>::OnDevice*> view("column", matrix.rows);
   const auto host = Kokkos::create_mirror_view(view);
   for (int row = 0; row < matrix.rows; ++row) host(row) = matrix(row);
   Kokkos::deep_copy(view, host);
