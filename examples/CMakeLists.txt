@@ -1,4 +1,6 @@
-foreach(example gaussian_sum nearest_neighbours screw_dislocation)
+file(GLOB examples CONFIGURE_DEPENDS *.cpp)
+foreach(source IN LISTS examples)
+  cmake_path(GET source STEM example)
   add_executable(example_${example} ${example}.cpp)
   target_link_libraries(example_${example} PRIVATE pairfold::pairfold)
   pairfold_warnings(example_${example})

@@ -14,11 +14,7 @@ else()
 endif()
 
 # Generated problems of realistic size, for the demo and the benchmarks.
-add_library(pairfold_workloads STATIC EXCLUDE_FROM_ALL
-  beamforming_workload.cpp
-  dislocation_workload.cpp
-  gaussian_workload.cpp
-  kramers_kronig_workload.cpp
-  registration_workload.cpp)
+file(GLOB workloads CONFIGURE_DEPENDS *_workload.cpp)
+add_library(pairfold_workloads STATIC EXCLUDE_FROM_ALL ${workloads})
 target_link_libraries(pairfold_workloads PUBLIC pairfold_plain_loops pairfold::pairfold)
 pairfold_warnings(pairfold_workloads)

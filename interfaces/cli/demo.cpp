@@ -1,4 +1,5 @@
 #include "commands.hpp"
+#include "option_values.hpp"
 
 #include <pairfold/build_info.hpp>
 #include <pairfold/error.hpp>
@@ -8,6 +9,7 @@
 #include <pairfold/timer.hpp>
 
 #include <cstdio>
+#include <memory>
 #include <stdexcept>
 #include <system_error>
 
@@ -65,8 +67,6 @@ void show(const Workload& work, int plain_step) {
   if (!(error <= work.error_limit)) throw std::runtime_error(work.title + ": the answer is wrong");
 }
 
-}  // namespace
-
 void run_demo(const std::filesystem::path& folder) {
   if (!folder.empty()) prepare_folder(folder);
   const Runtime runtime;
@@ -82,6 +82,17 @@ void run_demo(const std::filesystem::path& folder) {
   std::printf(
       "\nThe plain loop is serial; it is timed on some of the targets and scaled to all.\n"
       "The error is the largest difference from a plain loop in double, over the peak.\n");
+}
+
+}  // namespace
+
+void add_demo(const Command& program) {
+  const auto folder = std::make_shared<std::string>();
+  const Command command =
+      program.subcommand("demo", "Run each sum at a realistic size, beside a plain loop");
+  command.option("--out", "DIR", store(*folder, file_name),
+                 "Write each result as CSV into this folder");
+  command.on_run([folder] { run_demo(*folder); });
 }
 
 }  // namespace pairfold::cli

@@ -12,8 +12,6 @@ std::string with_threads(const std::string& space, int threads) {
   return space + ", " + std::to_string(threads) + (threads == 1 ? " thread" : " threads");
 }
 
-}  // namespace
-
 void run_info() {
   const Runtime runtime;
   const BuildInfo info = build_info();
@@ -23,6 +21,12 @@ void run_info() {
             << "Runs on:     " << with_threads(info.device_space, info.device_concurrency) << '\n'
             << "Host:        " << with_threads(info.host_space, info.host_concurrency) << '\n'
             << "CPU vectors: " << info.vector_unit << '\n';
+}
+
+}  // namespace
+
+void add_info(const Command& program) {
+  program.subcommand("info", "Show how pairfold was built and what it runs on").on_run(run_info);
 }
 
 }  // namespace pairfold::cli

@@ -1,5 +1,6 @@
 #include "commands.hpp"
 #include "frequency_grid.hpp"
+#include "option_values.hpp"
 #include "solvers.hpp"
 
 #include <pairfold/error.hpp>
@@ -9,6 +10,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
 #include <utility>
 
 namespace pairfold::cli {
@@ -62,8 +64,6 @@ Between locate_anchor(const io::Table& spectrum, const AxisUnit& unit, double x)
               io::format_number(spectrum(spectrum.rows() - 1, 0)) + ' ' + unit.name);
 }
 
-}  // namespace
-
 void run_kk(const KkArguments& arguments) {
   io::check_table_path(arguments.output);
   const io::Table spectrum = io::read_spectrum(arguments.spectrum, arguments.columns);
@@ -87,6 +87,34 @@ void run_kk(const KkArguments& arguments) {
     rows.insert(rows.end(), {spectrum(row, 0), spectrum(row, 1), n});
   }
   io::write_table(arguments.output, {{"x", "k", "n"}, std::move(rows)});
+}
+
+}  // namespace
+
+void add_kk(const Command& program) {
+  const auto arguments = std::make_shared<KkArguments>();
+  const Command command =
+      program.subcommand("kk", "Refractive index n from extinction coefficient k (Kramers-Kronig)");
+  command
+      .option("SPECTRUM", "", store(arguments->spectrum, file_name),
+              "Table of x and k, evenly spaced in frequency")
+      .required();
+  command.option("--x-unit", "cm-1|um|nm|eV|THz", store(arguments->x_unit, axis_unit),
+                 "Unit of x (default: cm-1)");
+  command.option("--columns", "X,Y", store(arguments->columns, column_pair),
+                 "Columns of x and k, by number or name (default: 1,2)");
+  command.option("--rule", "corrected", check_rule, "Rule of integration (default: corrected)");
+  const Option n_inf = command.option("--n-inf", "V", store(arguments->n_inf, finite_number),
+                                      "n far above the highest frequency (default: 1)");
+  command
+      .option("--anchor", "X=N", store(arguments->anchor, anchor_point),
+              "Shift n so that it is N at x = X")
+      .excludes(n_inf);
+  add_common_options(command, *arguments);
+  command.footer(
+      "Output: x, k, n, in the input's row order.\n"
+      "Example: pairfold kk spectrum.csv --anchor 2500=1.41 -o n.csv");
+  command.on_run([arguments] { run_kk(*arguments); });
 }
 
 }  // namespace pairfold::cli

@@ -11,6 +11,7 @@ namespace {
 
 constexpr int exit_failure = 1;
 constexpr int exit_bad_input = 2;
+constexpr int exit_not_converged = 3;
 
 int report(std::string message, int status) {
   std::replace(message.begin(), message.end(), '\n', ' ');
@@ -27,6 +28,8 @@ int main(int argc, char** argv) {
     return 0;
   } catch (const pairfold::Error& error) {
     return report(error.what(), exit_bad_input);
+  } catch (const pairfold::cli::NotConverged& error) {
+    return report(error.what(), exit_not_converged);
   } catch (const std::bad_alloc&) {
     return report("out of memory", exit_failure);
   } catch (const std::exception& error) {

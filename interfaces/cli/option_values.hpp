@@ -1,6 +1,6 @@
 #pragma once
 
-#include "commands.hpp"
+#include "kk.hpp"
 
 #include <array>
 #include <cstddef>

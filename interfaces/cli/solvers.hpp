@@ -1,6 +1,6 @@
 #pragma once
 
-#include "commands.hpp"
+#include "dislocation_arguments.hpp"
 #include "frequency_grid.hpp"
 
 #include <vector>

@@ -1,5 +1,6 @@
 #include "commands.hpp"
 #include "dislocation_checks.hpp"
+#include "option_values.hpp"
 #include "solvers.hpp"
 
 #include <pairfold/error.hpp>
@@ -7,9 +8,11 @@
 #include <pairfold/io/write_table.hpp>
 
 #include <cmath>
+#include <memory>
 #include <utility>
 
 namespace pairfold::cli {
+namespace {
 
 void run_stress(const StressArguments& arguments) {
   io::check_table_path(arguments.output);
@@ -33,6 +36,22 @@ void run_stress(const StressArguments& arguments) {
   }
   io::write_table(arguments.output,
                   {{"x", "y", "z", "sxx", "syy", "szz", "sxy", "syz", "sxz"}, std::move(rows)});
+}
+
+}  // namespace
+
+void add_stress(const Command& program) {
+  const auto arguments = std::make_shared<StressArguments>();
+  const Command command =
+      program.subcommand("stress", "Stress of dislocation segments at given points");
+  command.option("--points", "FILE", store(arguments->points, file_name), "Table of x y z")
+      .required();
+  add_dislocation_options(command, *arguments);
+  add_common_options(command, *arguments);
+  command.footer(
+      "Output: x, y, z, sxx, syy, szz, sxy, syz, sxz.\n"
+      "Example: pairfold stress segments.csv --points points.csv --mu 54.6e9 --nu 0.324 --core 6");
+  command.on_run([arguments] { run_stress(*arguments); });
 }
 
 }  // namespace pairfold::cli

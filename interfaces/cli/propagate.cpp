@@ -1,0 +1,7 @@
+#include "commands.hpp"
+
+namespace pairfold::cli {
+
+void add_propagate(const Command& /*program*/) {}
+
+}  // namespace pairfold::cli
