@@ -1,4 +1,5 @@
 add_subdirectory(beamforming)
 add_subdirectory(dislocation)
 add_subdirectory(kramers_kronig)
+add_subdirectory(picard)
 add_subdirectory(registration)

@@ -1,0 +1,126 @@
+// The threads that share one member. On a CPU that is one thread, whose SIMD lanes take the nodes.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <cmath>
+#include <limits>
+#include <type_traits>
+
+#include <pairfold/backends/pack.hpp>
+#include <pairfold/detail/tiling.hpp>
+#include <pairfold/vec.hpp>
+
+namespace pairfold::detail::picard {
+
+template <class Real>
+inline constexpr Real epsilon = std::numeric_limits<Real>::epsilon();
+template <class Real>
+inline constexpr Real smallest_normal = std::numeric_limits<Real>::min();
+template <class Real>
+inline constexpr Real not_a_number = std::numeric_limits<Real>::quiet_NaN();
+
+template <class T>
+PAIRFOLD_INLINE constexpr T larger(T a, T b) {
+  return b > a ? b : a;
+}
+
+template <class Real>
+PAIRFOLD_INLINE bool is_finite(Real x) {
+  return std::abs(x) < backends::infinity<Real>;
+}
+
+/// Every thread runs the same control flow on its own copy of the scalars. Each loop ends in a
+/// barrier, so all threads may then read what it wrote.
+template <class Shape, class Team, class Scalar>
+struct Crew : backends::Packs<Scalar, backends::pack_width<Shape, Scalar>> {
+  using Real = Scalar;
+  static constexpr int width = backends::pack_width<Shape, Real>;
+  static constexpr bool alone = std::is_same_v<Shape, backends::CpuShape>;
+  using Packs = backends::Packs<Real, width>;
+  using Pack = typename Packs::Pack;
+
+  const Team& team;
+
+  PAIRFOLD_INLINE explicit Crew(const Team& threads) : team(threads) {}
+
+  PAIRFOLD_INLINE bool leads() const { return Shape::rank(team) == 0; }
+
+  PAIRFOLD_INLINE void barrier() const {
+    if constexpr (!alone) team.team_barrier();
+  }
+
+  template <class Count, class Body>
+  PAIRFOLD_INLINE void each(Count count, const Body& body) const {
+    for (Count i = Shape::rank(team); i < count; i += Shape::size(team)) body(i);
+    barrier();
+  }
+
+  /// Calls body(j) for the first position j of each pack.
+  template <class Body>
+  PAIRFOLD_INLINE void each_pack(int count, const Body& body) const {
+    each(count / width, [&](int pack) { body(pack * width); });
+  }
+
+  /// Calls body(row, j) for each pack of each row.
+  template <int Rows, class Body>
+  PAIRFOLD_INLINE void each_pack_of(int count, const Body& body) const {
+    if constexpr (alone) {
+      for (int j = 0; j < count; j += width) unroll<Rows>([&](int row) { body(row, j); });
+    } else {
+      each(Rows * count, [&](int item) { body(item / count, item % count); });
+    }
+  }
+
+  /// The largest value in any lane of any thread.
+  PAIRFOLD_INLINE Real largest(Pack pack) const {
+    const Real own = Packs::largest_lane(pack);
+    if constexpr (alone) {
+      return own;
+    } else {
+      Real all = 0;
+      Kokkos::parallel_reduce(
+          Kokkos::TeamThreadRange(team, team.team_size()),
+          [&](int /*rank*/, Real& so_far) { so_far = larger(so_far, own); },
+          Kokkos::Max<Real>(all));
+      return all;
+    }
+  }
+
+  /// Packs of the Vec<Real, D> that a scalar function gives for each lane.
+  template <int D, class Function>
+  PAIRFOLD_INLINE static Vec<Pack, D> across_lanes(const Function& function) {
+    Real values[D][width];
+    backends::for_each_lane<width>([&](int lane) {
+      const Vec<Real, D> value = function(lane);
+      unroll<D>([&](int d) { values[d][lane] = value[d]; });
+    });
+    return Vec<Pack, D>::from([&](int d) { return Packs::load(values[d]); });
+  }
+};
+
+/// Rows of equal length in a team's scratch memory.
+template <class Real>
+struct Rows {
+  Real* data;
+  int length;
+
+  PAIRFOLD_INLINE Real* operator[](int row) const { return data + row * length; }
+  PAIRFOLD_INLINE Rows from(int row) const { return {(*this)[row], length}; }
+
+  template <int D>
+  PAIRFOLD_INLINE Vec<Real, D> at(int j) const {
+    return Vec<Real, D>::from([&](int d) { return (*this)[d][j]; });
+  }
+
+  template <class Crew, int D>
+  PAIRFOLD_INLINE auto packs_at(int j) const {
+    return Vec<typename Crew::Pack, D>::from([&](int d) { return Crew::load((*this)[d] + j); });
+  }
+
+  template <class Crew, class Pack, int D>
+  PAIRFOLD_INLINE void store(int j, const Vec<Pack, D>& packs) const {
+    unroll<D>([&](int d) { Crew::store((*this)[d] + j, packs[d]); });
+  }
+};
+
+}  // namespace pairfold::detail::picard

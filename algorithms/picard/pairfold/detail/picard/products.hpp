@@ -1,0 +1,88 @@
+// Products of the matrices in tables.hpp with D rows of node values.
+#pragma once
+
+#include <pairfold/detail/picard/crew.hpp>
+
+namespace pairfold::detail::picard {
+
+template <int D, class Crew, class Real>
+PAIRFOLD_INLINE void fold(const Crew& crew, Rows<Real> values, Rows<Real> folded) {
+  const int half = values.length / 2;
+  crew.template each_pack_of<D>(half, [&](int d, int j) {
+    const auto later = Crew::load(values[d] + j);
+    const auto earlier = Crew::load(values[d] + half + j);
+    Crew::store(folded[d] + j, later + earlier);
+    Crew::store(folded[d] + half + j, later - earlier);
+  });
+}
+
+/// Count packs of each of D rows of the product, from position j, summed in registers.
+template <class Crew, int D, int Count, class Real>
+PAIRFOLD_INLINE void multiply_block(const Real* matrix, int pairs, Rows<Real> folded, int side,
+                                    int j, Rows<Real> product) {
+  using Pack = typename Crew::Pack;
+  auto sums = Vec<Vec<Pack, Count>, D>{};
+  const Real* weights = matrix + j;
+  for (int k = 0; k < pairs; ++k, weights += folded.length) {
+    const auto value = folded.template at<D>(side + k);
+    unroll<Count>([&](int n) {
+      const Pack weight = Crew::load(weights + n * Crew::width);
+      unroll<D>([&](int d) { sums[d][n] += weight * value[d]; });
+    });
+  }
+  unroll<D>([&](int d) {
+    unroll<Count>([&](int n) { Crew::store(product[d] + j + n * Crew::width, sums[d][n]); });
+  });
+}
+
+template <int D, class Crew, class Real>
+PAIRFOLD_INLINE void multiply(const Crew& crew, const Real* matrix, int pairs, Rows<Real> folded,
+                              Rows<Real> product) {
+  // Three rows by three or four packs hide the latency of a multiply-add in 16 registers.
+  constexpr int group = smaller(D, 3);
+  const auto block = [&](auto count, int side, int j) {
+    constexpr int packs = decltype(count)::value;
+    for (int d = 0; d + group <= D; d += group) {
+      multiply_block<Crew, group, packs>(matrix, pairs, folded.from(d), side, j, product.from(d));
+    }
+    if constexpr (constexpr int rest = D % group; rest > 0) {
+      multiply_block<Crew, rest, packs>(matrix, pairs, folded.from(D - rest), side, j,
+                                        product.from(D - rest));
+    }
+    return packs * Crew::width;
+  };
+  const int half = folded.length / 2;
+  if constexpr (Crew::alone) {
+    for (int j = 0; j < folded.length;) {
+      const int side = j < half ? 0 : half;
+      const int left = (side + half - j) / Crew::width;
+      if (left % 3 == 0 || left == 5) {
+        j += block(std::integral_constant<int, 3>{}, side, j);
+      } else if (left >= 4) {
+        j += block(std::integral_constant<int, 4>{}, side, j);
+      } else if (left == 2) {
+        j += block(std::integral_constant<int, 2>{}, side, j);
+      } else {
+        j += block(std::integral_constant<int, 1>{}, side, j);
+      }
+    }
+  } else {
+    crew.each(folded.length,
+              [&](int j) { block(std::integral_constant<int, 1>{}, j < half ? 0 : half, j); });
+  }
+}
+
+/// sum_k coefficient(k) T_k(tau), for a number or a pack, by Clenshaw's recurrence.
+template <class Value, class Tau, class Coefficient>
+PAIRFOLD_INLINE Value chebyshev_sum(int degree, Tau tau, const Coefficient& coefficient) {
+  Value next{};
+  Value after_next{};
+  for (int k = degree; k > 0; --k) {
+    const Value current = (tau + tau) * next + (coefficient(k) - after_next);
+    after_next = next;
+    next = current;
+  }
+  return tau * next + (coefficient(0) - after_next);
+}
+
+}  // namespace pairfold::detail::picard

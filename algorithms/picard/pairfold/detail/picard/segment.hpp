@@ -1,0 +1,268 @@
+// One segment's values at its nodes, in scratch memory, and the steps of a Picard sweep on them.
+#pragma once
+
+#include <pairfold/detail/picard/products.hpp>
+#include <pairfold/detail/picard/system.hpp>
+#include <pairfold/detail/picard/tables.hpp>
+#include <pairfold/detail/picard/two_body.hpp>
+
+namespace pairfold::detail::picard {
+
+/// A size, change or error of x, and the same of v.
+template <class Real>
+struct Sizes {
+  Real x = 0;
+  Real v = 0;
+};
+
+/// Where each array starts, in rows.
+template <class System>
+struct SegmentRows {
+  static constexpr int d = System::dimension;
+  static constexpr int state = 0;
+  static constexpr int force = System::components;
+  static constexpr int folded = force + d;
+  static constexpr int product = folded + d;
+  static constexpr int series = product + d;
+  static constexpr int correction = series + System::components;
+  static constexpr int shift = correction + (System::corrected ? d : 0);
+  static constexpr int gradient = shift + (System::orbital ? d : 0);
+  static constexpr int count = gradient + (System::orbital ? 2 : 0);
+};
+
+template <class Crew, class System>
+class Segment {
+ public:
+  using Real = typename System::Real;
+  using Pack = typename Crew::Pack;
+  using Vector = typename System::Vector;
+  using At = SegmentRows<System>;
+  static constexpr int D = System::dimension;
+  static constexpr int S = System::components;
+
+  const Crew& crew;
+  const System& system;
+  Member member;
+  TableLayout<Real> layout;
+  const Real* tables;
+  Real* start;  // the state at t0
+  Rows<Real> rows;
+  double t0 = 0;
+  double h = 0;
+
+  PAIRFOLD_INLINE double time_at(Real tau) const { return t0 + h / 2 * (1 + double{tau}); }
+  PAIRFOLD_INLINE Real end(int component) const { return rows[component][0]; }
+
+  /// The start state at every node, as for a segment of no length.
+  PAIRFOLD_INLINE void hold_still() const {
+    crew.template each_pack_of<S>(rows.length,
+                                  [&](int c, int j) { Crew::store(rows[c] + j, Pack{} + start[c]); });
+  }
+
+  PAIRFOLD_INLINE void guess_straight_line() const {
+    hold_still();
+    if constexpr (System::order == 2) {
+      crew.template each_pack_of<D>(rows.length, [&](int d, int j) {
+        Crew::store(rows[d] + j, start[d] + half_step() * start[D + d] * (1 + taus(j)));
+      });
+    }
+  }
+
+  PAIRFOLD_INLINE void guess_orbit() const {
+    const Vector x = Vector::from([&](int d) { return start[d]; });
+    const Vector v = Vector::from([&](int d) { return start[D + d]; });
+    const auto guess = KeplerGuess<Real>::of(system.central_mu(member), x, v);
+    crew.each_pack(rows.length, [&](int j) {
+      const auto weights = Crew::template across_lanes<4>(
+          [&](int lane) { return guess.after(half_step() * (1 + tau(j + lane))); });
+      unroll<D>([&](int d) {
+        Crew::store(rows[d] + j, weights[0] * x[d] + weights[1] * v[d]);
+        if constexpr (System::needs_velocity) {
+          Crew::store(rows[D + d] + j, weights[2] * x[d] + weights[3] * v[d]);
+        }
+      });
+    });
+  }
+
+  /// F = f(t, X, V), plus the stored correction if there is one.
+  PAIRFOLD_INLINE void evaluate_force([[maybe_unused]] bool add_correction) const {
+    constexpr int factors = System::orbital ? 2 : 0;
+    crew.each_pack(rows.length, [&](int j) {
+      // The gradient shares the force's square root.
+      const auto values = Crew::template across_lanes<D + factors>([&](int lane) {
+        const Vector force = evaluate<ForceOf>(j + lane);
+        Vec<Real, 2> gradient{};
+        if constexpr (System::orbital) {
+          gradient = gradient_factors(system.central_mu(member), rows.template at<D>(j + lane));
+        }
+        return Vec<Real, D + factors>::from([&](int n) { return n < D ? force[n] : gradient[n - D]; });
+      });
+      auto force = Vec<Pack, D>::from([&](int d) { return values[d]; });
+      if constexpr (System::corrected) {
+        if (add_correction) force += packs<D>(At::correction, j);
+      }
+      store(At::force, j, force);
+      if constexpr (System::orbital) store(At::gradient, j, Vec<Pack, 2>{values[D], values[D + 1]});
+    });
+  }
+
+  /// Evaluates the correction at the current nodes, and returns its largest change.
+  PAIRFOLD_INLINE Real refresh_correction(bool first) const {
+    Pack change{};
+    if constexpr (System::corrected) {
+      crew.each_pack(rows.length, [&](int j) {
+        const Vec<Pack, D> fresh = correction_at(j);
+        const Vec<Pack, D> gain = first ? fresh : fresh - packs<D>(At::correction, j);
+        unroll<D>([&](int d) { change = Crew::max(change, Crew::abs(gain[d])); });
+        store(At::correction, j, fresh);
+      });
+    }
+    return crew.largest(change);
+  }
+
+  /// F += G (X - the X that F was evaluated at): most of a new evaluation, for a few products.
+  PAIRFOLD_INLINE void feed_back() const {
+    crew.each_pack(rows.length, [&](int j) {
+      store(At::force, j,
+            packs<D>(At::force, j) + gradient_times(packs<2>(At::gradient, j),
+                                                    packs<D>(At::state, j), packs<D>(At::shift, j)));
+    });
+  }
+
+  /// V = v0 + (h/2) S F and X = x0 + (h/2) S V, or X alone. Returns the largest changes.
+  template <bool WithVelocity>
+  PAIRFOLD_INLINE Sizes<Real> integrate() const {
+    if constexpr (System::order == 1) {
+      return {integrate_once<At::force, 0>(), 0};
+    } else if constexpr (WithVelocity) {
+      const Real v = integrate_once<At::force, D>();
+      return {integrate_once<D, 0>(), v};
+    } else {
+      return {integrate_twice(), 0};
+    }
+  }
+
+  template <int From, int To>
+  PAIRFOLD_INLINE Real integrate_once() const {
+    apply(layout.once(), From, At::product);
+    const Real scale = half_step();
+    return update<To>([&](int /*d*/, const Real* p, const Real* q, int j) {
+      return Vec<Pack, 2>{scale * (Crew::load(q + j) + p[0]), scale * Crew::load(p + j)};
+    });
+  }
+
+  /// Leaves the Chebyshev coefficients of D rows in the rows from `to`.
+  PAIRFOLD_INLINE void fit(int from, int to) const { apply(layout.fit(), from, to); }
+
+  PAIRFOLD_INLINE void fit_state() const {
+    for (int first = 0; first < S; first += D) fit(first, At::series + first);
+  }
+
+  PAIRFOLD_INLINE Real coefficient(int row, int k) const { return rows[row][layout.coefficient(k)]; }
+
+  /// The largest coefficient of T_k in D fitted rows.
+  PAIRFOLD_INLINE Real largest_coefficient(int first_row, int k) const {
+    Real largest = 0;
+    for (int d = 0; d < D; ++d) largest = larger(largest, std::abs(coefficient(first_row + d, k)));
+    return largest;
+  }
+
+  /// Two coefficients, since every other one vanishes in a symmetric segment.
+  PAIRFOLD_INLINE Real tail(int first_row) const {
+    return largest_coefficient(first_row, layout.degree) +
+           largest_coefficient(first_row, layout.degree - 1);
+  }
+
+  /// After `fit_state`: the state anywhere in the segment.
+  PAIRFOLD_INLINE Vec<Real, S> state_at(Real at) const {
+    return chebyshev_sum<Vec<Real, S>>(layout.degree, at, [&](int k) {
+      return rows.from(At::series).template at<S>(layout.coefficient(k));
+    });
+  }
+
+  /// The largest component of D rows at the segment's ends and middle; NaN unless the end is
+  /// finite. A product spreads any node's NaN to all nodes, so that covers the whole segment.
+  PAIRFOLD_INLINE Real size(int first_row) const {
+    const int half = rows.length / 2;
+    Real largest = 0;
+    Real poison = 0;
+    for (int row = first_row; row < first_row + D; ++row) {
+      largest = larger(larger(largest, std::abs(rows[row][0])),
+                       larger(std::abs(rows[row][half - 1]), std::abs(rows[row][half])));
+      poison += 0 * rows[row][0];
+    }
+    return largest + poison;
+  }
+
+ private:
+  PAIRFOLD_INLINE Real half_step() const { return static_cast<Real>(h / 2); }
+  PAIRFOLD_INLINE Real tau(int j) const { return tables[layout.nodes() + j]; }
+  PAIRFOLD_INLINE Pack taus(int j) const { return Crew::load(tables + layout.nodes() + j); }
+
+  template <int Count>
+  PAIRFOLD_INLINE Vec<Pack, Count> packs(int first_row, int j) const {
+    return rows.from(first_row).template packs_at<Crew, Count>(j);
+  }
+
+  template <int Count>
+  PAIRFOLD_INLINE void store(int first_row, int j, const Vec<Pack, Count>& values) const {
+    rows.from(first_row).template store<Crew>(j, values);
+  }
+
+  template <class Function>
+  PAIRFOLD_INLINE Vector evaluate(int j) const {
+    return system.template call<Function>(time_at(tau(j)), rows.template at<D>(j),
+                                          rows.from(S - D).template at<D>(j), member);
+  }
+
+  PAIRFOLD_INLINE Vec<Pack, D> correction_at(int j) const {
+    if constexpr (System::packed) {
+      return system.equation.template packed_correction<Crew>(
+          [&](int lane) { return time_at(tau(j + lane)); },
+          [&](int lane) { return rows.template at<D>(j + lane); });
+    } else {
+      return Crew::template across_lanes<D>(
+          [&](int lane) { return evaluate<CorrectionOf>(j + lane); });
+    }
+  }
+
+  PAIRFOLD_INLINE void apply(int matrix, int from, int to) const {
+    fold<D>(crew, rows.from(from), rows.from(At::folded));
+    multiply<D>(crew, tables + matrix, layout.pairs(), rows.from(At::folded), rows.from(to));
+  }
+
+  PAIRFOLD_INLINE Real integrate_twice() const {
+    apply(layout.twice(), At::force, At::product);
+    const Real step = half_step();
+    const Real scale = step * step;
+    return update<0>([&](int d, const Real* p, const Real* q, int j) {
+      const Real drift = step * start[D + d];
+      return Vec<Pack, 2>{scale * Crew::load(p + j) + (scale * q[0] + drift),
+                          scale * Crew::load(q + j) + (scale * p[0] + drift) * taus(j)};
+    });
+  }
+
+  /// Sets D rows at +-tau_j to start + (even +- odd), and returns their largest change.
+  template <int To, class EvenAndOdd>
+  PAIRFOLD_INLINE Real update(const EvenAndOdd& parts_at) const {
+    const int half = rows.length / 2;
+    Pack change{};
+    crew.template each_pack_of<D>(half, [&](int d, int j) {
+      const Real* product = rows[At::product + d];
+      const Vec<Pack, 2> parts = parts_at(d, product, product + half, j);
+      const Real origin = start[To + d];
+      const auto set = [&](int at, Pack increment) {
+        const Pack value = origin + increment;
+        const Pack shift = value - Crew::load(rows[To + d] + at);
+        Crew::store(rows[To + d] + at, value);
+        if constexpr (System::orbital && To == 0) Crew::store(rows[At::shift + d] + at, shift);
+        return Crew::abs(shift);
+      };
+      change = Crew::max(
+          change, Crew::max(set(j, parts[0] + parts[1]), set(half + j, parts[0] - parts[1])));
+    });
+    return crew.largest(change);
+  }
+};
+
+}  // namespace pairfold::detail::picard
