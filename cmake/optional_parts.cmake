@@ -1,7 +1,7 @@
 # Decides which parts beside the library are built. Each PAIRFOLD_BUILD_* is ON (a missing package
 # is an error), OFF, or AUTO (the part is skipped, with a message), and leaves here as ON or OFF.
 
-set(pairfold_cli_packages libcli11-dev libmatio-dev)
+set(pairfold_cli_packages libcli11-dev libmatio-dev nlohmann-json3-dev)
 set(pairfold_tests_packages libgtest-dev libgmock-dev libmatio-dev nlohmann-json3-dev)
 set(pairfold_perf_packages libbenchmark-dev)
 

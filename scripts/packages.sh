@@ -5,8 +5,8 @@
 # shellcheck disable=SC2034
 {
   cli_packages=(g++:"${CXX:-g++}" cmake:cmake ninja-build:ninja ca-certificates libcli11-dev
-    libmatio-dev)
-  test_packages=(libgtest-dev libgmock-dev nlohmann-json3-dev libbenchmark-dev)
+    libmatio-dev nlohmann-json3-dev gnuplot-nox:gnuplot)
+  test_packages=(libgtest-dev libgmock-dev libbenchmark-dev)
 }
 
 has_package() {

@@ -1,3 +1,4 @@
+find_package(nlohmann_json CONFIG REQUIRED)
 find_path(PAIRFOLD_MATIO_INCLUDE_DIR matio.h REQUIRED)
 find_library(PAIRFOLD_MATIO_LIBRARY matio REQUIRED)
 
@@ -8,5 +9,5 @@ target_compile_features(pairfold_io PUBLIC cxx_std_17)
 # Of the library it needs only <pairfold/error.hpp>; linking to it would bring in Kokkos.
 target_include_directories(pairfold_io PUBLIC . "${PROJECT_SOURCE_DIR}/core")
 target_include_directories(pairfold_io SYSTEM PRIVATE "${PAIRFOLD_MATIO_INCLUDE_DIR}")
-target_link_libraries(pairfold_io PRIVATE "${PAIRFOLD_MATIO_LIBRARY}")
+target_link_libraries(pairfold_io PRIVATE "${PAIRFOLD_MATIO_LIBRARY}" nlohmann_json::nlohmann_json)
 pairfold_warnings(pairfold_io)
