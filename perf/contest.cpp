@@ -1,5 +1,7 @@
 #include "contest.hpp"
 
+#include <sys/resource.h>
+
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
@@ -30,11 +32,12 @@ double best_seconds(const std::function<void()>& work) {
   return measure(Kokkos::DefaultExecutionSpace{}, work, {0, runs}).best;
 }
 
-Rival python_peer(const std::string& name, const std::string& arguments) {
-  const auto seconds = [arguments]() -> std::optional<double> {
+Rival python_peer(const std::string& name, const std::string& arguments,
+                  const std::string& script) {
+  const auto seconds = [arguments, script]() -> std::optional<double> {
     if (std::getenv("PAIRFOLD_PYTHON") == nullptr) return {};
     // Paths reach the shell as variables, so that it reads none of their characters.
-    setenv("PAIRFOLD_PEERS", PAIRFOLD_PEERS_SCRIPT, 1);
+    setenv("PAIRFOLD_PEERS", script.empty() ? PAIRFOLD_PEERS_SCRIPT : script.c_str(), 1);
     const std::string command = R"("$PAIRFOLD_PYTHON" "$PAIRFOLD_PEERS" )" + arguments;
     FILE* output = popen(command.c_str(), "r");  // NOLINT(cert-env33-c)
     if (output == nullptr) return {};
@@ -44,6 +47,12 @@ Rival python_peer(const std::string& name, const std::string& arguments) {
     return std::stod(text.substr(text.rfind('=') + 1));
   };
   return {name, seconds};
+}
+
+double peak_megabytes() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;  // NOLINT(*union-access)
 }
 
 double hold_contest(benchmark::State& state, const std::function<void()>& pairfold,

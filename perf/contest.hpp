@@ -21,8 +21,13 @@ struct Rival {
 double best_seconds(const std::function<void()>& work);
 double once_seconds(const std::function<void()>& work);
 
-/// Runs peers.py with the interpreter named by PAIRFOLD_PYTHON, if that is set.
-Rival python_peer(const std::string& name, const std::string& arguments);
+/// Runs a script, by default peers.py, with the interpreter named by PAIRFOLD_PYTHON, if that is
+/// set. The script's output ends with "seconds=VALUE". A shell reads `arguments`.
+Rival python_peer(const std::string& name, const std::string& arguments,
+                  const std::string& script = {});
+
+/// The most that the process has held so far, with the inputs and the program itself.
+double peak_megabytes();
 
 /// Runs a few rounds. The benchmark's time is pairfold's best, which is returned; each rival gives
 /// a counter "x_NAME" of its best time over that.

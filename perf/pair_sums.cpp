@@ -1,7 +1,5 @@
 // The Gaussian sum and the four solvers' sums. "versus/" runs each beside its baselines; "alone/"
 // leaves those out, for comparing thread counts or builds.
-#include <sys/resource.h>
-
 #include <functional>
 #include <string>
 #include <vector>
@@ -24,13 +22,6 @@ Rival plain(const std::string& name, const Workload& work, Loop loop) {
             const double first = once_seconds(whole_job);
             return first < 1 ? best_seconds(whole_job) : first;
           }};
-}
-
-/// The most that the process has held so far, with the inputs and the program itself.
-double peak_megabytes() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;  // NOLINT(*union-access)
 }
 
 void add(const std::string& name, const std::function<Workload()>& make,
