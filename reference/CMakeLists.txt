@@ -1,6 +1,6 @@
 # Plain loops: what the tests trust and the benchmarks compare with. They get the compiler's usual
 # best effort, and none of pairfold's flags.
-add_library(pairfold_plain_loops STATIC fast_math_loops.cpp plain_loops.cpp)
+add_library(pairfold_plain_loops STATIC fast_math_loops.cpp orbits.cpp plain_loops.cpp)
 target_include_directories(pairfold_plain_loops PUBLIC .)
 target_compile_features(pairfold_plain_loops PUBLIC cxx_std_17)
 target_compile_options(pairfold_plain_loops PRIVATE -O3 ${PAIRFOLD_NATIVE_FLAG})

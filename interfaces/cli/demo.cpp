@@ -20,20 +20,19 @@ using reference::Workload;
 
 struct Part {
   const char* file;
-  Workload (*make)(reference::Precision, int);
-  reference::Precision precision;
-  int size;
+  Workload (*make)();
   int plain_step;  // the plain loop does every this many targets, in about a third of a second
 };
 
 constexpr auto float32 = reference::Precision::float32;
 constexpr auto float64 = reference::Precision::float64;
 constexpr Part parts[] = {
-    {"gaussian_sum.csv", reference::gaussian_workload, float32, 20000, 5},
-    {"kramers_kronig.csv", reference::kramers_kronig_workload, float64, 90001, 40},
-    {"segment_stress.csv", reference::dislocation_workload, float64, 8000, 10},
-    {"cpd_estep.csv", reference::registration_workload, float64, 3000, 1},
-    {"delay_and_sum.csv", reference::beamforming_workload, float32, 25, 15},
+    {"gaussian_sum.csv", [] { return reference::gaussian_workload(float32, 20000); }, 5},
+    {"kramers_kronig.csv", [] { return reference::kramers_kronig_workload(float64, 90001); }, 40},
+    {"segment_stress.csv", [] { return reference::dislocation_workload(float64, 8000); }, 10},
+    {"cpd_estep.csv", [] { return reference::registration_workload(float64, 3000); }, 1},
+    {"delay_and_sum.csv", [] { return reference::beamforming_workload(float32, 25); }, 15},
+    {"orbits.csv", [] { return reference::orbit_workload(1024); }, 2},
 };
 
 void prepare_folder(const std::filesystem::path& folder) {
@@ -73,9 +72,9 @@ void run_demo(const std::filesystem::path& folder) {
   const BuildInfo info = build_info();
   std::printf("pairfold %s on %s, %d thread%s\n\n", info.version.c_str(), info.device_space.c_str(),
               info.device_concurrency, info.device_concurrency == 1 ? "" : "s");
-  std::printf("%-40s %11s %12s %9s %9s\n", "Sum", "pairfold", "plain loop", "speed-up", "error");
+  std::printf("%-40s %11s %12s %9s %9s\n", "Job", "pairfold", "plain loop", "speed-up", "error");
   for (const Part& part : parts) {
-    const Workload work = part.make(part.precision, part.size);
+    const Workload work = part.make();
     show(work, part.plain_step);
     if (!folder.empty()) io::write_table(folder / part.file, result_table(work));
   }
@@ -89,7 +88,7 @@ void run_demo(const std::filesystem::path& folder) {
 void add_demo(const Command& program) {
   const auto folder = std::make_shared<std::string>();
   const Command command =
-      program.subcommand("demo", "Run each sum at a realistic size, beside a plain loop");
+      program.subcommand("demo", "Run each solver at a realistic size, beside a plain loop");
   command.option("--out", "DIR", store(*folder, file_name),
                  "Write each result as CSV into this folder");
   command.on_run([folder] { run_demo(*folder); });

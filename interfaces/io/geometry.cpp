@@ -5,6 +5,8 @@
 #include <pairfold/io/detail/text.hpp>
 #include <pairfold/io/number.hpp>
 
+#include <numeric>
+
 namespace pairfold::io {
 namespace {
 
@@ -47,15 +49,26 @@ void require_node_numbers(const Table& table) {
   }
 }
 
+Table read_columns(const std::filesystem::path& path, const Names& names, const std::string& need) {
+  const Table table = read_table(path);
+  if (const auto columns = find_all(table, names)) return table.select(*columns);
+  if (table.columns() != names.size()) {
+    throw Error(table.where(0) + ": " + detail::counted(table.columns(), "column") + ", but " + need);
+  }
+  Columns in_order(names.size());
+  std::iota(in_order.begin(), in_order.end(), 0);
+  return select_by_position(table, names, in_order);
+}
+
 }  // namespace
 
 Table read_points(const std::filesystem::path& path) {
-  const Names names = {"x", "y", "z"};
-  const Table table = read_table(path);
-  if (const auto columns = find_all(table, names)) return table.select(*columns);
-  if (table.columns() == 3) return select_by_position(table, names, {0, 1, 2});
-  throw Error(table.where(0) + ": " + detail::counted(table.columns(), "column") +
-              ", but points need 3, or a header that names x, y and z");
+  return read_columns(path, {"x", "y", "z"}, "points need 3, or a header that names x, y and z");
+}
+
+Table read_states(const std::filesystem::path& path) {
+  return read_columns(path, {"x", "y", "z", "vx", "vy", "vz"},
+                      "states need 6, or a header that names x, y, z, vx, vy and vz");
 }
 
 Table read_segments(const std::filesystem::path& path) {

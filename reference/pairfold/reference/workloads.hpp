@@ -45,6 +45,9 @@ Workload dislocation_workload(Precision precision, int segments);
 /// Two sets of points in the unit cube, with sigma^2 = 0.02.
 Workload registration_workload(Precision precision, int points);
 
+/// Low orbits under J2 gravity for ten revolutions, in double. It has no pairs.
+Workload orbit_workload(int orbits);
+
 inline constexpr int frequency_count = 2816;
 inline constexpr int channel_count = 128;
 

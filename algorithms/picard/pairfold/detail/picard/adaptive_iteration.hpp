@@ -138,9 +138,9 @@ PAIRFOLD_INLINE Iteration iterate_adaptive(const Segment<Crew, System>& segment,
       fed_back = true;
         } else {
       // What iterating leaves has the same sign in every segment, and adds up, where truncation
-      // does not. So it goes one sweep further than the tolerance asks.
-      if (error_left <= Real{1} / 32) break;
-      good_enough = error_left <= 1 && !(segment.system.uses_correction && frozen.stale());
+      // does not. So it aims far below the tolerance; a last feedback gains the last factor of 32.
+      if (error_left <= Real{1} / 1024) break;
+      good_enough = error_left <= Real{1} / 32;
     }
   }
   if constexpr (System::order == 2 && !with_velocity) {

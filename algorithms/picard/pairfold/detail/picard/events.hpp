@@ -52,6 +52,10 @@ class EventSearch {
     // Zeros closer than the square root of epsilon cannot be told from a near miss.
     constexpr int deepest = sizeof(Real) > 4 ? 24 : 11;
     constexpr int most_pieces = 4096;
+    if (first_segment) {  // from the start itself: its series may round to the other side of a zero
+      const auto values = evaluate(-1, Vec<Real, S>::from([&](int c) { return segment.start[c]; }));
+      for (int e = 0; e < E; ++e) note_sign(signs, e, values[e]);
+    }
     int depth = 0;
     int piece = 0;
     int pieces = 0;
@@ -62,7 +66,7 @@ class EventSearch {
       bool simple = true;
       for (int e = 0; e < E; ++e) {
         if (!is_finite(probes[S + E + e][0])) return Status::not_finite;
-        if (first_segment && pieces == 0) note_sign(signs, e, probes[S + e][0]);
+        
         simple = simple && has_at_most_one_zero(probes[S + E + e]);
       }
       if (++pieces < most_pieces && !simple && depth < deepest) {

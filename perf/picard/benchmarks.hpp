@@ -1,0 +1,8 @@
+#pragma once
+
+namespace pairfold::perf {
+
+void add_product_benchmarks();
+void add_separate_call_benchmarks();
+
+}  // namespace pairfold::perf
