@@ -90,14 +90,13 @@ void write_job(const std::filesystem::path& path, const Ensemble& job, double er
   }
 }
 
-void race(benchmark::State& state, const Ensemble& job, int degree, double tolerance) {
+void race(benchmark::State& state, const Ensemble& job, double tolerance) {
   const auto start = reference::upload(job.start);
   const Kokkos::View<double**> end("end", job.start.rows, 6);
   const Kokkos::View<Outcome*> outcomes("outcomes", job.start.rows);
   Workspace workspace;
   OrbitOptions options;
   options.workspace = &workspace;
-  options.degree = degree;
   options.tolerance = tolerance;
   const auto run = [&] {
     propagate(Kokkos::DefaultExecutionSpace{}, job.gravity, {0, job.span}, start, Trajectories<double>{end, outcomes}, options);
@@ -120,14 +119,12 @@ void race(benchmark::State& state, const Ensemble& job, int degree, double toler
 }  // namespace
 
 void add_benchmarks() {
-  const auto add = [](const std::string& name, Ensemble (*make)(), int degree, double tolerance) {
-    add_benchmark("ensemble/" + name + "/degree" + std::to_string(degree),
-                  [=](benchmark::State& state) { race(state, make(), degree, tolerance); });
+  const auto add = [](const std::string& name, Ensemble (*make)(), double tolerance) {
+    add_benchmark("ensemble/" + name,
+                  [=](benchmark::State& state) { race(state, make(), tolerance); });
   };
-  const PicardOptions defaults;
-  add("j2", j2_ensemble, defaults.degree, 1e-10);
-  add("j2", j2_ensemble, 15, 1e-10);
-  add("20x20", harmonic_ensemble, defaults.degree, 1e-10);
+  add("j2", j2_ensemble, 1e-10);
+  add("20x20", harmonic_ensemble, 1e-10);
   add_separate_call_benchmarks();
   add_product_benchmarks();
 }

@@ -51,7 +51,7 @@ struct FrozenCorrection {
 
 struct Iteration {
   Status status;  // `finished`, `not_converged` or `not_finite`
-  int sweeps;     // the most on one value of the correction
+  int count;  // the most on one value of the correction
 };
 
 template <class Crew, class System>
@@ -91,62 +91,57 @@ PAIRFOLD_INLINE Iteration iterate_adaptive(const Segment<Crew, System>& segment,
     }
   };
 
+  // A sweep's rate of convergence is never trusted below 1/32: a slow component may be hiding under
+  // a fast one. An iteration with feedback is two sweeps.
+  constexpr Real best_rate = System::orbital ? Real{1} / 1024 : Real{1} / 32;
+  // What iterating leaves has the same sign in every segment and adds up, unlike truncation.
+  constexpr Real aim = Real{1} / 1024;
+
   FrozenCorrection<Real> frozen;
-  int sweeps = 0;
-  int most_sweeps = 0;
+  int iterations = 0;
+  int most = 0;
   Real previous = 0;
   Real opening = 0;
-  bool fed_back = true;
-  bool good_enough = false;
   while (true) {
-    fed_back = System::orbital && !fed_back;
-    if (!fed_back) {
-      segment.evaluate_force(frozen.refreshes > 0);
-      ++counts.iterations;
-    } else if constexpr (System::orbital) {
+    segment.evaluate_force(frozen.refreshes > 0);
+    const Sizes<Real> change = segment.template integrate<with_velocity, true>();
+    if constexpr (System::orbital) {
       segment.feed_back();
+      segment.template integrate<with_velocity, false>();
     }
-    const Sizes<Real> change = segment.template integrate<with_velocity>();
-    most_sweeps = larger(most_sweeps, ++sweeps);
-    if (sweeps == 1 || !(16 * change.x < size.x) || (with_velocity && !(16 * change.v < size.v))) {
+    ++counts.iterations;
+    most = larger(most, ++iterations);
+    if (iterations == 1 || !(16 * change.x < size.x) || (with_velocity && !(16 * change.v < size.v))) {
       measure();
     }
-    if (!is_finite(size.x)) return {Status::not_finite, most_sweeps};
+    if (!is_finite(size.x)) return {Status::not_finite, most};
+    if (iterations == 1) opening = larger(opening, change.x);
+    if (iterations > leg.max_iterations || change.x > 1000 * larger(opening, noise.x)) {
+      return {Status::not_converged, most};
+    }
 
     const Real excess = larger(change.x * per_error.x, change.v * per_error.v);
-    frozen.moved += excess;
-    if (sweeps == 1) opening = larger(opening, change.x);
-    if (sweeps > leg.max_iterations || change.x > 1000 * larger(opening, noise.x)) {
-      return {Status::not_converged, most_sweeps};
-    }
-    // The next change is this one times the rate of convergence, which is never trusted below 1/32:
-    // a slow component may be hiding under a fast one.
-    const Real rate = sweeps > 1 && excess < previous ? excess / previous : 1;
-    previous = excess;
-    if (fed_back && good_enough) break;
-    if (fed_back) continue;  // only a true force can confirm the answer
+    const Real rate = iterations > 1 && excess < previous ? excess / previous : 1;
     const bool at_noise = change.x <= 16 * noise.x && change.v <= 16 * noise.v;
-    const Real error_left = at_noise ? 0 : excess * larger(2 * rate, Real{1} / 32);
+    const Real error_left = at_noise ? 0 : excess * larger(rate, best_rate);
+    previous = excess;
+    frozen.moved += excess;
 
     if (segment.system.uses_correction && frozen.due(error_left, size.x * per_error.x)) {
-      if (frozen.refreshes == leg.max_iterations / 4) return {Status::not_converged, most_sweeps};
+      if (frozen.refreshes == leg.max_iterations / 4) return {Status::not_converged, most};
       const Real kick = h * segment.refresh_correction(frozen.refreshes == 0);
       frozen.refreshed(System::order == 1 ? kick * per_error.x
                                           : kick * larger(h / 2 * per_error.x, per_error.v));
       ++counts.corrections;
-      sweeps = 0;
-      fed_back = true;
-        } else {
-      // What iterating leaves has the same sign in every segment, and adds up, where truncation
-      // does not. So it aims far below the tolerance; a last feedback gains the last factor of 32.
-      if (error_left <= Real{1} / 1024) break;
-      good_enough = error_left <= Real{1} / 32;
+      iterations = 0;
+    } else if (error_left <= aim) {
+      break;
     }
   }
   if constexpr (System::order == 2 && !with_velocity) {
-    segment.template integrate_once<SegmentRows<System>::force, D>();
+    segment.template integrate_once<SegmentRows<System>::force, D, false>();
   }
-  return {Status::finished, most_sweeps};
+  return {Status::finished, most};
 }
 
 }  // namespace pairfold::detail::picard

@@ -61,14 +61,20 @@ struct Crew : backends::Packs<Scalar, backends::pack_width<Shape, Scalar>> {
     each(count / width, [&](int pack) { body(pack * width); });
   }
 
+  /// Calls body_for(row)(j) for each pack of each row.
+  template <int Rows, class BodyFor>
+  PAIRFOLD_INLINE void each_row(int count, const BodyFor& body_for) const {
+    if constexpr (alone) {
+      for (int row = 0; row < Rows; ++row) each_pack(count, body_for(row));
+    } else {
+      each(Rows * count, [&](int item) { body_for(item / count)(item % count); });
+    }
+  }
+
   /// Calls body(row, j) for each pack of each row.
   template <int Rows, class Body>
   PAIRFOLD_INLINE void each_pack_of(int count, const Body& body) const {
-    if constexpr (alone) {
-      for (int j = 0; j < count; j += width) unroll<Rows>([&](int row) { body(row, j); });
-    } else {
-      each(Rows * count, [&](int item) { body(item / count, item % count); });
-    }
+    each_row<Rows>(count, [&](int row) { return [&body, row](int j) { body(row, j); }; });
   }
 
   /// The largest value in any lane of any thread.

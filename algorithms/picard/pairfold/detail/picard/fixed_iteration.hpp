@@ -22,7 +22,7 @@ PAIRFOLD_INLINE Status iterate_fixed(const Segment<Crew, System>& segment, const
     segment.evaluate_force(corrected);
     counts.corrections += corrected ? 1 : 0;
     ++counts.iterations;
-    const Sizes<Real> change = segment.template integrate<true>();
+    const Sizes<Real> change = segment.template integrate<true, true>();
     if (!is_finite(segment.size(0))) return Status::not_finite;
     const Real judged_change = System::order == 2 ? change.v : change.x;
     small_changes = judged_change < leg.tolerance ? small_changes + 1 : 0;

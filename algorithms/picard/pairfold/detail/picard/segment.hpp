@@ -20,7 +20,7 @@ template <class System>
 struct SegmentRows {
   static constexpr int d = System::dimension;
   static constexpr int state = 0;
-  static constexpr int force = System::components;
+  static constexpr int force = System::components;  // folded
   static constexpr int folded = force + d;
   static constexpr int product = folded + d;
   static constexpr int series = product + d;
@@ -86,8 +86,8 @@ class Segment {
 
   /// F = f(t, X, V), plus the stored correction if there is one.
   PAIRFOLD_INLINE void evaluate_force([[maybe_unused]] bool add_correction) const {
-    constexpr int factors = System::orbital ? 2 : 0;
-    crew.each_pack(rows.length, [&](int j) {
+    fold_into_force<false>([&](int j) {
+      constexpr int factors = System::orbital ? 2 : 0;
       // The gradient shares the force's square root.
       const auto values = Crew::template across_lanes<D + factors>([&](int lane) {
         const Vector force = evaluate<ForceOf>(j + lane);
@@ -101,8 +101,8 @@ class Segment {
       if constexpr (System::corrected) {
         if (add_correction) force += packs<D>(At::correction, j);
       }
-      store(At::force, j, force);
       if constexpr (System::orbital) store(At::gradient, j, Vec<Pack, 2>{values[D], values[D + 1]});
+      return force;
     });
   }
 
@@ -122,32 +122,33 @@ class Segment {
 
   /// F += G (X - the X that F was evaluated at): most of a new evaluation, for a few products.
   PAIRFOLD_INLINE void feed_back() const {
-    crew.each_pack(rows.length, [&](int j) {
-      store(At::force, j,
-            packs<D>(At::force, j) + gradient_times(packs<2>(At::gradient, j),
-                                                    packs<D>(At::state, j), packs<D>(At::shift, j)));
+    fold_into_force<true>([&](int j) {
+      return gradient_times(packs<2>(At::gradient, j), packs<D>(At::state, j), packs<D>(At::shift, j));
     });
   }
 
-  /// V = v0 + (h/2) S F and X = x0 + (h/2) S V, or X alone. Returns the largest changes.
-  template <bool WithVelocity>
+  /// V = v0 + (h/2) S F and X = x0 + (h/2) S V, or X alone. If it is `Measured`, it returns the
+  /// largest changes, and keeps those of X for `feed_back`.
+  template <bool WithVelocity, bool Measured>
   PAIRFOLD_INLINE Sizes<Real> integrate() const {
     if constexpr (System::order == 1) {
-      return {integrate_once<At::force, 0>(), 0};
+      return {integrate_once<At::force, 0, Measured>(), 0};
     } else if constexpr (WithVelocity) {
-      const Real v = integrate_once<At::force, D>();
-      return {integrate_once<D, 0>(), v};
+      const Real v = integrate_once<At::force, D, Measured>();
+      return {integrate_once<D, 0, Measured>(), v};
     } else {
-      return {integrate_twice(), 0};
+      return {integrate_twice<Measured>(), 0};
     }
   }
 
-  template <int From, int To>
+  template <int From, int To, bool Measured>
   PAIRFOLD_INLINE Real integrate_once() const {
     apply(layout.once(), From, At::product);
     const Real scale = half_step();
-    return update<To>([&](int /*d*/, const Real* p, const Real* q, int j) {
-      return Vec<Pack, 2>{scale * (Crew::load(q + j) + p[0]), scale * Crew::load(p + j)};
+    return update<To, Measured>([&](int /*d*/, const Real* p, const Real* q) {
+      return [=, offset = scale * p[0]](int j) {
+        return Vec<Pack, 2>{scale * Crew::load(q + j) + offset, scale * Crew::load(p + j)};
+      };
     });
   }
 
@@ -226,42 +227,58 @@ class Segment {
     }
   }
 
-  PAIRFOLD_INLINE void apply(int matrix, int from, int to) const {
-    fold<D>(crew, rows.from(from), rows.from(At::folded));
-    multiply<D>(crew, tables + matrix, layout.pairs(), rows.from(At::folded), rows.from(to));
+  /// Sets F, or adds to it, from a function that gives D packs at any position.
+  template <bool Add, class ValuesAt>
+  PAIRFOLD_INLINE void fold_into_force(const ValuesAt& values_at) const {
+    const int half = rows.length / 2;
+    const auto fold_pair = [&](int j, const Vec<Pack, D>& later, const Vec<Pack, D>& earlier) {
+      store(At::force, j, Add ? packs<D>(At::force, j) + (later + earlier) : later + earlier);
+      store(At::force, half + j, Add ? packs<D>(At::force, half + j) + (later - earlier) : later - earlier);
+    };
+    if constexpr (Crew::alone) {
+      crew.each_pack(half, [&](int j) { fold_pair(j, values_at(j), values_at(half + j)); });
+    } else {  // a thread for each node, not each pair
+      crew.each_pack(rows.length, [&](int j) { store(At::folded, j, values_at(j)); });
+      crew.each_pack(half, [&](int j) { fold_pair(j, packs<D>(At::folded, j), packs<D>(At::folded, half + j)); });
+    }
   }
 
+  PAIRFOLD_INLINE void apply(int matrix, int from, int to) const {
+    if (from != At::force) fold<D>(crew, rows.from(from), rows.from(At::folded));
+    multiply<D>(crew, tables + matrix, layout.pairs(), rows.from(from == At::force ? At::force : At::folded), rows.from(to));
+  }
+
+  template <bool Measured>
   PAIRFOLD_INLINE Real integrate_twice() const {
     apply(layout.twice(), At::force, At::product);
     const Real step = half_step();
     const Real scale = step * step;
-    return update<0>([&](int d, const Real* p, const Real* q, int j) {
+    return update<0, Measured>([&](int d, const Real* p, const Real* q) {
       const Real drift = step * start[D + d];
-      return Vec<Pack, 2>{scale * Crew::load(p + j) + (scale * q[0] + drift),
-                          scale * Crew::load(q + j) + (scale * p[0] + drift) * taus(j)};
+      return [&, p, q, offset = scale * q[0] + drift, slope = scale * p[0] + drift](int j) {
+        return Vec<Pack, 2>{scale * Crew::load(p + j) + offset, scale * Crew::load(q + j) + slope * taus(j)};
+      };
     });
   }
 
-  /// Sets D rows at +-tau_j to start + (even +- odd), and returns their largest change.
-  template <int To, class EvenAndOdd>
-  PAIRFOLD_INLINE Real update(const EvenAndOdd& parts_at) const {
+  /// Sets D rows at +-tau_j to start + (even +- odd), and returns their largest change. The two
+  /// parts are `parts_of(d, P, Q)(j)`.
+  template <int To, bool Measured, class PartsOf>
+  PAIRFOLD_INLINE Real update(const PartsOf& parts_of) const {
     const int half = rows.length / 2;
     Pack change{};
-    crew.template each_pack_of<D>(half, [&](int d, int j) {
+    crew.template each_row<D>(half, [&](int d) {
       const Real* product = rows[At::product + d];
-      const Vec<Pack, 2> parts = parts_at(d, product, product + half, j);
-      const Real origin = start[To + d];
-      const auto set = [&](int at, Pack increment) {
-        const Pack value = origin + increment;
-        const Pack shift = value - Crew::load(rows[To + d] + at);
-        Crew::store(rows[To + d] + at, value);
-        if constexpr (System::orbital && To == 0) Crew::store(rows[At::shift + d] + at, shift);
-        return Crew::abs(shift);
-      };
-      change = Crew::max(
-          change, Crew::max(set(j, parts[0] + parts[1]), set(half + j, parts[0] - parts[1])));
-    });
-    return crew.largest(change);
+      return [&, d, origin = start[To + d], parts_at = parts_of(d, product, product + half)](int j) {
+        const auto set = [&](int at, Pack increment) {
+          const Pack value = origin + increment;
+          const Pack shift = value - Crew::load(rows[To + d] + at);
+          Crew::store(rows[To + d] + at, value);
+          if constexpr (Measured && System::orbital && To == 0) Crew::store(rows[At::shift + d] + at, shift);
+          return Crew::abs(shift);
+        };
+        const Vec<Pack, 2> parts = parts_at(j);
+        change = Crew::max(change, Crew::max(set(j, parts[0] + parts[1]), set(half + j, parts[0] - parts[1]))); }; }); return Measured ? crew.largest(change) : 0;
   }
 };
 

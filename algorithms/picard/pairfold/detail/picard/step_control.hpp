@@ -14,7 +14,7 @@ PAIRFOLD_INLINE double first_step(const Segment<Crew, System>& segment, double s
   segment.evaluate_force(false);
   const double x = segment.size(0);
   const double v = segment.size(System::components - System::dimension);
-  const double force = segment.size(SegmentRows<System>::force);
+  const double force = segment.size(SegmentRows<System>::force) / 2;
   double step = span;
   const auto limit = [&](double time) { step = time > 0 ? smaller(step, time) : step; };
   if constexpr (System::order == 1) {
@@ -85,7 +85,7 @@ PAIRFOLD_INLINE Status attempt_adaptive(const Segment<Crew, System>& segment, co
   if (iteration.status == Status::finished) {
     const Resolution resolution = judge_resolution(segment, leg, longest);
     const double ideal = length * smaller(resolution.growth,
-                                          0.5 * leg.max_iterations / iteration.sweeps);
+                                          (System::orbital ? 0.25 : 0.5) * leg.max_iterations / iteration.count);
     if (resolution.excess <= 1) {
       // If the ideal length is falling, as before a close approach, it will go on falling.
       const double trend = ideal < steps.ideal ? larger(ideal / steps.ideal, 0.5) : 1;
