@@ -33,11 +33,14 @@ Workload orbit_workload(int orbits) {
     propagate(Device{}, Gravity::zonal(earth_mu, earth_radius, {earth_j2}), {0, span}, states,
               Trajectories<double>{end, outcomes}, options);
   };
-  work.run_plain = [=](Loop, int step) { return 1.0 * plain_ends(start.every(step)).rows / orbits; };
+  work.run_plain = [=](Loop, int step) {
+    return 1.0 * plain_ends(start.every(step)).rows / orbits;
+  };
   work.result = [=] { return download(end); };
   work.result_columns = {"x", "y", "z", "vx", "vy", "vz"};
   work.error = [=] {
-    return error_over_peak(download(end).every(checked_step), plain_ends(start.every(checked_step)));
+    return error_over_peak(download(end).every(checked_step),
+                           plain_ends(start.every(checked_step)));
   };
   work.error_limit = 1e-10;
   return work;

@@ -110,7 +110,8 @@ PlainOrbit plain_picard(const PicardMatrices& matrices, std::array<double, 6> st
       }
       const Matrix<double> next = integral(matrices.integrate, force, half_step, &state[3]);
       double change = 0;
-      for (int i = 0; i < 3 * count; ++i) change = std::max(change, std::abs(next.values[i] - v.values[i]));
+      for (int i = 0; i < 3 * count; ++i)
+        change = std::max(change, std::abs(next.values[i] - v.values[i]));
       small_changes = change < limit ? small_changes + 1 : 0;
       v = next;
       x = integral(matrices.integrate, v, half_step, state.data());

@@ -15,13 +15,15 @@ using Gradient = std::vector<std::array<Coefficient, 3>>;
 
 std::size_t position(int n, int m) { return static_cast<std::size_t>(n * (n + 1) / 2 + m); }
 
-int checked_degree(const detail::Call& call, const Gravity& gravity, int limit, const char* precision) {
+int checked_degree(const detail::Call& call, const Gravity& gravity, int limit,
+                   const char* precision) {
   call.require("gravity.mu", gravity.mu, gravity.mu > 0, "above 0");
   call.require("gravity.rotation_rate", gravity.rotation_rate, true, "");
   call.require("gravity.rotation_angle", gravity.rotation_angle, true, "");
   const auto count = static_cast<double>(gravity.c.size());
   const double degree = (std::sqrt(8 * count + 1) - 3) / 2;
-  call.require("the size of gravity.c", count, degree == std::floor(degree), "(n + 1)(n + 2)/2 for a degree n");
+  call.require("the size of gravity.c", count, degree == std::floor(degree),
+               "(n + 1)(n + 2)/2 for a degree n");
   call.require("the size of gravity.s", static_cast<double>(gravity.s.size()),
                gravity.s.size() == gravity.c.size(), "that of gravity.c");
   const std::string rule = "at most " + std::to_string(limit) + " in " + precision;
@@ -48,7 +50,8 @@ void add_gradient(Gradient& gradient, int n, int m, Coefficient k) {
 }
 
 template <class Real>
-void append_order(std::vector<HarmonicTerm<Real>>& terms, const Gradient& gradient, int degree, int m) {
+void append_order(std::vector<HarmonicTerm<Real>>& terms, const Gradient& gradient, int degree,
+                  int m) {
   double scale = m > 0 ? std::sqrt(2.0) : 1;  // A_nm over its rescaled form; A_mm at first
   for (int k = 1; k <= m; ++k) scale *= std::sqrt((2.0 * k + 1) / (2.0 * k));
   double previous_scale = 0;
@@ -79,7 +82,11 @@ SplitField<Real> split_field(const detail::Call& call, const Gravity& gravity) {
                          ? checked_degree(call, gravity, Gravity::max_degree_in_float, "float")
                          : checked_degree(call, gravity, Gravity::max_degree, "double");
   const double j2 = degree >= 2 ? -std::sqrt(5.0) * gravity.c[position(2, 0)] : 0;
-  SplitField<Real> field{{static_cast<Real>(gravity.mu), static_cast<Real>(gravity.radius), static_cast<Real>(j2)}, 0, 0, {}};
+  SplitField<Real> field{
+      {static_cast<Real>(gravity.mu), static_cast<Real>(gravity.radius), static_cast<Real>(j2)},
+      0,
+      0,
+      {}};
 
   Gradient gradient(position(degree + 2, 0));
   for (int n = 1; n <= degree; ++n) {

@@ -7,8 +7,9 @@
 namespace pairfold {
 
 const char* name_of(Outcome::Status status) {
-  constexpr const char* names[] = {"finished",   "stopped",        "unresolved",     "not_converged",
-                                   "not_finite", "step_too_small", "out_of_segments"};
+  constexpr const char* names[] = {"finished",       "stopped",    "unresolved",
+                                   "not_converged",  "not_finite", "step_too_small",
+                                   "out_of_segments"};
   return names[static_cast<int>(status)];
 }
 
@@ -25,11 +26,13 @@ Leg checked_leg(const Call& call, Interval interval, const PicardOptions& option
   call.require("interval.from", interval.from, true, "");
   call.require("interval.to", interval.to, true, "");
   call.require("the interval's length", interval.to - interval.from, true, "");
-  call.require("degree", options.degree, options.degree >= 4 && options.degree <= 1024, "from 4 to 1024");
+  call.require("degree", options.degree, options.degree >= 4 && options.degree <= 1024,
+               "from 4 to 1024");
   call.require("max_iterations", options.max_iterations,
                options.max_iterations >= 8 && options.max_iterations <= 10'000, "from 8 to 10000");
-  Leg leg{interval.from, interval.to, options.tolerance, options.absolute_tolerance, options.max_step,
-          0, options.max_segments, options.degree, options.max_iterations};
+  Leg leg{interval.from,         interval.to, options.tolerance,    options.absolute_tolerance,
+          options.max_step,      0,           options.max_segments, options.degree,
+          options.max_iterations};
   if (options.fixed) {
     require_count("fixed.count", options.fixed->count);
     call.require("fixed.limit", options.fixed->limit, options.fixed->limit > 0, "above 0");
@@ -39,7 +42,8 @@ Leg checked_leg(const Call& call, Interval interval, const PicardOptions& option
   }
   call.require("tolerance", leg.tolerance, leg.tolerance > 0 && leg.tolerance <= 0.01,
                "above 0 and at most 0.01");
-  call.require("absolute_tolerance", leg.absolute_tolerance, leg.absolute_tolerance >= 0, "at least 0");
+  call.require("absolute_tolerance", leg.absolute_tolerance, leg.absolute_tolerance >= 0,
+               "at least 0");
   call.require("max_step", leg.max_step, leg.max_step >= 0, "at least 0");
   require_count("max_segments", leg.max_segments);
   return leg;
@@ -60,7 +64,8 @@ Itinerary plan_itinerary(const Call& call, Interval interval, const std::vector<
       const std::string name = "sample_times[" + std::to_string(column) + ']';
       call.require(name.c_str(), time, false, "no further than interval.to");
     }
-    auto& samples = direction * time < direction * leg.from ? plan.samples_behind : plan.samples_ahead;
+    auto& samples =
+        direction * time < direction * leg.from ? plan.samples_behind : plan.samples_ahead;
     samples.push_back({time, static_cast<std::int64_t>(column)});
   }
   const auto sort_along = [](std::vector<Sample>& samples, double way) {
@@ -75,8 +80,10 @@ Itinerary plan_itinerary(const Call& call, Interval interval, const std::vector<
   if (options.fixed && leg.to != leg.from) {  // segments no longer than those ahead
     const double count = std::ceil(static_cast<double>(leg.fixed_segments) *
                                    (leg.from - plan.behind.to) / (leg.to - leg.from));
-    call.require("the number of segments before interval.from", count, count <= most_segments, "at most 1e12");
-    plan.behind.max_segments = plan.behind.fixed_segments = static_cast<std::int64_t>(std::max(count, 1.0));
+    call.require("the number of segments before interval.from", count, count <= most_segments,
+                 "at most 1e12");
+    plan.behind.max_segments = plan.behind.fixed_segments =
+        static_cast<std::int64_t>(std::max(count, 1.0));
   }
   return plan;
 }

@@ -21,7 +21,8 @@ struct Orbit : OblateBody<Real> {
   bool stop_at_event;
 
   template <class Crew, class TimeOf, class PositionOf>
-  PAIRFOLD_INLINE auto packed_correction(const TimeOf& time_of, const PositionOf& position_of) const {
+  PAIRFOLD_INLINE auto packed_correction(const TimeOf& time_of,
+                                         const PositionOf& position_of) const {
     using Packed = Vec<typename Crew::Pack, 3>;
     const auto turn = Crew::template across_lanes<2>([&](int lane) {
       const SinCos<double> angle = sincos(rotation_angle + rotation_rate * time_of(lane));
@@ -31,12 +32,14 @@ struct Orbit : OblateBody<Real> {
       const Vector x = position_of(lane);
       const Real inverse_r = rsqrt(norm2(x));
       const Real rho = this->radius * inverse_r;
-      return Vec<Real, 4>{rho * inverse_r * x[0], rho * inverse_r * x[1], rho * inverse_r * x[2], rho};
+      return Vec<Real, 4>{rho * inverse_r * x[0], rho * inverse_r * x[1], rho * inverse_r * x[2],
+                          rho};
     });
     const Packed in_body{turn[0] * scaled[0] + turn[1] * scaled[1],
                          turn[0] * scaled[1] - turn[1] * scaled[0], scaled[2]};
     const Packed force = orbits::sum_harmonics(terms, degree, order, in_body, scaled[3]);
-    return Packed{turn[0] * force[0] - turn[1] * force[1], turn[0] * force[1] + turn[1] * force[0], force[2]};
+    return Packed{turn[0] * force[0] - turn[1] * force[1], turn[0] * force[1] + turn[1] * force[0],
+                  force[2]};
   }
 
   PAIRFOLD_INLINE Real events(double /*t*/, const Vector& x) const {
@@ -47,31 +50,46 @@ struct Orbit : OblateBody<Real> {
 
 template <class ExecutionSpace, class Real>
 void propagate_on(const ExecutionSpace& space, const Gravity& gravity, Interval interval,
-                  Span<const Real, 2> start, const Trajectories<Real>& out, const OrbitOptions& options) {
+                  Span<const Real, 2> start, const Trajectories<Real>& out,
+                  const OrbitOptions& options) {
   const detail::Call call("pairfold::propagate");
   const double event_radius = options.event_radius;
-  call.require("event_radius", event_radius, options.stop_at_event ? event_radius > 0 : event_radius >= 0,
+  call.require("event_radius", event_radius,
+               options.stop_at_event ? event_radius > 0 : event_radius >= 0,
                options.stop_at_event ? "above 0 for stop_at_event" : "at least 0");
   const orbits::SplitField<Real> field = orbits::split_field<Real>(call, gravity);
 
   detail::Scratch<ExecutionSpace> scratch(space, options);
-  const Orbit<Real> orbit{field.body, detail::picard::lend(space, scratch, field.terms).data(), field.degree, field.order,
-                          gravity.rotation_rate, gravity.rotation_angle, static_cast<Real>(event_radius), options.stop_at_event};
+  const Orbit<Real> orbit{field.body,
+                          detail::picard::lend(space, scratch, field.terms).data(),
+                          field.degree,
+                          field.order,
+                          gravity.rotation_rate,
+                          gravity.rotation_angle,
+                          static_cast<Real>(event_radius),
+                          options.stop_at_event};
   const int cost = 1 + static_cast<int>(field.terms.size() / 1000);
-  const detail::picard::System<Orbit<Real>, Real, 3, 2> system{orbit, !field.terms.empty(), event_radius > 0, cost};
+  const detail::picard::System<Orbit<Real>, Real, 3, 2> system{orbit, !field.terms.empty(),
+                                                               event_radius > 0, cost};
   detail::picard::integrate(call, space, system, interval, start, out, options);
 }
 
 }  // namespace
 
 void propagate(const Space& space, const Gravity& gravity, Interval interval,
-               Span<const double, 2> start, const Trajectories<double>& out, const OrbitOptions& options) {
-  space.visit([&](const auto& instance) { propagate_on(instance, gravity, interval, start, out, options); });
+               Span<const double, 2> start, const Trajectories<double>& out,
+               const OrbitOptions& options) {
+  space.visit([&](const auto& instance) {
+    propagate_on(instance, gravity, interval, start, out, options);
+  });
 }
 
 void propagate(const Space& space, const Gravity& gravity, Interval interval,
-               Span<const float, 2> start, const Trajectories<float>& out, const OrbitOptions& options) {
-  space.visit([&](const auto& instance) { propagate_on(instance, gravity, interval, start, out, options); });
+               Span<const float, 2> start, const Trajectories<float>& out,
+               const OrbitOptions& options) {
+  space.visit([&](const auto& instance) {
+    propagate_on(instance, gravity, interval, start, out, options);
+  });
 }
 
 }  // namespace pairfold

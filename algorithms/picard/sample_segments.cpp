@@ -56,7 +56,8 @@ void sample(const ExecutionSpace& space, const Trajectories<Real>& saved, const 
   const auto [members, capacity, components, terms] = saved.coefficients.extents();
   const auto count = static_cast<std::int64_t>(saved.sample_times.size());
   call.require_array(space, "coefficients", saved.coefficients, {any, any, any, any});
-  call.require("the number of coefficients in a series", static_cast<double>(terms), terms > 0, "at least 1");
+  call.require("the number of coefficients in a series", static_cast<double>(terms), terms > 0,
+               "at least 1");
   call.require_array(space, "outcomes", saved.outcomes, {members});
   call.require_array(space, "boundaries", saved.boundaries, {members, capacity + 1});
   call.require_array(space, "samples", saved.samples, {members, count, components});
@@ -65,7 +66,8 @@ void sample(const ExecutionSpace& space, const Trajectories<Real>& saved, const 
   detail::Scratch<ExecutionSpace> scratch(space, options);
   const auto times = detail::picard::lend(space, scratch, saved.sample_times);
   detail::for_each(call.name(), space, members * count,
-                   SampleSegments<Real>{saved.outcomes, saved.coefficients, saved.boundaries, times, saved.samples});
+                   SampleSegments<Real>{saved.outcomes, saved.coefficients, saved.boundaries, times,
+                                        saved.samples});
   if (options.progress) {
     space.fence();
     call.report(options.progress, 1);
@@ -74,7 +76,8 @@ void sample(const ExecutionSpace& space, const Trajectories<Real>& saved, const 
 
 }  // namespace
 
-void sample_segments(const Space& space, const Trajectories<double>& saved, const Options& options) {
+void sample_segments(const Space& space, const Trajectories<double>& saved,
+                     const Options& options) {
   space.visit([&](const auto& instance) { sample(instance, saved, options); });
 }
 

@@ -36,18 +36,23 @@ class Chebyshev {
   explicit Chebyshev(int degree) : degree_(degree), cosines_(2 * degree) {
     const Wide pi = std::acos(Wide{-1});
     // As a sine, the middle node is exactly 0.
-    for (int j = 0; j < 2 * degree; ++j) cosines_[j] = std::sin(pi * (degree - 2 * j) / (2 * degree));
+    for (int j = 0; j < 2 * degree; ++j)
+      cosines_[j] = std::sin(pi * (degree - 2 * j) / (2 * degree));
   }
 
   /// T_k(tau_j)
   Wide at(int k, int j) const { return cosines_[k * j % (2 * degree_)]; }
 
   /// What the value at node j adds to the coefficient of T_k.
-  Wide fit(int k, int j) const { return k > degree_ ? 0 : 2 * weight(k) * weight(j) * at(k, j) / degree_; }
+  Wide fit(int k, int j) const {
+    return k > degree_ ? 0 : 2 * weight(k) * weight(j) * at(k, j) / degree_;
+  }
 
   /// The integral of T_k from 0 to tau_j if k is even, and from -1 if it is odd.
   Wide integral(int k, int j) const {
-    const auto rise = [&](int n) { return n == 0 ? 0 : (at(n, j) - (n % 2 == 0 ? 1 : 0)) / (2 * n); };
+    const auto rise = [&](int n) {
+      return n == 0 ? 0 : (at(n, j) - (n % 2 == 0 ? 1 : 0)) / (2 * n);
+    };
     return k == 0 ? at(1, j) : rise(k + 1) - rise(k - 1);
   }
 
@@ -71,11 +76,13 @@ void fill(const TableLayout<Real>& layout, Real* tables) {
   };
   const auto put_matrix = [&](int offset, const Square& even, const Square& odd) {
     for (int k = 0; k < pairs; ++k) {
-      put(tables + offset + k * layout.row(), [&](int j) { return even[j][k]; },
+      put(
+          tables + offset + k * layout.row(), [&](int j) { return even[j][k]; },
           [&](int j) { return odd[j][k]; });
     }
   };
-  put(tables + layout.nodes(), [&](int j) { return basis.at(1, j); },
+  put(
+      tables + layout.nodes(), [&](int j) { return basis.at(1, j); },
       [&](int j) { return -basis.at(1, j); });
 
   Square fit[2];
@@ -84,13 +91,15 @@ void fill(const TableLayout<Real>& layout, Real* tables) {
     fit[parity] = square(pairs, [&](int i, int j) {
       return basis.fit(2 * i + parity, j) / (2 * j == layout.degree ? 2 : 1);  // folded onto itself
     });
-    once[parity] = square(pairs, [&](int j, int i) { return basis.integral(2 * i + parity, j); }) * fit[parity];
+    once[parity] = square(pairs, [&](int j, int i) { return basis.integral(2 * i + parity, j); }) *
+                   fit[parity];
   }
   const Square even = once[1] * once[0];
   const Square odd = once[0] * once[1];
   put_matrix(layout.fit(), fit[0], fit[1]);
   put_matrix(layout.once(), once[0], once[1]);
-  put_matrix(layout.twice(), square(pairs, [&](int j, int k) { return 2 * even[j][k] + once[0][0][k]; }),
+  put_matrix(layout.twice(),
+             square(pairs, [&](int j, int k) { return 2 * even[j][k] + once[0][0][k]; }),
              square(pairs, [&](int j, int k) { return 2 * odd[j][k]; }));
 
   constexpr int last = probe_nodes - 1;

@@ -21,7 +21,8 @@ Names around_state(Names before, const Names& after) {
   return before;
 }
 
-void append_state(std::vector<double>& rows, const std::vector<double>& states, std::size_t number) {
+void append_state(std::vector<double>& rows, const std::vector<double>& states,
+                  std::size_t number) {
   rows.insert(rows.end(), &states[6 * number], &states[6 * number] + 6);
 }
 
@@ -32,9 +33,12 @@ io::Table end_table(const OrbitResults& results, bool details) {
     append_state(rows, results.end, member);
     rows.push_back(static_cast<int>(outcome.status));
     if (!details) continue;
-    rows.insert(rows.end(), {outcome.time, static_cast<double>(outcome.segments), static_cast<double>(outcome.iterations)});
+    rows.insert(rows.end(), {outcome.time, static_cast<double>(outcome.segments),
+                             static_cast<double>(outcome.iterations)});
   }
-  return {around_state({}, details ? Names{"status", "t", "segments", "iterations"} : Names{"status"}), std::move(rows)};
+  return {
+      around_state({}, details ? Names{"status", "t", "segments", "iterations"} : Names{"status"}),
+      std::move(rows)};
 }
 
 io::Table sample_table(const OrbitJob& job, const OrbitResults& results) {
@@ -75,13 +79,15 @@ std::int64_t most(const OrbitResults& results, std::int64_t Outcome::*count) {
 std::vector<io::Panel> orbit_panels(OrbitJob job, std::int64_t segments) {
   constexpr std::size_t most_drawn = 8;
   const std::size_t drawn = std::min(job.start.size() / 6, most_drawn);
-  const auto count = static_cast<std::size_t>(std::clamp<std::int64_t>(100 * segments, 2000, 100'000));
+  const auto count =
+      static_cast<std::size_t>(std::clamp<std::int64_t>(100 * segments, 2000, 100'000));
   const auto [from, to] = job.interval;
   job.start.resize(6 * drawn);
   job.crossing_room = 0;
   job.sample_times.assign(count, to);
   for (std::size_t n = 0; n + 1 < count; ++n) {
-    job.sample_times[n] = from + (to - from) * static_cast<double>(n) / static_cast<double>(count - 1);
+    job.sample_times[n] =
+        from + (to - from) * static_cast<double>(n) / static_cast<double>(count - 1);
   }
   const std::vector<double> samples = solve_orbits(job).samples;
 
@@ -99,7 +105,8 @@ std::vector<io::Panel> orbit_panels(OrbitJob job, std::int64_t segments) {
     }
     panels[0].series.push_back({"", x, y});
     panels[1].series.push_back({"", x, z});
-    panels[2].series.push_back({drawn > 1 ? "state " + std::to_string(member + 1) : "", job.sample_times, r});
+    panels[2].series.push_back(
+        {drawn > 1 ? "state " + std::to_string(member + 1) : "", job.sample_times, r});
   }
   return panels;
 }
@@ -120,15 +127,18 @@ void report_failures(const io::Table& states, const std::vector<Outcome>& outcom
   const auto failed = [](const Outcome& outcome) { return !outcome.succeeded(); };
   const auto first = std::find_if(outcomes.begin(), outcomes.end(), failed);
   if (first == outcomes.end()) return;
-  constexpr const char* causes[] = {"a segment is too long for its degree; use more --segments",
-                                    "a segment did not converge; use more --segments or a wider --limit",
-                                    "the force is not finite",
-                                    "the step became too small, as at a collision",
-                                    "the run took more than --max-segments"};
+  constexpr const char* causes[] = {
+      "a segment is too long for its degree; use more --segments",
+      "a segment did not converge; use more --segments or a wider --limit",
+      "the force is not finite", "the step became too small, as at a collision",
+      "the run took more than --max-segments"};
   const auto others = std::count_if(first + 1, outcomes.end(), failed);
-  throw NotConverged(states.where(first - outcomes.begin()) + ": reached t = " + io::format_number(first->time) + " s: " +
-                     causes[static_cast<int>(first->status) - static_cast<int>(Outcome::Status::unresolved)] +
-                     (others > 0 ? " (and " + std::to_string(others) + " more failed; see the status column)" : ""));
+  throw NotConverged(
+      states.where(first - outcomes.begin()) + ": reached t = " + io::format_number(first->time) +
+      " s: " +
+      causes[static_cast<int>(first->status) - static_cast<int>(Outcome::Status::unresolved)] +
+      (others > 0 ? " (and " + std::to_string(others) + " more failed; see the status column)"
+                  : ""));
 }
 
 }  // namespace
@@ -146,9 +156,11 @@ void run_propagate(const PropagateArguments& arguments) {
     if (job.crossing_room > 0) results = solve_orbits(job);
   }
 
-  if (!arguments.plot.empty()) io::write_plot(arguments.plot, orbit_panels(job, most(results, &Outcome::segments)));
+  if (!arguments.plot.empty())
+    io::write_plot(arguments.plot, orbit_panels(job, most(results, &Outcome::segments)));
   if (!arguments.samples.empty()) io::write_table(arguments.samples, sample_table(job, results));
-  if (!arguments.crossings.empty()) io::write_table(arguments.crossings, crossing_table(job, results));
+  if (!arguments.crossings.empty())
+    io::write_table(arguments.crossings, crossing_table(job, results));
   io::write_table(arguments.output, end_table(results, arguments.details || arguments.stop));
   report_failures(states, results.outcomes);
 }

@@ -13,20 +13,24 @@ constexpr double earth_mu = 398600.4415;
 constexpr double earth_rate = 7.292115e-5;
 
 Gravity gravity_from_file(const PropagateArguments& arguments) {
-  const int limit = arguments.precision == Precision::Float ? Gravity::max_degree_in_float : Gravity::max_degree;
+  const int limit =
+      arguments.precision == Precision::Float ? Gravity::max_degree_in_float : Gravity::max_degree;
   const io::GravityField field = io::read_gravity_field(arguments.gravity, arguments.degree, limit);
   const std::string file = arguments.gravity.string();
   if (!arguments.rotation_rate && std::abs(field.mu / earth_mu - 1) > 1e-3) {
     throw Error(file + ": this body is not the Earth, so give its --rotation-rate");
   }
   if (field.absent_terms > 0) {
-    std::cerr << "pairfold: " << file << ": terms that have no row count as 0: " << field.absent_terms << '\n';
+    std::cerr << "pairfold: " << file
+              << ": terms that have no row count as 0: " << field.absent_terms << '\n';
   }
   if (field.variation_rows > 0) {
-    std::cerr << "pairfold: " << file << ": rows of change with time are left out: " << field.variation_rows << '\n';
+    std::cerr << "pairfold: " << file
+              << ": rows of change with time are left out: " << field.variation_rows << '\n';
   }
-  Gravity gravity = Gravity::harmonics(arguments.mu.value_or(field.mu), arguments.radius.value_or(field.radius),
-                                       field.c, field.s, arguments.rotation_rate.value_or(earth_rate));
+  Gravity gravity =
+      Gravity::harmonics(arguments.mu.value_or(field.mu), arguments.radius.value_or(field.radius),
+                         field.c, field.s, arguments.rotation_rate.value_or(earth_rate));
   gravity.rotation_angle = arguments.rotation_angle;
   return gravity;
 }
@@ -41,7 +45,8 @@ Gravity gravity_of(const PropagateArguments& arguments) {
 
 std::vector<double> sample_times(const PropagateArguments& arguments, std::size_t states) {
   if (arguments.samples.empty()) return {};
-  if (arguments.times.empty() && !arguments.every) throw Error("--samples needs --times or --every");
+  if (arguments.times.empty() && !arguments.every)
+    throw Error("--samples needs --times or --every");
   const double span = arguments.until - arguments.from;
   const double way = span < 0 ? -1 : 1;
   // The slack keeps the end when the interval divides the span but for rounding.
@@ -54,7 +59,8 @@ std::vector<double> sample_times(const PropagateArguments& arguments, std::size_
     throw Error("--times: " + io::format_number(time) + " is past --until");
   }
   for (int n = 0; arguments.every && n < count; ++n) {
-    times.push_back(way * std::min(way * arguments.from + n * *arguments.every, way * arguments.until));
+    times.push_back(way *
+                    std::min(way * arguments.from + n * *arguments.every, way * arguments.until));
   }
   return times;
 }
@@ -63,15 +69,17 @@ std::vector<double> sample_times(const PropagateArguments& arguments, std::size_
 
 void require_result_rows(const std::string& option, double rows) {
   if (rows <= max_result_rows) return;
-  throw Error(option + " would need " + io::format_number(rows) + " rows, over the limit of " + io::format_number(max_result_rows));
+  throw Error(option + " would need " + io::format_number(rows) + " rows, over the limit of " +
+              io::format_number(max_result_rows));
 }
 
 OrbitJob orbit_job(const PropagateArguments& arguments, const io::Table& states) {
   if (arguments.event_radius > 0 && arguments.crossings.empty() && !arguments.stop) {
     throw Error("--event-radius needs --crossings or --stop");
   }
-  OrbitJob job{gravity_of(arguments), {arguments.from, arguments.until}, {}, arguments.precision, states.values(),
-               sample_times(arguments, states.rows()), 0};
+  OrbitJob job{
+      gravity_of(arguments), {arguments.from, arguments.until},      {}, arguments.precision,
+      states.values(),       sample_times(arguments, states.rows()), 0};
   require_in_range(arguments.precision, states);
   require_in_range(arguments.precision, "--mu", job.gravity.mu);
   OrbitOptions& options = job.options;

@@ -18,14 +18,22 @@ OrbitResults solve_in(const OrbitJob& job) {
   const DeviceArray<Real> states(job.start);
   const Kokkos::View<Outcome*> outcomes("pairfold::cli::outcomes", members);
   const States samples("pairfold::cli::samples", members, job.sample_times.size(), 6);
-  const Kokkos::View<Crossing**, Kokkos::LayoutRight> crossings("pairfold::cli::crossings", members, job.crossing_room);
+  const Kokkos::View<Crossing**, Kokkos::LayoutRight> crossings("pairfold::cli::crossings", members,
+                                                                job.crossing_room);
   const States crossing_states("pairfold::cli::crossing_states", members, job.crossing_room, 6);
 
   ProgressLine progress("propagate");
   OrbitOptions options = job.options;
   static_cast<SolverOptions&>(options) = options_with(progress);
   propagate(Device(), job.gravity, job.interval, states.rows_of(6),
-            Trajectories<Real>{states.rows_of(6), outcomes, job.sample_times, samples, {}, {}, crossings, crossing_states},
+            Trajectories<Real>{states.rows_of(6),
+                               outcomes,
+                               job.sample_times,
+                               samples,
+                               {},
+                               {},
+                               crossings,
+                               crossing_states},
             options);
   return {states.to_host(), records_of<Outcome>(outcomes), records_of<double>(samples),
           records_of<Crossing>(crossings), records_of<double>(crossing_states)};

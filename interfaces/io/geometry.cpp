@@ -53,7 +53,8 @@ Table read_columns(const std::filesystem::path& path, const Names& names, const 
   const Table table = read_table(path);
   if (const auto columns = find_all(table, names)) return table.select(*columns);
   if (table.columns() != names.size()) {
-    throw Error(table.where(0) + ": " + detail::counted(table.columns(), "column") + ", but " + need);
+    throw Error(table.where(0) + ": " + detail::counted(table.columns(), "column") + ", but " +
+                need);
   }
   Columns in_order(names.size());
   std::iota(in_order.begin(), in_order.end(), 0);

@@ -42,26 +42,31 @@ Header read_header(const Path& path, const std::vector<Line>& lines) {
     const std::string word = detail::lower_case(words.back());
     const std::optional<double> value = parse_number(word);
     if (detail::starts_with(key, "end_of_head")) {
-      for (const auto& [name, given] : {std::pair("earth_gravity_constant", header.mu), {"radius", header.radius}}) {
+      for (const auto& [name, given] :
+           {std::pair("earth_gravity_constant", header.mu), {"radius", header.radius}}) {
         if (!(given > 0 && std::isfinite(given))) {
-          detail::fail(path, line.number, "the header ends without a positive " + std::string(name));
+          detail::fail(path, line.number,
+                       "the header ends without a positive " + std::string(name));
         }
       }
       return header;
     }
-    if (value && detail::is_one_of(key, {"earth_gravity_constant", "gravity_constant"})) header.mu = *value;
+    if (value && detail::is_one_of(key, {"earth_gravity_constant", "gravity_constant"}))
+      header.mu = *value;
     if (value && key == "radius") header.radius = *value;
     if (value && key == "max_degree") header.max_degree = value;
     if (key == "norm") header.normalised = !detail::starts_with(word, "un");
     if (key == "product_type" && word != "gravity_field") {
-      detail::fail(path, line.number, "the product is " + detail::in_quotes(word) + ", not a gravity_field");
+      detail::fail(path, line.number,
+                   "the product is " + detail::in_quotes(word) + ", not a gravity_field");
     }
   }
   detail::fail(path, "no end_of_head line, so this is not an ICGEM .gfc file");
 }
 
 int chosen_degree(const Path& path, const Header& header, std::optional<int> degree, int limit) {
-  if (!degree && !header.max_degree) detail::fail(path, "the header has no max_degree; choose a degree");
+  if (!degree && !header.max_degree)
+    detail::fail(path, "the header has no max_degree; choose a degree");
   const double chosen = degree ? *degree : *header.max_degree;
   if (chosen > header.max_degree.value_or(chosen)) {
     detail::fail(path, "degree " + format_number(chosen) + " is above the file's max_degree of " +
@@ -89,13 +94,16 @@ GravityField read_gravity_field(const Path& path, std::optional<int> degree, int
   const Header header = read_header(path, lines);
   const int last = chosen_degree(path, header, degree, max_degree);
   const auto count = static_cast<std::size_t>((last + 1) * (last + 2) / 2);
-  GravityField field{header.mu / 1e9, header.radius / 1e3, std::vector<double>(count), std::vector<double>(count)};
+  GravityField field{header.mu / 1e9, header.radius / 1e3, std::vector<double>(count),
+                     std::vector<double>(count)};
   field.c[0] = 1;
 
   std::vector<std::size_t> line_of(count);
   double highest = 0;
   for (std::size_t i = header.lines; i < lines.size(); ++i) {
-    const auto refuse = [&](const std::string& cause) { detail::fail(path, lines[i].number, cause); };
+    const auto refuse = [&](const std::string& cause) {
+      detail::fail(path, lines[i].number, cause);
+    };
     const Words words = leading_words(lines[i].text, 5);
     if (words.empty()) continue;
     const std::string key = detail::lower_case(words[0]);
@@ -103,16 +111,19 @@ GravityField read_gravity_field(const Path& path, std::optional<int> degree, int
       ++field.variation_rows;
       continue;
     }
-    if (key != "gfc" && key != "gfct") refuse("a row starts with " + detail::in_quotes(words[0]) + ", not gfc");
+    if (key != "gfc" && key != "gfct")
+      refuse("a row starts with " + detail::in_quotes(words[0]) + ", not gfc");
     if (words.size() < 5) refuse("a row needs a degree, an order, C and S");
     const auto number = [&](std::size_t column) {
       const std::optional<double> value = parse_number(words[column]);
-      if (!value || !std::isfinite(*value)) refuse(detail::in_quotes(words[column]) + " is not a finite number");
+      if (!value || !std::isfinite(*value))
+        refuse(detail::in_quotes(words[column]) + " is not a finite number");
       return *value;
     };
     const double row_degree = number(1);
     const double row_order = number(2);
-    if (row_order < 0 || row_order > row_degree || std::trunc(row_degree) != row_degree || std::trunc(row_order) != row_order) {
+    if (row_order < 0 || row_order > row_degree || std::trunc(row_degree) != row_degree ||
+        std::trunc(row_order) != row_order) {
       refuse("the degree and order must be whole numbers, with 0 <= order <= degree");
     }
     highest = std::max(highest, row_degree);
@@ -130,7 +141,8 @@ GravityField read_gravity_field(const Path& path, std::optional<int> degree, int
     if (n == 0 && field.c[0] != 1) refuse("C of degree 0 must be 1");
   }
   if (highest < last && last > 1) {
-    detail::fail(path, lines.back().number, "the rows end at degree " + format_number(highest) + ", below " +
+    detail::fail(path, lines.back().number,
+                 "the rows end at degree " + format_number(highest) + ", below " +
                      std::to_string(last) + "; the file may be cut short");
   }
   for (std::size_t at = 3; at < count; ++at) field.absent_terms += line_of[at] == 0 ? 1 : 0;

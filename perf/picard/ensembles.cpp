@@ -1,5 +1,5 @@
-// Ensembles of orbits beside Boost.Odeint and heyoka. Each peer runs at its tightest tolerance whose
-// error is still no smaller than pairfold's.
+// Ensembles of orbits beside Boost.Odeint and heyoka. Each peer runs at its tightest tolerance
+// whose error is still no smaller than pairfold's.
 #include <unistd.h>
 
 #include <cstdlib>
@@ -45,7 +45,8 @@ Series series_of(const Gravity& gravity) {
   const auto field = orbits::split_field<double>(detail::Call("series_of"), gravity);
   Series series{field.degree, field.order, {}};
   for (const auto& [rise, real, imaginary] : field.terms) {
-    series.terms.push_back({rise, real[0], real[1], real[2], imaginary[0], imaginary[1], imaginary[2]});
+    series.terms.push_back(
+        {rise, real[0], real[1], real[2], imaginary[0], imaginary[1], imaginary[2]});
   }
   return series;
 }
@@ -58,7 +59,9 @@ Ensemble j2_ensemble() {
 Ensemble harmonic_ensemble() {
   const reference::Harmonics field = reference::earthlike_harmonics(20, 1);
   Ensemble job{Gravity::harmonics(earth_mu, earth_radius, field.c, field.s, reference::earth_rate),
-               86400, reference::low_orbits(256), {}};
+               86400,
+               reference::low_orbits(256),
+               {}};
   job.end = odeint_orbits(job.start, job.span, series_of(job.gravity), 1e-16);
   return job;
 }
@@ -81,10 +84,12 @@ Rival odeint_rival(const Ensemble& job, double error, double& peer_error) {
 /// A line each for: mu, radius, rotation rate, span and error; c; s; start; end.
 void write_job(const std::filesystem::path& path, const Ensemble& job, double error) {
   const Gravity& gravity = job.gravity;
-  const std::vector<double> constants{gravity.mu, gravity.radius, gravity.rotation_rate, job.span, error};
+  const std::vector<double> constants{gravity.mu, gravity.radius, gravity.rotation_rate, job.span,
+                                      error};
   std::ofstream file(path);
   file.precision(17);
-  for (const auto* values : {&constants, &gravity.c, &gravity.s, &job.start.values, &job.end.values}) {
+  for (const auto* values :
+       {&constants, &gravity.c, &gravity.s, &job.start.values, &job.end.values}) {
     for (const double value : *values) file << value << ' ';
     file << '\n';
   }
@@ -99,12 +104,14 @@ void race(benchmark::State& state, const Ensemble& job, double tolerance) {
   options.workspace = &workspace;
   options.tolerance = tolerance;
   const auto run = [&] {
-    propagate(Kokkos::DefaultExecutionSpace{}, job.gravity, {0, job.span}, start, Trajectories<double>{end, outcomes}, options);
+    propagate(Kokkos::DefaultExecutionSpace{}, job.gravity, {0, job.span}, start,
+              Trajectories<double>{end, outcomes}, options);
   };
   run();
   const double error = reference::state_error(reference::download(end), job.end);
 
-  const auto file = std::filesystem::temp_directory_path() / ("pairfold-orbits-" + std::to_string(getpid()));
+  const auto file =
+      std::filesystem::temp_directory_path() / ("pairfold-orbits-" + std::to_string(getpid()));
   write_job(file, job, error);
   setenv("PAIRFOLD_JOB", file.c_str(), 1);
   double odeint_error = 0;

@@ -46,14 +46,17 @@ struct Motion {
     const double inverse_r = 1 / std::sqrt(s[0] * s[0] + s[1] * s[1] + s[2] * s[2]);
     const double inverse_r2 = inverse_r * inverse_r;
     const double central = -reference::earth_mu * inverse_r * inverse_r2;
-    const double bulge = central * (1.5 * reference::earth_j2 * earth_radius * earth_radius * inverse_r2);
+    const double bulge =
+        central * (1.5 * reference::earth_j2 * earth_radius * earth_radius * inverse_r2);
     const double equatorial = central + bulge * (1 - 5 * s[2] * s[2] * inverse_r2);
-    rate = {s[3], s[4], s[5], equatorial * s[0], equatorial * s[1], (equatorial + 2 * bulge) * s[2]};
+    rate = {
+        s[3], s[4], s[5], equatorial * s[0], equatorial * s[1], (equatorial + 2 * bulge) * s[2]};
     if constexpr (WithSeries) {
       const double cosine = std::cos(reference::earth_rate * t);
       const double sine = std::sin(reference::earth_rate * t);
       const double scale = earth_radius * inverse_r2;
-      const Vector in_body{scale * (cosine * s[0] + sine * s[1]), scale * (cosine * s[1] - sine * s[0]), scale * s[2]};
+      const Vector in_body{scale * (cosine * s[0] + sine * s[1]),
+                           scale * (cosine * s[1] - sine * s[0]), scale * s[2]};
       const Vector force = sum_series(*series, in_body, earth_radius * inverse_r);
       rate[3] += cosine * force[0] - sine * force[1];
       rate[4] += cosine * force[1] + sine * force[0];
@@ -72,7 +75,8 @@ reference::Matrix<double> odeint_orbits(const reference::Matrix<double>& start, 
   for (int i = 0; i < start.rows; ++i) {
     State state{};
     for (int c = 0; c < 6; ++c) state[c] = start(i, c);
-    const auto stepper = odeint::make_controlled<odeint::runge_kutta_fehlberg78<State>>(tolerance, tolerance);
+    const auto stepper =
+        odeint::make_controlled<odeint::runge_kutta_fehlberg78<State>>(tolerance, tolerance);
     if (series.terms.empty()) {
       odeint::integrate_adaptive(stepper, Motion<false>{&series}, state, 0.0, span, 60.0);
     } else {

@@ -62,23 +62,31 @@ struct Products {
   void run() const {
     const Kokkos::DefaultExecutionSpace space;
     const int threads = picard::team_size<Shape>(space, matrix.extent_int(1));
-    Kokkos::parallel_for("products", Shape::Policy<Kokkos::DefaultExecutionSpace>(space, product_teams, threads), *this);
+    Kokkos::parallel_for(
+        "products", Shape::Policy<Kokkos::DefaultExecutionSpace>(space, product_teams, threads),
+        *this);
   }
 };
 
 void compare_products(benchmark::State& state, int half) {
   const RowMajor matrix = reference::upload(reference::random_matrix<double>(half, 2 * half, 1));
-  const RowMajor folded = reference::upload(reference::random_matrix<double>(3 * product_teams, 2 * half, 2));
+  const RowMajor folded =
+      reference::upload(reference::random_matrix<double>(3 * product_teams, 2 * half, 2));
   const RowMajor ours("ours", 3 * product_teams, 2 * half);
   const RowMajor theirs("theirs", 3 * product_teams, 2 * half);
   const int repeats = 1 + 40'000 / (half * half);
   const auto rival = [](const char* name, auto products) {
     return Rival{name, [=] { return best_seconds([&] { products.run(); }); }};
   };
-  hold_contest(state, [&] { Products<Own>{matrix, folded, ours, repeats}.run(); },
+  hold_contest(state,
+               [&] {
+                 Products<Own>{matrix, folded, ours, repeats}.run();
+               },
                {rival("blocked", Products<Blocked>{matrix, folded, theirs, repeats}),
                 rival("unblocked", Products<Unblocked>{matrix, folded, theirs, repeats})});
-  report_error(state, reference::error_over_peak(reference::download(ours), reference::download(theirs)), 1e-14);
+  report_error(state,
+               reference::error_over_peak(reference::download(ours), reference::download(theirs)),
+               1e-14);
 }
 
 }  // namespace

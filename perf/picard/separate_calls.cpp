@@ -1,5 +1,5 @@
-// One orbit in fixed segments: the fused kernel, and the same scheme as a library call for each step
-// with the convergence test on the host.
+// One orbit in fixed segments: the fused kernel, and the same scheme as a library call for each
+// step with the convergence test on the host.
 #include <KokkosBlas1_axpby.hpp>
 #include <KokkosBlas1_nrminf.hpp>
 #include <KokkosBlas2_gemv.hpp>
@@ -32,12 +32,14 @@ Calls count_calls(const std::function<void()>& work) {
   namespace tools = Kokkos::Tools::Experimental;
   static Calls calls;
   calls = {};
-  tools::set_begin_parallel_for_callback([](const char*, std::uint32_t, std::uint64_t*) { ++calls.launches; });
+  tools::set_begin_parallel_for_callback(
+      [](const char*, std::uint32_t, std::uint64_t*) { ++calls.launches; });
   tools::set_begin_parallel_reduce_callback([](const char*, std::uint32_t, std::uint64_t*) {
     ++calls.launches;
     ++calls.fences;
   });
-  tools::set_begin_fence_callback([](const char*, std::uint32_t, std::uint64_t*) { ++calls.fences; });
+  tools::set_begin_fence_callback(
+      [](const char*, std::uint32_t, std::uint64_t*) { ++calls.fences; });
   work();
   tools::set_callbacks({});
   return calls;
@@ -55,16 +57,19 @@ struct SeparateCalls {
   Column old_v = Column("old_v", 3 * count);
   Column force = Column("force", 3 * count);
 
-  void add_products(double scale, const Table& matrix, const Column& from, double keep, const Column& to) const {
+  void add_products(double scale, const Table& matrix, const Column& from, double keep,
+                    const Column& to) const {
     for (int d = 0; d < 3; ++d) {
       const std::pair<int, int> part(d * count, (d + 1) * count);
-      KokkosBlas::gemv("N", scale, matrix, Kokkos::subview(from, part), keep, Kokkos::subview(to, part));
+      KokkosBlas::gemv("N", scale, matrix, Kokkos::subview(from, part), keep,
+                       Kokkos::subview(to, part));
     }
   }
 
   void solve(const Column& start, const Table& saved) const {
     const SeparateCalls s = *this;
-    const OblateBody<double> earth{reference::earth_mu, reference::earth_radius, reference::earth_j2};
+    const OblateBody<double> earth{reference::earth_mu, reference::earth_radius,
+                                   reference::earth_j2};
     const auto guess = KOKKOS_LAMBDA(int i) {
       s.v(i) = s.state(3 + i / s.count);
       s.x(i) = s.state(i / s.count) + segment_seconds / 2 * (1 + s.nodes(i % s.count)) * s.v(i);
@@ -106,28 +111,33 @@ void compare_with_separate_calls(benchmark::State& state, int degree, int segmen
   const auto start = reference::upload<Kokkos::LayoutLeft>(orbit);
   const Kokkos::View<double**> end("end", 1, 6);
   const Kokkos::View<Outcome*> outcomes("outcomes", 1);
-  const Kokkos::View<double****, Kokkos::LayoutRight> coefficients("coefficients", 1, segments, 6, degree + 1);
+  const Kokkos::View<double****, Kokkos::LayoutRight> coefficients("coefficients", 1, segments, 6,
+                                                                   degree + 1);
   const Kokkos::View<double**> boundaries("boundaries", 1, segments + 1);
   Workspace workspace;
   OrbitOptions options;
   options.workspace = &workspace;
   options.degree = degree;
   options.fixed = FixedSegments{segments, change_limit};
-  const Gravity earth = Gravity::zonal(reference::earth_mu, reference::earth_radius, {reference::earth_j2});
+  const Gravity earth =
+      Gravity::zonal(reference::earth_mu, reference::earth_radius, {reference::earth_j2});
   const auto fused = [&] {
     propagate(Device{}, earth, {0, segments * segment_seconds}, start,
               Trajectories<double>{end, outcomes, {}, {}, coefficients, boundaries}, options);
   };
 
   const reference::PicardMatrices matrices = reference::picard_matrices(degree);
-  const auto nodes = reference::Matrix<double>::from(degree + 1, 1, [&](int j, int) { return matrices.nodes[j]; });
+  const auto nodes =
+      reference::Matrix<double>::from(degree + 1, 1, [&](int j, int) { return matrices.nodes[j]; });
   const SeparateCalls calls{degree + 1, reference::upload<Kokkos::LayoutLeft>(matrices.fit),
-                            reference::upload<Kokkos::LayoutLeft>(matrices.integrate), reference::upload_column(nodes)};
+                            reference::upload<Kokkos::LayoutLeft>(matrices.integrate),
+                            reference::upload_column(nodes)};
   const Table saved("saved", 3 * (degree + 1), 2 * segments);
   const auto separate = [&] { calls.solve(Column(start.data(), 6), saved); };
 
   hold_contest(state, fused, {{"separate", [&] { return best_seconds(separate); }}});
-  for (const auto& [name, counted] : {std::pair("fused_", count_calls(fused)), std::pair("separate_", count_calls(separate))}) {
+  for (const auto& [name, counted] :
+       {std::pair("fused_", count_calls(fused)), std::pair("separate_", count_calls(separate))}) {
     state.counters[std::string(name) + "launches"] = counted.launches;
     state.counters[std::string(name) + "fences"] = counted.fences;
   }
@@ -139,9 +149,13 @@ void compare_with_separate_calls(benchmark::State& state, int degree, int segmen
 }  // namespace
 
 void add_separate_call_benchmarks() {
-  for (const auto& job : {std::pair(32, 1000), {32, 10}, {64, 10}, {128, 10}, {256, 10}, {512, 10}}) {
-    add_benchmark("fixed/degree" + std::to_string(job.first) + "/segments" + std::to_string(job.second),
-                  [=](benchmark::State& state) { compare_with_separate_calls(state, job.first, job.second); });
+  for (const auto& job :
+       {std::pair(32, 1000), {32, 10}, {64, 10}, {128, 10}, {256, 10}, {512, 10}}) {
+    add_benchmark(
+        "fixed/degree" + std::to_string(job.first) + "/segments" + std::to_string(job.second),
+        [=](benchmark::State& state) {
+          compare_with_separate_calls(state, job.first, job.second);
+        });
   }
 }
 

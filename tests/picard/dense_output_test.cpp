@@ -8,7 +8,9 @@ void expect_kepler_samples(const Flight<>& flight, double start_time, double lim
   for (int member = 0; member < start.rows; ++member) {
     const Matrix<double> samples = flight.rows_in(flight.samples, member);
     for (int k = 0; k < samples.rows; ++k) {
-      EXPECT_LT(state_error(row_of(samples, k), kepler_state(row_of(start, member), flight.times[k] - start_time)), limit)
+      EXPECT_LT(state_error(row_of(samples, k),
+                            kepler_state(row_of(start, member), flight.times[k] - start_time)),
+                limit)
           << "t = " << flight.times[k];
     }
   }
@@ -31,7 +33,8 @@ TEST(DenseOutput, TakesTimesInAnyOrderOnBothSidesOfTheStart) {
 
 TEST(DenseOutput, IsAsGoodAsTheToleranceThroughAPerigee) {
   Flight<> flight(transfer_orbit());
-  flight.sample_at(random_matrix<double>(200, 1, 7, -2000, 5000).values).orbit(two_body_earth(), {0, 5000}, with_tolerance(1e-9));
+  flight.sample_at(random_matrix<double>(200, 1, 7, -2000, 5000).values)
+      .orbit(two_body_earth(), {0, 5000}, with_tolerance(1e-9));
   expect_kepler_samples(flight, 0, 1e-9);
 }
 
@@ -39,8 +42,11 @@ TEST(DenseOutput, ChangesNoBitOfTheEndEvenInPlace) {
   Flight<> flight(transfer_orbit());
   flight.end_view = flight.start;
   flight.sample_at({-3000, 100}).orbit(j2_earth(), {0, 5000});
-  EXPECT_EQ(flight.end().values, Flight<>(transfer_orbit()).orbit(j2_earth(), {0, 5000}).end().values);
-  EXPECT_LT(state_error(row_of(flight.rows_in(flight.samples), 0), Flight<>(transfer_orbit()).orbit(j2_earth(), {0, -3000}).end()), 1e-15);
+  EXPECT_EQ(flight.end().values,
+            Flight<>(transfer_orbit()).orbit(j2_earth(), {0, 5000}).end().values);
+  EXPECT_LT(state_error(row_of(flight.rows_in(flight.samples), 0),
+                        Flight<>(transfer_orbit()).orbit(j2_earth(), {0, -3000}).end()),
+            1e-15);
 }
 
 TEST(DenseOutput, AZeroLengthRunReturnsTheStart) {
@@ -84,7 +90,8 @@ TEST(DenseOutput, SavedSegmentsEndWhereAnEventStoppedTheRun) {
   options.event_radius = 20000;
   options.stop_at_event = true;
   Flight<> flight(transfer_orbit());
-  const double end = flight.save(20, 23).orbit(two_body_earth(), {0, 20000}, options).outcome().time;
+  const double end =
+      flight.save(20, 23).orbit(two_body_earth(), {0, 20000}, options).outcome().time;
   sample_segments(Device{}, flight.sample_at({end, end + 1e-3}).out());
   EXPECT_LT(state_error(row_of(flight.rows_in(flight.samples), 0), flight.end()), 1e-14);
   EXPECT_TRUE(std::isnan(flight.rows_in(flight.samples)(1, 0)));

@@ -15,7 +15,8 @@ namespace {
 struct RestrictedThreeBody {
   double mu;
 
-  KOKKOS_FUNCTION Vec<double, 2> operator()(double /*t*/, Vec<double, 2> x, Vec<double, 2> v) const {
+  KOKKOS_FUNCTION Vec<double, 2> operator()(double /*t*/, Vec<double, 2> x,
+                                            Vec<double, 2> v) const {
     const auto pull = [&](double mass, double place) {
       const Vec<double, 2> apart{x[0] - place, x[1]};
       return mass * rsqrt(norm2(apart)) / norm2(apart) * apart;
@@ -64,10 +65,16 @@ std::vector<EndState> end_states() {
     const std::vector<std::string> cells = split_at(',', line);
     const auto state = [&](int x) {
       std::vector<double> values;
-      for (const std::string& word : split_at(' ', cells[x] + ' ' + cells[x + 1])) values.push_back(std::stod(word));
+      for (const std::string& word : split_at(' ', cells[x] + ' ' + cells[x + 1]))
+        values.push_back(std::stod(word));
       return states_of({values});
     };
-    cases.push_back({cells[0], cells[1], {}, {std::stod(cells[4]), std::stod(cells[5])}, state(6), state(8),
+    cases.push_back({cells[0],
+                     cells[1],
+                     {},
+                     {std::stod(cells[4]), std::stod(cells[5])},
+                     state(6),
+                     state(8),
                      std::max(1e-11, 1000 * std::stod(cells[14]))});
     for (const std::string& constant : split_at(' ', cells[3])) {
       cases.back().constants[split_at('=', constant)[0]] = std::stod(split_at('=', constant)[1]);
@@ -86,8 +93,8 @@ Gravity gravity_for(const EndState& row) {
     }
     return Gravity::zonal(constants.at("mu"), constants.at("R"), j);
   }
-  const io::GravityField field = io::read_gravity_field(*public_cases("picard") / "EGM2008_70.gfc",
-                                                        static_cast<int>(constants.at("degree")), 70);
+  const io::GravityField field = io::read_gravity_field(
+      *public_cases("picard") / "EGM2008_70.gfc", static_cast<int>(constants.at("degree")), 70);
   return Gravity::harmonics(field.mu, field.radius, field.c, field.s, constants.at("omega"));
 }
 
@@ -95,9 +102,11 @@ void expect_end_state(const EndState& row) {
   const OrbitOptions tightest = with_tolerance(1e-16);
   Flight<> flight(row.start);
   if (row.model == "cr3bp") {
-    integrate_second_order<2>(Device{}, RestrictedThreeBody{row.constants.at("mu")}, row.interval, flight.start, flight.out(), tightest);
+    integrate_second_order<2>(Device{}, RestrictedThreeBody{row.constants.at("mu")}, row.interval,
+                              flight.start, flight.out(), tightest);
   } else if (row.model == "pleiades") {
-    integrate_second_order<14>(Device{}, Pleiades{}, row.interval, flight.start, flight.out(), tightest);
+    integrate_second_order<14>(Device{}, Pleiades{}, row.interval, flight.start, flight.out(),
+                               tightest);
   } else {
     flight.orbit(gravity_for(row), row.interval, tightest);
   }
@@ -127,9 +136,11 @@ TEST(EndStates, MeetTheirLimitsInTheEarthsField) {
 
 TEST(EndStates, OfTheJ2EnsembleAtTheDefaultTolerance) {
   const int step = slow_teams ? 500 : 1;
-  Flight<double, Kokkos::LayoutLeft> flight(stored_case("picard/j2_ensemble_start.csv").every(step));
+  Flight<double, Kokkos::LayoutLeft> flight(
+      stored_case("picard/j2_ensemble_start.csv").every(step));
   flight.orbit(j2_earth(), {0, 58285});
-  EXPECT_LT(state_error(flight.end(), stored_case("picard/j2_ensemble_end.csv").every(step)), 1e-11);
+  EXPECT_LT(state_error(flight.end(), stored_case("picard/j2_ensemble_end.csv").every(step)),
+            1e-11);
 }
 
 TEST(EndStates, OfRandomEllipsesFollowTheToleranceAtAnyDegree) {
@@ -138,11 +149,20 @@ TEST(EndStates, OfRandomEllipsesFollowTheToleranceAtAnyDegree) {
     constexpr double centre[] = {9000, 0, 0, 0, 5, 0};
     return centre[c] + (c < 3 ? 2000 : 2) * draws(i, c);
   });
-  for (const auto& [degree, tolerance] : {std::pair(4, 1e-5), {9, 1e-7}, {16, 1e-9}, {23, 1e-6}, {23, 1e-12}, {38, 1e-11}, {71, 1e-10}, {200, 1e-10}}) {
+  for (const auto& [degree, tolerance] : {std::pair(4, 1e-5),
+                                          {9, 1e-7},
+                                          {16, 1e-9},
+                                          {23, 1e-6},
+                                          {23, 1e-12},
+                                          {38, 1e-11},
+                                          {71, 1e-10},
+                                          {200, 1e-10}}) {
     OrbitOptions options = with_tolerance(tolerance);
     options.degree = degree;
     const double span = degree % 2 == 0 ? -9000 : 9000;
-    EXPECT_LT(state_error(Flight<>(start).orbit(two_body_earth(), {100, 100 + span}, options).end(), kepler_state(start, span)), 50 * tolerance)
+    EXPECT_LT(state_error(Flight<>(start).orbit(two_body_earth(), {100, 100 + span}, options).end(),
+                          kepler_state(start, span)),
+              50 * tolerance)
         << "degree " << degree;
   }
 }

@@ -35,7 +35,8 @@ struct Spring {
 };
 
 template <class Real>
-void swing(const Flight<Real>& flight, const Spring<Real>& spring, Interval interval, const PicardOptions& options = {}) {
+void swing(const Flight<Real>& flight, const Spring<Real>& spring, Interval interval,
+           const PicardOptions& options = {}) {
   integrate_second_order<1>(Device{}, spring, interval, flight.start, flight.out(), options);
 }
 
@@ -48,7 +49,8 @@ struct Quartet {
   }
 };
 
-inline void solve_quartet(const Flight<>& flight, const Quartet& equation, Interval interval, const PicardOptions& options = {}) {
+inline void solve_quartet(const Flight<>& flight, const Quartet& equation, Interval interval,
+                          const PicardOptions& options = {}) {
   integrate_first_order<4>(Device{}, equation, interval, flight.start, flight.out(), options);
 }
 

@@ -17,7 +17,8 @@ TYPED_TEST(Springs, EachMemberHasItsOwnFrequency) {
   swing(flight, Spring<Real>{on_device, 0.125}, {2, 7});
   const auto expected = Matrix<double>::from(7, 2, [&](int i, int c) {
     const std::complex<double> rate(-0.125, std::sqrt(omega(i) * omega(i) - 0.125 * 0.125));
-    const std::complex<double> amplitude(start(i, 0), -(start(i, 1) + 0.125 * start(i, 0)) / rate.imag());
+    const std::complex<double> amplitude(start(i, 0),
+                                         -(start(i, 1) + 0.125 * start(i, 0)) / rate.imag());
     return (amplitude * std::pow(rate, c) * std::exp(5.0 * rate)).real();
   });
   EXPECT_LT(error_over_peak(flight.end(), expected), sizeof(Real) == 4 ? 1e-5 : 1e-12);
@@ -38,10 +39,17 @@ TEST(Equations, AStateOfZerosWithNoForceStaysThere) {
   EXPECT_THAT(flight.end().values, testing::Each(0));
 }
 
+TEST(Equations, AStartNextToZeroAtALateTimeGetsGoing) {
+  const Flight<> flight(states_of({{1e-200, 1}}));
+  swing(flight, Spring<double>{}, {1e9, 1e9 + 2});
+  EXPECT_LT(state_error(flight.end(), states_of({{std::sin(2), std::cos(2)}})), 1e-12);
+}
+
 TEST(Equations, AJumpInTheForceIsLocated) {
   const Flight<> flight(states_of({{1, 0}}));
   swing(flight, Spring<double>{{}, 0, 0, 2, 1.234}, {0, 3});
-  const auto expected = states_of({{std::cos(3) + 2 * (1 - std::cos(3 - 1.234)), -std::sin(3) + 2 * std::sin(3 - 1.234)}});
+  const auto expected = states_of(
+      {{std::cos(3) + 2 * (1 - std::cos(3 - 1.234)), -std::sin(3) + 2 * std::sin(3 - 1.234)}});
   EXPECT_EQ(flight.outcome().status, Status::finished);
   EXPECT_LT(state_error(flight.end(), expected), 1e-10);
 }
@@ -111,7 +119,8 @@ struct SplitForce {
   double share;
 
   KOKKOS_FUNCTION X small_part(double t, X x, X v) const {
-    return OblateBody<double>{earth_mu, earth_radius, 1e-3}(t, x) - OblateBody<double>{earth_mu, 0, 0}(t, x) - 1e-7 * v;
+    return OblateBody<double>{earth_mu, earth_radius, 1e-3}(t, x) -
+           OblateBody<double>{earth_mu, 0, 0}(t, x) - 1e-7 * v;
   }
   KOKKOS_FUNCTION X operator()(double t, X x, X v) const {
     return OblateBody<double>{earth_mu, 0, 0}(t, x) + (1 - share) * small_part(t, x, v);
@@ -122,7 +131,8 @@ struct SplitForce {
 
 TEST(Equations, AFrozenCorrectionGivesTheWholeForcesAnswerInFewEvaluations) {
   const Flight<> plain(reference::low_orbits(1));
-  integrate_second_order<3>(Device{}, SplitForce{0}, {0, 9000}, plain.start, plain.out(), with_fixed(9, 23, 1e-14));
+  integrate_second_order<3>(Device{}, SplitForce{0}, {0, 9000}, plain.start, plain.out(),
+                            with_fixed(9, 23, 1e-14));
   const Flight<> frozen(reference::low_orbits(1));
   integrate_second_order<3>(Device{}, SplitForce{1}, {0, 9000}, frozen.start, frozen.out());
   EXPECT_LT(state_error(frozen.end(), plain.end()), 1e-11);

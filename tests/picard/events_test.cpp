@@ -18,9 +18,12 @@ TEST(Events, TwoCrossingsInOneSegmentAreBothSeen) {
   EXPECT_NEAR(flight.crossing(1).time, 18831.494, 1e-3);
   EXPECT_FALSE(flight.crossing(0).rising);
   EXPECT_TRUE(flight.crossing(1).rising);
-  for (const double boundary : download(flight.boundaries).values) EXPECT_FALSE(boundary > 18798 && boundary < 18832);
+  for (const double boundary : download(flight.boundaries).values)
+    EXPECT_FALSE(boundary > 18798 && boundary < 18832);
   for (const int n : {0, 1}) {
-    EXPECT_LT(state_error(row_of(flight.rows_in(flight.crossing_states), n), kepler_state(grazing_orbit(), flight.crossing(n).time)), 1e-10);
+    EXPECT_LT(state_error(row_of(flight.rows_in(flight.crossing_states), n),
+                          kepler_state(grazing_orbit(), flight.crossing(n).time)),
+              1e-10);
   }
 }
 
@@ -31,7 +34,8 @@ TEST(Events, ANearMissIsNoCrossingAndWatchingChangesNoBit) {
   flight.orbit(two_body_earth(), {0, 30000}, options);
   EXPECT_EQ(flight.outcome().crossings, 0);
   EXPECT_EQ(flight.outcome().status, Status::finished);
-  EXPECT_EQ(flight.end().values, Flight<>(grazing_orbit()).orbit(two_body_earth(), {0, 30000}).end().values);
+  EXPECT_EQ(flight.end().values,
+            Flight<>(grazing_orbit()).orbit(two_body_earth(), {0, 30000}).end().values);
 }
 
 TEST(Events, RisingFollowsTimeInABackwardRun) {
@@ -81,7 +85,8 @@ TYPED_TEST(SpringEvents, OfSeveralFunctionsComeInOrderHoweverFastTheyAre) {
   for (int n = 1; n * pi / tick < 6; ++n) expected.emplace_back(n * pi / tick, 1);
   std::sort(expected.begin(), expected.end());
 
-  for (const PicardOptions& options : {PicardOptions{}, PicardOptions{with_fixed(3, 20, sizeof(Real) == 4 ? 1e-5 : 1e-13)}}) {
+  for (const PicardOptions& options :
+       {PicardOptions{}, PicardOptions{with_fixed(3, 20, sizeof(Real) == 4 ? 1e-5 : 1e-13)}}) {
     Flight<Real> flight(states_of({{1, 0}}));
     swing(flight.watch(40), Spring<Real>{{}, 0, 0, 0, 0, 0.5, tick}, {0, 6}, options);
     EXPECT_EQ(flight.outcome().status, Status::finished);

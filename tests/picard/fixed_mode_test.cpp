@@ -8,12 +8,14 @@ TEST(FixedMode, MakesTheTextbookSchemesSweepsAtAnyDegree) {
   std::array<double, 6> state{};
   std::copy(start.values.begin(), start.values.end(), state.begin());
   for (const int degree : {4, 5, 8, 15, 16, 23, 33, 40, 55, 64, 257, 512}) {
-    const auto plain = reference::plain_picard(reference::picard_matrices(degree), state, 3000, 2, 1e-9);
+    const auto plain =
+        reference::plain_picard(reference::picard_matrices(degree), state, 3000, 2, 1e-9);
     Flight<> flight(start);
     flight.orbit(j2_earth(), {0, 3000}, with_fixed(2, degree, 1e-9));
     EXPECT_EQ(flight.outcome().iterations, plain.sweeps) << degree;
     EXPECT_EQ(flight.outcome().segments, 2);
-    EXPECT_LT(state_error(flight.end(), states_of({{plain.end.begin(), plain.end.end()}})), 1e-13) << degree;
+    EXPECT_LT(state_error(flight.end(), states_of({{plain.end.begin(), plain.end.end()}})), 1e-13)
+        << degree;
   }
 }
 
@@ -46,8 +48,10 @@ TEST(FixedMode, StopsAtASegmentThatDoesNotConverge) {
 
 TEST(FixedMode, IncludesTheWholeField) {
   const Matrix<double> start = reference::low_orbits(1);
-  EXPECT_LT(state_error(Flight<>(start).orbit(bumpy_earth(8), {0, 3000}, with_fixed(3, 40, 1e-13)).end(),
-                        Flight<>(start).orbit(bumpy_earth(8), {0, 3000}).end()), 1e-12);
+  EXPECT_LT(
+      state_error(Flight<>(start).orbit(bumpy_earth(8), {0, 3000}, with_fixed(3, 40, 1e-13)).end(),
+                  Flight<>(start).orbit(bumpy_earth(8), {0, 3000}).end()),
+      1e-12);
 }
 
 TEST(FixedMode, KeepsCoefficientsUpToTheCapacity) {
@@ -56,13 +60,15 @@ TEST(FixedMode, KeepsCoefficientsUpToTheCapacity) {
   flight.save(3, 20).orbit(two_body_earth(), {0, 5000}, with_fixed(5, 20, 1e-13));
   EXPECT_EQ(flight.outcome(1).status, Status::out_of_segments);
   EXPECT_EQ(flight.outcome(1).time, 3000);
-  EXPECT_THAT(row_of(download(flight.boundaries), 1).values, testing::ElementsAre(0, 1000, 2000, 3000));
+  EXPECT_THAT(row_of(download(flight.boundaries), 1).values,
+              testing::ElementsAre(0, 1000, 2000, 3000));
 
   const auto series = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace{}, flight.coefficients);
   for (int segment = 0; segment < 3; ++segment) {
     const auto at_a_quarter = Matrix<double>::from(2, 6, [&](int member, int c) {
       double sum = 0;
-      for (int k = 0; k <= 20; ++k) sum += series(member, segment, c, k) * std::cos(k * std::acos(-0.5));
+      for (int k = 0; k <= 20; ++k)
+        sum += series(member, segment, c, k) * std::cos(k * std::acos(-0.5));
       return sum;
     });
     EXPECT_LT(state_error(at_a_quarter, kepler_state(start, 1000 * segment + 250)), 1e-13);

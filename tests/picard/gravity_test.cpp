@@ -14,8 +14,10 @@ Wide potential(const Gravity& gravity, double t, Wide x, Wide y, Wide z) {
     for (unsigned m = 0; m <= n; ++m, ++at) {
       if (gravity.c[at] == 0 && gravity.s[at] == 0) continue;
       // sph_legendre is normalised over the whole sphere, and has the Condon-Shortley sign.
-      const Wide legendre = std::sph_legendre(n, m, std::atan2(std::hypot(x, y), z)) * std::sqrt(m > 0 ? 8 * pi : 4 * pi) * (m % 2 == 0 ? 1 : -1);
-      sum += (std::pow(gravity.radius / r, n) * (n > 0 ? legendre : 1)) * (gravity.c[at] * std::cos(m * longitude) + gravity.s[at] * std::sin(m * longitude));
+      const Wide legendre = std::sph_legendre(n, m, std::atan2(std::hypot(x, y), z)) *
+                            std::sqrt(m > 0 ? 8 * pi : 4 * pi) * (m % 2 == 0 ? 1 : -1);
+      sum += (std::pow(gravity.radius / r, n) * (n > 0 ? legendre : 1)) *
+             (gravity.c[at] * std::cos(m * longitude) + gravity.s[at] * std::sin(m * longitude));
     }
   }
   return gravity.mu / r * sum;
@@ -34,8 +36,11 @@ TEST(Gravity, ATurningFieldKeepsItsJacobiIntegralFromOverAPole) {
     Gravity gravity = bumpy_earth(degree);
     gravity.rotation_angle = 0.7;
     gravity.c[1] = gravity.s[2] = 1e-6;  // a centre of mass off the origin
-    const Matrix<double> end = Flight<>(start).orbit(gravity, {300, 2000}, with_tolerance(1e-14)).end();
-    EXPECT_NEAR(jacobi_integral(gravity, 2000, end) / jacobi_integral(gravity, 300, start), 1, 1e-13) << degree;
+    const Matrix<double> end =
+        Flight<>(start).orbit(gravity, {300, 2000}, with_tolerance(1e-14)).end();
+    EXPECT_NEAR(jacobi_integral(gravity, 2000, end) / jacobi_integral(gravity, 300, start), 1,
+                1e-13)
+        << degree;
   }
 }
 
@@ -43,7 +48,9 @@ TEST(Gravity, LeavingOutTheRotationMovesAnOrbit) {
   Gravity still = bumpy_earth(4);
   still.rotation_rate = 0;
   const Matrix<double> start = reference::low_orbits(1);
-  EXPECT_GT(state_error(Flight<>(start).orbit(still, {0, 6000}).end(), Flight<>(start).orbit(bumpy_earth(4), {0, 6000}).end()), 1e-6);
+  EXPECT_GT(state_error(Flight<>(start).orbit(still, {0, 6000}).end(),
+                        Flight<>(start).orbit(bumpy_earth(4), {0, 6000}).end()),
+            1e-6);
 }
 
 /// The force of single terms of the highest degree, read from a short fall from rest.
@@ -52,13 +59,17 @@ void expect_gradient_at_the_limit(int n, double limit) {
   std::vector<double> c((n + 1) * (n + 2) / 2);
   c[0] = 1;
   Gravity gravity = Gravity::harmonics(1, 1, c, std::vector<double>(c.size()), 0);
-  for (const int m : {0, 1, n / 2, n}) gravity.c[n * (n + 1) / 2 + m] = gravity.s[n * (n + 1) / 2 + m] = 1e-3;
-  const Matrix<double> start(Matrix<Real>(states_of({{0, 0, 1, 0, 0, 0}, {0.6, 0, 0.8, 0, 0, 0}, {0.28, 0.96, 0, 0, 0, 0}})));
+  for (const int m : {0, 1, n / 2, n})
+    gravity.c[n * (n + 1) / 2 + m] = gravity.s[n * (n + 1) / 2 + m] = 1e-3;
+  const Matrix<double> start(Matrix<Real>(
+      states_of({{0, 0, 1, 0, 0, 0}, {0.6, 0, 0.8, 0, 0, 0}, {0.28, 0.96, 0, 0, 0, 0}})));
   constexpr double fall = 1e-8;
-  const Matrix<double> end = Flight<Real>(start).orbit(gravity, {0, fall}, with_fixed(1, 4, 1e-6)).end();
+  const Matrix<double> end =
+      Flight<Real>(start).orbit(gravity, {0, fall}, with_fixed(1, 4, 1e-6)).end();
   const auto gradient = Matrix<double>::from(3, 3, [&](int i, int d) {
     const auto at = [&](Wide step) {
-      return potential(gravity, 0, start(i, 0) + (d == 0 ? step : 0), start(i, 1) + (d == 1 ? step : 0), start(i, 2) + (d == 2 ? step : 0));
+      return potential(gravity, 0, start(i, 0) + (d == 0 ? step : 0),
+                       start(i, 1) + (d == 1 ? step : 0), start(i, 2) + (d == 2 ? step : 0));
     };
     return fall * (8 * (at(1e-5L) - at(-1e-5L)) - (at(2e-5L) - at(-2e-5L))) / 12e-5L;
   });
@@ -71,9 +82,12 @@ TEST(Gravity, IsThePotentialsGradientUpToTheHighestDegree) {
 }
 
 TEST(Gravity, ItsHarmonicsAreEvaluatedAboutTwiceASegment) {
-  const Outcome outcome = Flight<>(reference::low_orbits(1)).orbit(bumpy_earth(20), {0, 6000}, with_tolerance(1e-11)).outcome();
+  const Outcome outcome = Flight<>(reference::low_orbits(1))
+                              .orbit(bumpy_earth(20), {0, 6000}, with_tolerance(1e-11))
+                              .outcome();
   EXPECT_LE(outcome.corrections, 2 * (outcome.segments + outcome.rejected_segments) + 1);
-  EXPECT_EQ(Flight<>(reference::low_orbits(1)).orbit(j2_earth(), {0, 6000}).outcome().corrections, 0);
+  EXPECT_EQ(Flight<>(reference::low_orbits(1)).orbit(j2_earth(), {0, 6000}).outcome().corrections,
+            0);
 }
 
 TEST(Gravity, ABadFieldIsRefused) {
@@ -83,14 +97,19 @@ TEST(Gravity, ABadFieldIsRefused) {
     return refusal([&] { Flight<>(transfer_orbit()).orbit(gravity, {0, 1}); });
   };
   using testing::HasSubstr;
-  EXPECT_EQ(refused([](Gravity& g) { g.mu = -1; }), "pairfold::propagate: gravity.mu is -1 but must be above 0");
+  EXPECT_EQ(refused([](Gravity& g) { g.mu = -1; }),
+            "pairfold::propagate: gravity.mu is -1 but must be above 0");
   EXPECT_THAT(refused([](Gravity& g) { g.radius = 0; }), HasSubstr("gravity.radius is 0"));
   EXPECT_THAT(refused([](Gravity& g) { g.c.pop_back(); }), HasSubstr("the size of gravity.c is 9"));
   EXPECT_THAT(refused([](Gravity& g) { g.s.clear(); }), HasSubstr("the size of gravity.s is 0"));
   EXPECT_THAT(refused([](Gravity& g) { g.s[7] = nan; }), HasSubstr("gravity.s is nan"));
   EXPECT_THAT(refused([](Gravity& g) { g.c[0] = 0; }), HasSubstr("gravity.c[0] is 0"));
-  EXPECT_THAT(refusal([] { Flight<float>(transfer_orbit()).orbit(bumpy_earth(151), {0, 1}); }), HasSubstr("at most 150 in float"));
-  EXPECT_THAT(refusal([] { Gravity::zonal(1, 1, std::vector<double>(1200)); }), HasSubstr("at most 1200"));
+  EXPECT_THAT(refusal([] {
+                Flight<float>(transfer_orbit()).orbit(bumpy_earth(151), {0, 1});
+              }),
+              HasSubstr("at most 150 in float"));
+  EXPECT_THAT(refusal([] { Gravity::zonal(1, 1, std::vector<double>(1200)); }),
+              HasSubstr("at most 1200"));
 }
 
 }  // namespace

@@ -6,12 +6,17 @@ namespace {
 
 TEST(Members, ThatFailSaySoAndChangeNoOthersBits) {
   const Matrix<double> good = reference::low_orbits(2);
-  const Matrix<double> start = states_of({{7000, 0, 0, 0, 0, 0}, row_of(good, 0).values, {7000, nan, 0, 0, 7, 0},
-                                          {0, 0, 0, 1, 0, 0}, row_of(good, 1).values, {7000, 0, 0, 0, inf, 0}});
+  const Matrix<double> start = states_of({{7000, 0, 0, 0, 0, 0},
+                                          row_of(good, 0).values,
+                                          {7000, nan, 0, 0, 7, 0},
+                                          {0, 0, 0, 1, 0, 0},
+                                          row_of(good, 1).values,
+                                          {7000, 0, 0, 0, inf, 0}});
   Flight<> flight(start);
   flight.orbit(two_body_earth(), {0, 2000});
   EXPECT_EQ(flight.outcome(0).status, Status::step_too_small);
-  EXPECT_NEAR(flight.outcome(0).time, pi / 2 * std::sqrt(7000.0 * 7000 * 7000 / (2 * earth_mu)), 1e-7);
+  EXPECT_NEAR(flight.outcome(0).time, pi / 2 * std::sqrt(7000.0 * 7000 * 7000 / (2 * earth_mu)),
+              1e-7);
   EXPECT_TRUE(std::isfinite(flight.end()(0, 3)));
   for (const int member : {2, 3, 5}) {
     EXPECT_EQ(flight.outcome(member).status, Status::not_finite);
@@ -19,15 +24,17 @@ TEST(Members, ThatFailSaySoAndChangeNoOthersBits) {
   }
   for (const int member : {1, 4}) {
     Flight<> alone(row_of(start, member));
-    EXPECT_EQ(row_of(flight.end(), member).values, alone.orbit(two_body_earth(), {0, 2000}).end().values);
+    EXPECT_EQ(row_of(flight.end(), member).values,
+              alone.orbit(two_body_earth(), {0, 2000}).end().values);
     EXPECT_EQ(flight.outcome(member).iterations, alone.outcome().iterations);
   }
 }
 
 TEST(Members, ACollisionIsReportedAtAnyToleranceAndInFloat) {
   const Matrix<double> start = states_of({{7000, 0, 0, 0, 0, 0}});
-  for (const Outcome& outcome : {Flight<>(start).orbit(two_body_earth(), {0, 2000}, with_tolerance(1e-2)).outcome(),
-                                 Flight<float>(start).orbit(two_body_earth(), {0, 2000}).outcome()}) {
+  for (const Outcome& outcome :
+       {Flight<>(start).orbit(two_body_earth(), {0, 2000}, with_tolerance(1e-2)).outcome(),
+        Flight<float>(start).orbit(two_body_earth(), {0, 2000}).outcome()}) {
     EXPECT_FALSE(outcome.succeeded());
     EXPECT_NEAR(outcome.time, 1030.346, 5);
   }
@@ -41,6 +48,17 @@ TEST(Members, ThatRunOutOfSegmentsGiveTheStateAtTheTimeReached) {
   EXPECT_EQ(outcome.status, Status::out_of_segments);
   EXPECT_EQ(outcome.segments, 3);
   EXPECT_LT(state_error(flight.end(), kepler_state(transfer_orbit(), outcome.time)), 1e-11);
+}
+
+TEST(Members, StartAlikeHoweverFarOffTheEndIs) {
+  OrbitOptions options;
+  options.max_segments = 5;
+  for (const double end : {1e6, 1e15, 1e300}) {
+    const Outcome outcome =
+        Flight<>(transfer_orbit()).orbit(two_body_earth(), {0, end}, options).outcome();
+    EXPECT_EQ(outcome.status, Status::out_of_segments);
+    EXPECT_GT(outcome.time, 1000);
+  }
 }
 
 TEST(Members, NoneIsValid) {
@@ -82,7 +100,9 @@ TEST(Launches, InChunksGiveTheSameBitsAndCanBeCancelled) {
   const Interval interval{0, slow_teams ? 5000.0 : 40000.0};
   const auto fly = [&] {
     Flight<> flight(reference::low_orbits(slow_teams ? 2 : 3));
-    return flight.sample_at({-300, 10, interval.to - 1}).watch(20).orbit(gravity, interval, options);
+    return flight.sample_at({-300, 10, interval.to - 1})
+        .watch(20)
+        .orbit(gravity, interval, options);
   };
   const Flight<> whole = fly();
   std::vector<double> fractions;
@@ -104,7 +124,8 @@ TEST(Launches, CoverMoreMembersThanOneHolds) {
   const Matrix<double> start = reference::low_orbits(slow_teams ? 20 : 20'000);
   OrbitOptions options;
   options.progress = [](double) { return true; };
-  EXPECT_EQ(Flight<>(start).orbit(j2_earth(), {0, 60}, options).end().values, Flight<>(start).orbit(j2_earth(), {0, 60}).end().values);
+  EXPECT_EQ(Flight<>(start).orbit(j2_earth(), {0, 60}, options).end().values,
+            Flight<>(start).orbit(j2_earth(), {0, 60}).end().values);
 }
 
 TEST(Launches, NeedNoMoreMemoryForALongerRun) {
@@ -122,7 +143,8 @@ TEST(Launches, NeedNoMoreMemoryForALongerRun) {
 TEST(Members, BadArgumentsAreRefusedBeforeAnyOutput) {
   using testing::HasSubstr;
   Flight<> flight(transfer_orbit());
-  const auto refused = [&](const std::function<void(OrbitOptions&)>& spoil, Interval interval = {0, 10}) {
+  const auto refused = [&](const std::function<void(OrbitOptions&)>& spoil,
+                           Interval interval = {0, 10}) {
     OrbitOptions options;
     spoil(options);
     return refusal([&] { flight.orbit(j2_earth(), interval, options); });
@@ -132,18 +154,25 @@ TEST(Members, BadArgumentsAreRefusedBeforeAnyOutput) {
   EXPECT_THAT(refused([](OrbitOptions& o) { o.tolerance = 0; }), HasSubstr("tolerance is 0"));
   EXPECT_THAT(refused([](OrbitOptions& o) { o.degree = 1025; }), HasSubstr("from 4 to 1024"));
   EXPECT_THAT(refused([](OrbitOptions& o) { o.max_step = -1; }), HasSubstr("max_step is -1"));
-  EXPECT_THAT(refused([](OrbitOptions& o) { o.fixed = FixedSegments{0, 1}; }), HasSubstr("fixed.count is 0"));
-  EXPECT_THAT(refused([](OrbitOptions& o) { o.stop_at_event = true; }), HasSubstr("event_radius is 0"));
+  EXPECT_THAT(refused([](OrbitOptions& o) {
+                o.fixed = FixedSegments{0, 1};
+              }),
+              HasSubstr("fixed.count is 0"));
+  EXPECT_THAT(refused([](OrbitOptions& o) { o.stop_at_event = true; }),
+              HasSubstr("event_radius is 0"));
   flight.sample_at({1, 11});
-  EXPECT_THAT(refused(keep), HasSubstr("sample_times[1] is 11 but must be no further than interval.to"));
+  EXPECT_THAT(refused(keep),
+              HasSubstr("sample_times[1] is 11 but must be no further than interval.to"));
   flight.times = {1};
-  EXPECT_THAT(refused(keep), HasSubstr("samples has shape 1 x 2 x 6 but must have shape 1 x 1 x 6"));
+  EXPECT_THAT(refused(keep),
+              HasSubstr("samples has shape 1 x 2 x 6 but must have shape 1 x 1 x 6"));
   flight.sample_at({}).save(4, 20);
   EXPECT_THAT(refused(keep), HasSubstr("must have shape 1 x N x 6 x 24"));
   EXPECT_THAT(flight.end().values, testing::Each(testing::IsNan()));
 
   flight = Flight<>(states_of({{7000, nan, 0, 0, 7, 0}}));
-  EXPECT_THAT(refused([](OrbitOptions& o) { o.check_finite = true; }), HasSubstr("start(0, 1) is not finite"));
+  EXPECT_THAT(refused([](OrbitOptions& o) { o.check_finite = true; }),
+              HasSubstr("start(0, 1) is not finite"));
 }
 
 }  // namespace

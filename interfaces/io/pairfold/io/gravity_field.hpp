@@ -13,7 +13,7 @@ struct GravityField {
   /// Fully normalised, with (n, m) at n (n + 1) / 2 + m.
   std::vector<double> c;
   std::vector<double> s;
-  std::size_t absent_terms = 0;     ///< from degree 2 up; they are 0
+  std::size_t absent_terms = 0;    ///< from degree 2 up; they are 0
   std::size_t variation_rows = 0;  ///< trends and periodic terms, which are left out
 };
 

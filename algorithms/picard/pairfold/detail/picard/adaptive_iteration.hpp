@@ -51,7 +51,7 @@ struct FrozenCorrection {
 
 struct Iteration {
   Status status;  // `finished`, `not_converged` or `not_finite`
-  int count;  // the most on one value of the correction
+  int count;      // the most on one value of the correction
 };
 
 template <class Crew, class System>
@@ -111,7 +111,8 @@ PAIRFOLD_INLINE Iteration iterate_adaptive(const Segment<Crew, System>& segment,
     }
     ++counts.iterations;
     most = larger(most, ++iterations);
-    if (iterations == 1 || !(16 * change.x < size.x) || (with_velocity && !(16 * change.v < size.v))) {
+    if (iterations == 1 || !(16 * change.x < size.x) ||
+        (with_velocity && !(16 * change.v < size.v))) {
       measure();
     }
     if (!is_finite(size.x)) return {Status::not_finite, most};

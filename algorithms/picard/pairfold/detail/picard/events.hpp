@@ -13,7 +13,8 @@ namespace pairfold::detail::picard {
 
 /// Rows of `probe_nodes` numbers: the state, the functions and their series.
 template <class System>
-inline constexpr int probe_rows = System::eventful ? System::components + 2 * event_count<System> : 0;
+inline constexpr int probe_rows =
+    System::eventful ? System::components + 2 * event_count<System> : 0;
 
 template <class Real>
 PAIRFOLD_INLINE bool has_at_most_one_zero(const Real* series) {
@@ -66,7 +67,7 @@ class EventSearch {
       bool simple = true;
       for (int e = 0; e < E; ++e) {
         if (!is_finite(probes[S + E + e][0])) return Status::not_finite;
-        
+
         simple = simple && has_at_most_one_zero(probes[S + E + e]);
       }
       if (++pieces < most_pieces && !simple && depth < deepest) {
@@ -89,9 +90,9 @@ class EventSearch {
 
   PAIRFOLD_INLINE Vec<Real, E> evaluate(Real tau, const Vec<Real, S>& state) const {
     using Vector = typename System::Vector;
-    return segment.system.events(segment.time_at(tau), Vector::from([&](int d) { return state[d]; }),
-                                 Vector::from([&](int d) { return state[S - D + d]; }),
-                                 segment.member);
+    return segment.system.events(
+        segment.time_at(tau), Vector::from([&](int d) { return state[d]; }),
+        Vector::from([&](int d) { return state[S - D + d]; }), segment.member);
   }
 
   PAIRFOLD_INLINE void probe(Real from, Real length) const {
@@ -106,13 +107,16 @@ class EventSearch {
     });
     crew.each_pack(probe_nodes, [&](int j) {
       probes.from(S).template store<Crew>(j, Crew::template across_lanes<E>([&](int lane) {
-        return evaluate(from + length / 2 * (1 + nodes[j + lane]), probes.template at<S>(j + lane));
-      }));
+                                            return evaluate(
+                                                from + length / 2 * (1 + nodes[j + lane]),
+                                                probes.template at<S>(j + lane));
+                                          }));
     });
     const Real* fit = segment.tables + segment.layout.probe_fit();
     crew.template each_pack_of<E>(probe_nodes, [&](int e, int k) {
       Pack sum{};
-      for (int j = 0; j < probe_nodes; ++j) sum += Crew::load(fit + j * probe_nodes + k) * probes[S + e][j];
+      for (int j = 0; j < probe_nodes; ++j)
+        sum += Crew::load(fit + j * probe_nodes + k) * probes[S + e][j];
       Crew::store(probes[S + E + e] + k, sum);
     });
   }
@@ -125,7 +129,8 @@ class EventSearch {
     for (int e = 0; e < E; ++e) {
       const Real last = probes[S + e][probe_nodes - 1];
       note_sign(signs, e, last);
-      const std::uint32_t lost = (before.positive & ~signs.positive) | (before.negative & ~signs.negative);
+      const std::uint32_t lost =
+          (before.positive & ~signs.positive) | (before.negative & ~signs.negative);
       zeros[e] = (lost >> e & 1U) != 0 ? refine(e, from, probes[S + e][0], to, last) : none;
     }
     while (true) {
@@ -133,7 +138,8 @@ class EventSearch {
       for (int e = 1; e < E; ++e) first = zeros[e] < zeros[first] ? e : first;
       if (zeros[first] == none) return false;
       const bool was_negative = (before.negative >> first & 1U) != 0;
-      const Crossing crossing{segment.time_at(zeros[first]), first, was_negative == (segment.h > 0)};
+      const Crossing crossing{segment.time_at(zeros[first]), first,
+                              was_negative == (segment.h > 0)};
       if (found(crossing, zeros[first])) return true;
       zeros[first] = none;
     }

@@ -50,7 +50,8 @@ template <class ExecutionSpace, class Shape, class System>
 void launch_leg(const Call& call, const ExecutionSpace& space, Kernel<Shape, System> kernel,
                 const Options& options) {
   using Policy = typename Shape::template Policy<ExecutionSpace>;
-  const int threads = team_size<Shape>(space, TableLayout<typename System::Real>{kernel.leg.degree}.row());
+  const int threads =
+      team_size<Shape>(space, TableLayout<typename System::Real>{kernel.leg.degree}.row());
   const std::size_t bytes = kernel.scratch_bytes() + kernel.alignment;
   kernel.scratch_level = bytes <= static_cast<std::size_t>(Policy::scratch_size_max(0)) ? 0 : 1;
   if (bytes > static_cast<std::size_t>(Policy::scratch_size_max(kernel.scratch_level))) {
@@ -71,7 +72,8 @@ void launch_leg(const Call& call, const ExecutionSpace& space, Kernel<Shape, Sys
 
   // Several members for each CPU thread even out their lengths; a GPU holds thousands anyway.
   const std::int64_t resident = std::max(backends::concurrency(space) / threads, 1);
-  const std::int64_t chunk = std::min(members, resident * (backends::runs_on_host<ExecutionSpace> ? 8 : 1));
+  const std::int64_t chunk =
+      std::min(members, resident * (backends::runs_on_host<ExecutionSpace> ? 8 : 1));
   kernel.attempts = std::max(2048 / kernel.system.cost, 1);
   Scratch<ExecutionSpace> scratch(space, options);
   kernel.carries = scratch.template take<Carry>(chunk);
@@ -112,7 +114,12 @@ void integrate(const Call& call, const ExecutionSpace& space, const System& syst
   const auto held = host_tables<Real>(options.degree);
   const auto tables = lend(space, scratch, held.get(), TableLayout<Real>{options.degree}.size());
   Kernel<backends::ShapeFor<ExecutionSpace>, System> ahead{
-      system, plan.ahead, tables.data(), start, out.end, out.outcomes,
+      system,
+      plan.ahead,
+      tables.data(),
+      start,
+      out.end,
+      out.outcomes,
       {lend(space, scratch, plan.samples_ahead), out.samples, out.coefficients, out.boundaries,
        out.crossings, out.crossing_states}};
 

@@ -96,7 +96,8 @@ struct Kernel {
     if (outcome.segments == leg.max_segments) return halt(carry, Status::out_of_segments);
     const double t = outcome.time;
     const bool fixed = leg.fixed_segments > 0;
-    const double boundary = fixed ? fixed_boundary(outcome.segments + 1) : next_boundary(leg, t, carry.steps.next);
+    const double boundary =
+        fixed ? fixed_boundary(outcome.segments + 1) : next_boundary(leg, t, carry.steps.next);
     if (boundary == t) return halt(carry, Status::step_too_small);
     segment.t0 = t;
     segment.h = boundary - t;
@@ -124,7 +125,8 @@ struct Kernel {
                               double boundary, Status status, Carry& carry) const {
     Outcome& outcome = carry.outcome;
     const bool forward = segment.h > 0;
-    const bool sampled = recorder.samples_until(carry.next_sample, boundary, forward) > carry.next_sample;
+    const bool sampled =
+        recorder.samples_until(carry.next_sample, boundary, forward) > carry.next_sample;
     if (sampled || recorder.saves_segments() || system.uses_events) segment.fit_state();
 
     double reached = boundary;
@@ -171,7 +173,8 @@ struct Kernel {
     });
     Outcome& outcome = carry.outcome;
     if (outcome.succeeded() && outcome.first_unresolved >= 0) outcome.status = Status::unresolved;
-    if (outcome.succeeded() && other_leg.size() > 0 && !other_leg(segment.member.index).succeeded()) {
+    if (outcome.succeeded() && other_leg.size() > 0 &&
+        !other_leg(segment.member.index).succeeded()) {
       outcome.status = other_leg(segment.member.index).status;
       outcome.time = other_leg(segment.member.index).time;
     }

@@ -21,7 +21,8 @@ struct Recorder {
 
   /// The end of the samples from `first` that come no later than time t.
   PAIRFOLD_INLINE std::int64_t samples_until(std::int64_t first, double t, bool forward) const {
-    while (first < schedule.size() && (forward ? schedule(first).time <= t : schedule(first).time >= t)) {
+    while (first < schedule.size() &&
+           (forward ? schedule(first).time <= t : schedule(first).time >= t)) {
       ++first;
     }
     return first;
@@ -35,7 +36,8 @@ struct Recorder {
     segment.crew.each(end - first, [&](std::int64_t n) {
       const Sample sample = schedule(first + n);
       const auto state = state_at(sample.time);
-      unroll<Segment::S>([&](int c) { samples(segment.member.index, sample.column, c) = state[c]; });
+      unroll<Segment::S>(
+          [&](int c) { samples(segment.member.index, sample.column, c) = state[c]; });
     });
   }
 

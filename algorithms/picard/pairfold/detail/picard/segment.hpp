@@ -55,8 +55,8 @@ class Segment {
 
   /// The start state at every node, as for a segment of no length.
   PAIRFOLD_INLINE void hold_still() const {
-    crew.template each_pack_of<S>(rows.length,
-                                  [&](int c, int j) { Crew::store(rows[c] + j, Pack{} + start[c]); });
+    crew.template each_pack_of<S>(
+        rows.length, [&](int c, int j) { Crew::store(rows[c] + j, Pack{} + start[c]); });
   }
 
   PAIRFOLD_INLINE void guess_straight_line() const {
@@ -95,7 +95,8 @@ class Segment {
         if constexpr (System::orbital) {
           gradient = gradient_factors(system.central_mu(member), rows.template at<D>(j + lane));
         }
-        return Vec<Real, D + factors>::from([&](int n) { return n < D ? force[n] : gradient[n - D]; });
+        return Vec<Real, D + factors>::from(
+            [&](int n) { return n < D ? force[n] : gradient[n - D]; });
       });
       auto force = Vec<Pack, D>::from([&](int d) { return values[d]; });
       if constexpr (System::corrected) {
@@ -123,7 +124,8 @@ class Segment {
   /// F += G (X - the X that F was evaluated at): most of a new evaluation, for a few products.
   PAIRFOLD_INLINE void feed_back() const {
     fold_into_force<true>([&](int j) {
-      return gradient_times(packs<2>(At::gradient, j), packs<D>(At::state, j), packs<D>(At::shift, j));
+      return gradient_times(packs<2>(At::gradient, j), packs<D>(At::state, j),
+                            packs<D>(At::shift, j));
     });
   }
 
@@ -159,7 +161,9 @@ class Segment {
     for (int first = 0; first < S; first += D) fit(first, At::series + first);
   }
 
-  PAIRFOLD_INLINE Real coefficient(int row, int k) const { return rows[row][layout.coefficient(k)]; }
+  PAIRFOLD_INLINE Real coefficient(int row, int k) const {
+    return rows[row][layout.coefficient(k)];
+  }
 
   /// The largest coefficient of T_k in D fitted rows.
   PAIRFOLD_INLINE Real largest_coefficient(int first_row, int k) const {
@@ -233,19 +237,23 @@ class Segment {
     const int half = rows.length / 2;
     const auto fold_pair = [&](int j, const Vec<Pack, D>& later, const Vec<Pack, D>& earlier) {
       store(At::force, j, Add ? packs<D>(At::force, j) + (later + earlier) : later + earlier);
-      store(At::force, half + j, Add ? packs<D>(At::force, half + j) + (later - earlier) : later - earlier);
+      store(At::force, half + j,
+            Add ? packs<D>(At::force, half + j) + (later - earlier) : later - earlier);
     };
     if constexpr (Crew::alone) {
       crew.each_pack(half, [&](int j) { fold_pair(j, values_at(j), values_at(half + j)); });
     } else {  // a thread for each node, not each pair
       crew.each_pack(rows.length, [&](int j) { store(At::folded, j, values_at(j)); });
-      crew.each_pack(half, [&](int j) { fold_pair(j, packs<D>(At::folded, j), packs<D>(At::folded, half + j)); });
+      crew.each_pack(half, [&](int j) {
+        fold_pair(j, packs<D>(At::folded, j), packs<D>(At::folded, half + j));
+      });
     }
   }
 
   PAIRFOLD_INLINE void apply(int matrix, int from, int to) const {
     if (from != At::force) fold<D>(crew, rows.from(from), rows.from(At::folded));
-    multiply<D>(crew, tables + matrix, layout.pairs(), rows.from(from == At::force ? At::force : At::folded), rows.from(to));
+    multiply<D>(crew, tables + matrix, layout.pairs(),
+                rows.from(from == At::force ? At::force : At::folded), rows.from(to));
   }
 
   template <bool Measured>
@@ -256,7 +264,8 @@ class Segment {
     return update<0, Measured>([&](int d, const Real* p, const Real* q) {
       const Real drift = step * start[D + d];
       return [&, p, q, offset = scale * q[0] + drift, slope = scale * p[0] + drift](int j) {
-        return Vec<Pack, 2>{scale * Crew::load(p + j) + offset, scale * Crew::load(q + j) + slope * taus(j)};
+        return Vec<Pack, 2>{scale * Crew::load(p + j) + offset,
+                            scale * Crew::load(q + j) + slope * taus(j)};
       };
     });
   }
@@ -269,16 +278,22 @@ class Segment {
     Pack change{};
     crew.template each_row<D>(half, [&](int d) {
       const Real* product = rows[At::product + d];
-      return [&, d, origin = start[To + d], parts_at = parts_of(d, product, product + half)](int j) {
-        const auto set = [&](int at, Pack increment) {
-          const Pack value = origin + increment;
-          const Pack shift = value - Crew::load(rows[To + d] + at);
-          Crew::store(rows[To + d] + at, value);
-          if constexpr (Measured && System::orbital && To == 0) Crew::store(rows[At::shift + d] + at, shift);
-          return Crew::abs(shift);
-        };
-        const Vec<Pack, 2> parts = parts_at(j);
-        change = Crew::max(change, Crew::max(set(j, parts[0] + parts[1]), set(half + j, parts[0] - parts[1]))); }; }); return Measured ? crew.largest(change) : 0;
+      return
+          [&, d, origin = start[To + d], parts_at = parts_of(d, product, product + half)](int j) {
+            const auto set = [&](int at, Pack increment) {
+              const Pack value = origin + increment;
+              const Pack shift = value - Crew::load(rows[To + d] + at);
+              Crew::store(rows[To + d] + at, value);
+              if constexpr (Measured && System::orbital && To == 0)
+                Crew::store(rows[At::shift + d] + at, shift);
+              return Crew::abs(shift);
+            };
+            const Vec<Pack, 2> parts = parts_at(j);
+            change = Crew::max(
+                change, Crew::max(set(j, parts[0] + parts[1]), set(half + j, parts[0] - parts[1])));
+          };
+    });
+    return Measured ? crew.largest(change) : 0;
   }
 };
 

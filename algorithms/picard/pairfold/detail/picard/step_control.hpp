@@ -24,7 +24,9 @@ PAIRFOLD_INLINE double first_step(const Segment<Crew, System>& segment, double s
     limit(2 * std::sqrt(x / force));
   }
   segment.crew.barrier();
-  return larger(step, 1e-6 * span) + 0 * (x + v + force);
+  // A state that happens to start next to 0 says little about the time scale.
+  step = larger(step, smaller(1e-6 * span, 1e12 * step));
+  return larger(step, 1024 * epsilon<double> * std::abs(segment.t0)) + 0 * (x + v + force);
 }
 
 /// The end of the next segment. A remainder of up to two steps is shared evenly.
@@ -66,26 +68,29 @@ PAIRFOLD_INLINE Resolution judge_resolution(const Segment<Crew, System>& segment
   if (tail <= noise && excess <= 1) {
     int last = degree - 2;
     while (last > 0 && segment.largest_coefficient(series, last) <= noise) --last;
-    log_growth = larger(log_growth, pairfold::log(double{level}) * (1.0 / degree - 1.0 / (last + 2)));
+    log_growth =
+        larger(log_growth, pairfold::log(double{level}) * (1.0 / degree - 1.0 / (last + 2)));
   }
-  return {excess + 0 * (size.x + size.v), pairfold::exp(smaller(log_growth - margin / degree, 2.0))};
+  return {excess + 0 * (size.x + size.v),
+          pairfold::exp(smaller(log_growth - margin / degree, 2.0))};
 }
 
-/// Iterates and judges a segment, and plans the next. Returns `finished` if it is accepted, and else
-/// the reason to give if no shorter one is.
+/// Iterates and judges a segment, and plans the next. Returns `finished` if it is accepted, and
+/// else the reason to give if no shorter one is.
 template <class Crew, class System>
 PAIRFOLD_INLINE Status attempt_adaptive(const Segment<Crew, System>& segment, const Leg& leg,
                                         StepHistory& steps, Outcome& counts) {
-  
   const double length = std::abs(segment.h);
   const double longest = larger(steps.longest, length);
   const Iteration iteration = iterate_adaptive(segment, leg, longest, counts);
-  Status status = iteration.status == Status::not_finite ? iteration.status : Status::step_too_small;
+  Status status =
+      iteration.status == Status::not_finite ? iteration.status : Status::step_too_small;
   steps.next = length / 3;
   if (iteration.status == Status::finished) {
     const Resolution resolution = judge_resolution(segment, leg, longest);
-    const double ideal = length * smaller(resolution.growth,
-                                          (System::orbital ? 0.25 : 0.5) * leg.max_iterations / iteration.count);
+    const double ideal =
+        length * smaller(resolution.growth,
+                         (System::orbital ? 0.25 : 0.5) * leg.max_iterations / iteration.count);
     if (resolution.excess <= 1) {
       // If the ideal length is falling, as before a close approach, it will go on falling.
       const double trend = ideal < steps.ideal ? larger(ideal / steps.ideal, 0.5) : 1;

@@ -27,7 +27,7 @@ struct TableLayout {
   KOKKOS_FUNCTION int row() const { return 2 * half(); }
 
   KOKKOS_FUNCTION int nodes() const { return 0; }
-  KOKKOS_FUNCTION int probes() const { return row(); }  // rising from -1 to 1
+  KOKKOS_FUNCTION int probes() const { return row(); }                      // rising from -1 to 1
   KOKKOS_FUNCTION int probe_fit() const { return probes() + probe_nodes; }  // node, coefficient
 
   // Each matrix has one row of weights for each pair of nodes.
