@@ -5,21 +5,21 @@ if(NOT PAIRFOLD_ODEINT_INCLUDE_DIR OR NOT OpenMP_CXX_FOUND)
   return()
 endif()
 
-# The peer is kept away from Kokkos, and so from nvcc.
-add_library(perf_odeint STATIC odeint.cpp)
-target_include_directories(perf_odeint SYSTEM PRIVATE "${PAIRFOLD_ODEINT_INCLUDE_DIR}")
-target_compile_options(perf_odeint PRIVATE -O3 -fno-math-errno -ffp-contract=fast
-                                           ${PAIRFOLD_NATIVE_FLAG})
-target_link_libraries(perf_odeint PRIVATE pairfold_plain_loops OpenMP::OpenMP_CXX)
-pairfold_warnings(perf_odeint)
+# These are kept away from Kokkos, and so from nvcc.
+add_library(perf_picard_plain STATIC bare_sweeps.cpp odeint.cpp)
+target_include_directories(perf_picard_plain SYSTEM PRIVATE "${PAIRFOLD_ODEINT_INCLUDE_DIR}")
+target_compile_options(perf_picard_plain PRIVATE -O3 -fno-math-errno -ffp-contract=fast -Wno-psabi
+                                                 ${PAIRFOLD_NATIVE_FLAG})
+target_link_libraries(perf_picard_plain PRIVATE pairfold_plain_loops OpenMP::OpenMP_CXX)
+pairfold_warnings(perf_picard_plain)
 # Odeint copies a stepper's buffers before it first fills them.
-target_compile_options(perf_odeint PRIVATE -Wno-uninitialized
-                                           $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+target_compile_options(perf_picard_plain PRIVATE -Wno-uninitialized
+                                                 $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 
 add_executable(perf_picard ensembles.cpp products.cpp separate_calls.cpp)
 target_include_directories(perf_picard PRIVATE .. "${PROJECT_SOURCE_DIR}/algorithms/picard")
 target_compile_definitions(perf_picard PRIVATE
   PAIRFOLD_HEYOKA_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/heyoka_peer.py"
   PAIRFOLD_ORBIT_CASES="${PROJECT_SOURCE_DIR}/tests/data/picard")
-target_link_libraries(perf_picard PRIVATE pairfold_perf_support perf_odeint)
+target_link_libraries(perf_picard PRIVATE pairfold_perf_support perf_picard_plain)
 pairfold_warnings(perf_picard)

@@ -76,7 +76,7 @@ def main() -> None:
     mu, radius, rate, span, error = map(float, constants)
     start, end = start.reshape(6, -1), end.reshape(6, -1)
     system = equations(mu, radius, rate, c, s)
-    large = len(c) > 100  # Unrolled code for these would take heyoka hours to compile.
+    large = len(c) > 100  # Its compact mode is meant for systems of thousands of terms.
 
     def build(order: int, size: int) -> Any:
         tolerance = math.exp(-2 * (order - 1.5))  # It only selects the order.
@@ -85,13 +85,15 @@ def main() -> None:
         )
 
     width = heyoka.recommended_simd_size()
+    tried = 16 if large else start.shape[1]
     order, peer_error = 11, math.inf
     while order < 20:
-        tighter = state_error(race(build(order + 1, width), start, span, 1)[1], end)
+        reached = race(build(order + 1, width), start[:, :tried], span, 1)[1]
+        tighter = state_error(reached, end[:, :tried])
         if tighter < error:
             break
         order, peer_error = order + 1, tighter
-    runs = 2 if large else 20
+    runs = 1 if large else 20
     seconds = min(race(build(order, size), start, span, runs)[0] for size in (width, 2 * width))
     print(f"heyoka: order {order}, error {peer_error:.1e}, {seconds:.4f} s", file=sys.stderr)
     print(f"seconds={seconds}")

@@ -8,7 +8,23 @@
 
 #include <pairfold/backends/shape.hpp>
 
+// Before a loop that seldom repeats on a GPU, where unrolling would only cost registers.
+#if defined(__CUDA_ARCH__)
+#define PAIRFOLD_KEEP_ROLLED _Pragma("unroll 1")
+#else
+#define PAIRFOLD_KEEP_ROLLED
+#endif
+
 namespace pairfold::backends {
+
+/// The same value, but nvcc cannot hoist what is computed from it out of an enclosing loop. In a
+/// loop as long as a whole solve, that would fill the registers with addresses.
+PAIRFOLD_INLINE int unhoisted(int value) {
+#if defined(__CUDA_ARCH__)
+  asm volatile("" : "+r"(value));
+#endif
+  return value;
+}
 
 /// Rows that are read by packs are padded to this many bytes on every backend.
 inline constexpr int widest_pack_bytes = 32;
@@ -28,6 +44,10 @@ inline constexpr int pack_width = (std::is_same_v<Shape, CpuShape> && cpu_pack_b
 
 /// `Pack` has the arithmetic operators, also with a Real on either side.
 template <class Real, int Width>
+struct Packs;
+
+#if !defined(__CUDA_ARCH__)
+template <class Real, int Width>
 struct Packs {
   // NOLINTBEGIN(modernize-use-using): GCC drops these attributes from a dependent alias
   typedef Real Pack __attribute__((vector_size(Width * sizeof(Real))));
@@ -44,7 +64,7 @@ struct Packs {
     *reinterpret_cast<Unaligned*>(to) = pack;
   }
   PAIRFOLD_INLINE static Pack abs(Pack x) {
-    return reinterpret_cast<Pack>(reinterpret_cast<Bits>(x) & ~reinterpret_cast<Bits>(-Pack{}));
+    return Pack(Bits(x) & ~Bits(-Pack{}));  // nvcc refuses reinterpret_cast here
   }
   PAIRFOLD_INLINE static Pack max(Pack a, Pack b) { return a > b ? a : b; }
   PAIRFOLD_INLINE static Real largest_lane(Pack pack) {
@@ -53,6 +73,7 @@ struct Packs {
     return largest;
   }
 };
+#endif
 
 template <class Real>
 struct Packs<Real, 1> {

@@ -51,7 +51,9 @@ struct Crew : backends::Packs<Scalar, backends::pack_width<Shape, Scalar>> {
 
   template <class Count, class Body>
   PAIRFOLD_INLINE void each(Count count, const Body& body) const {
-    for (Count i = Shape::rank(team); i < count; i += Shape::size(team)) body(i);
+    PAIRFOLD_KEEP_ROLLED
+    for (Count i = backends::unhoisted(Shape::rank(team)); i < count; i += Shape::size(team))
+      body(i);
     barrier();
   }
 
@@ -110,7 +112,9 @@ struct Rows {
   Real* data;
   int length;
 
-  PAIRFOLD_INLINE Real* operator[](int row) const { return data + row * length; }
+  PAIRFOLD_INLINE Real* operator[](int row) const {
+    return data + row * backends::unhoisted(length);
+  }
   PAIRFOLD_INLINE Rows from(int row) const { return {(*this)[row], length}; }
 
   template <int D>

@@ -24,6 +24,7 @@ PAIRFOLD_INLINE bool has_at_most_one_zero(const Real* series) {
   Real slope_swing = last * last * unseen;
   Real slope = 0;  // coefficients k - 1 and k of the derivative
   Real slope_above = 0;
+  PAIRFOLD_KEEP_ROLLED
   for (int k = last; k > 0; --k) {
     swing += std::abs(series[k]);
     slope_swing += std::abs(slope);
@@ -115,6 +116,7 @@ class EventSearch {
     const Real* fit = segment.tables + segment.layout.probe_fit();
     crew.template each_pack_of<E>(probe_nodes, [&](int e, int k) {
       Pack sum{};
+      PAIRFOLD_KEEP_ROLLED
       for (int j = 0; j < probe_nodes; ++j)
         sum += Crew::load(fit + j * probe_nodes + k) * probes[S + e][j];
       Crew::store(probes[S + E + e] + k, sum);

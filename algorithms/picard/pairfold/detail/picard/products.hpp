@@ -77,6 +77,7 @@ template <class Value, class Tau, class Coefficient>
 PAIRFOLD_INLINE Value chebyshev_sum(int degree, Tau tau, const Coefficient& coefficient) {
   Value next{};
   Value after_next{};
+  PAIRFOLD_KEEP_ROLLED
   for (int k = degree; k > 0; --k) {
     const Value current = (tau + tau) * next + (coefficient(k) - after_next);
     after_next = next;
