@@ -1,1 +1,15 @@
-pairfold_add_module(SOURCES exp_bounds.cpp)
+pairfold_add_module(SOURCES cufft_plan.cpp exp_bounds.cpp fftw_plan.cpp)
+
+include("${PROJECT_SOURCE_DIR}/cmake/pairfold-fftw.cmake")
+if(NOT TARGET pairfold::fftw)
+  message(FATAL_ERROR "${pairfold_fftw_advice}")
+endif()
+find_path(PAIRFOLD_FFTW_INCLUDE_DIR fftw3.h REQUIRED)
+target_include_directories(pairfold SYSTEM PRIVATE "${PAIRFOLD_FFTW_INCLUDE_DIR}")
+target_link_libraries(pairfold PRIVATE pairfold::fftw)
+
+if("CUDA" IN_LIST PAIRFOLD_KOKKOS_BACKENDS)
+  find_package(CUDAToolkit REQUIRED)
+  target_link_libraries(pairfold PRIVATE CUDA::cufft)
+  target_compile_definitions(pairfold PRIVATE PAIRFOLD_CUFFT)
+endif()

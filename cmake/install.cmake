@@ -15,5 +15,6 @@ write_basic_package_version_file(package/pairfold-config-version.cmake
                                  COMPATIBILITY SameMinorVersion)
 install(FILES "${PROJECT_BINARY_DIR}/package/pairfold-config.cmake"
               "${PROJECT_BINARY_DIR}/package/pairfold-config-version.cmake"
+              cmake/pairfold-fftw.cmake
         DESTINATION "${package_dir}")
 install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/pairfold")

@@ -14,19 +14,23 @@ double oscillator(double x) {
 
 template <class Real>
 Workload make(int samples) {
-  const UniformGrid grid{2450, 900.0 / (samples - 1)};
+  const UniformGrid grid{2450, 900.0 / (samples - 1), samples};
   const auto x =
       Matrix<double>::from(samples, 1, [&](int i, int) { return grid.start + i * grid.step; });
   const auto k = Matrix<double>::from(samples, 1, [&](int i, int) { return oscillator(x(i)); });
   const Kokkos::View<Real*> shift("n - n_inf", samples);
   WithWorkspace<KramersKronigOptions> options;
-  options.n_inf = 0;
+  options.at_infinity = 0;
+  KramersKronigSettings settings;
+  settings.rule = KramersKronigRule::corrected;
+  settings.allow_fft = false;  // this workload is the sum over pairs
+  const auto plan = std::make_shared<KramersKronigPlan>(Device{}, grid, settings);
 
   Workload work;
   work.title = titled<Real>("Kramers-Kronig", std::to_string(samples) + " points");
   work.pairs = 1.0 * samples * samples;
-  work.run = [grid, shift, options, extinction = upload_column(Matrix<Real>(k))] {
-    pairfold::kramers_kronig(Device{}, grid, extinction, shift, options);
+  work.run = [plan, shift, options, extinction = upload_column(Matrix<Real>(k))] {
+    plan->real_part(extinction, shift, {}, options);
   };
   work.run_plain = [=](Loop, int step) {
     return 1.0 * kramers_kronig(grid.start, grid.step, k, step).rows / samples;

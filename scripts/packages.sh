@@ -4,8 +4,8 @@
 # Debian's names. PACKAGE:PROGRAM is satisfied by PROGRAM from any source.
 # shellcheck disable=SC2034
 {
-  cli_packages=(g++:"${CXX:-g++}" cmake:cmake ninja-build:ninja ca-certificates libcli11-dev
-    libmatio-dev nlohmann-json3-dev gnuplot-nox:gnuplot)
+  cli_packages=(g++:"${CXX:-g++}" cmake:cmake ninja-build:ninja ca-certificates libfftw3-dev
+    libcli11-dev libmatio-dev nlohmann-json3-dev gnuplot-nox:gnuplot)
   test_packages=(libgtest-dev libgmock-dev libbenchmark-dev)
 }
 

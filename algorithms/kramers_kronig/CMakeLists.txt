@@ -1,1 +1,1 @@
-pairfold_add_module(SOURCES corrected_rule.cpp)
+pairfold_add_module(SOURCES grid.cpp plan.cpp)

@@ -65,27 +65,78 @@ class Rounding {
   throw Error(spectrum.where(row) + ": x = " + io::format_number(spectrum(row, 0)) + ' ' + cause);
 }
 
-std::vector<double> monotonic_frequencies(const io::Table& spectrum, const AxisUnit& unit) {
+/// From x to a frequency, in cm-1 for a wavelength of known size, and also back.
+double flip(double value, const io::Unit& unit) {
+  if (!is_wavelength(unit.base)) return value;
+  return (unit.base == AxisUnit::um ? 1e4 : 1e7) / (unit.size > 0 ? unit.size : 1) / value;
+}
+
+std::vector<double> frequencies_of(const io::Table& spectrum, const io::Unit& unit) {
   std::vector<double> frequencies(spectrum.rows());
-  const bool rising = spectrum(spectrum.rows() - 1, 0) > spectrum(0, 0);
   for (std::size_t row = 0; row < spectrum.rows(); ++row) {
-    const double x = spectrum(row, 0);
-    frequencies[row] = unit.frequency(x);
-    if (x < 0) refuse(spectrum, row, "is negative");
-    if (!std::isfinite(frequencies[row])) refuse(spectrum, row, "is not a possible wavelength");
-    if (row > 0 && x == spectrum(row - 1, 0)) refuse(spectrum, row, "repeats the row before");
+    frequencies[row] = flip(spectrum(row, 0), unit);
   }
+  return frequencies;
+}
+
+}  // namespace
+
+void check_row_count(const io::Table& points) {
+  if (points.rows() <= most_spectrum_points) return;
+  throw Error(points.file().string() + ": the table is over the limit of " +
+              std::to_string(most_spectrum_points) + " rows");
+}
+
+void check_signs(const io::Table& points, const io::Unit& unit) {
+  for (std::size_t row = 0; row < points.rows(); ++row) {
+    const double x = points(row, 0);
+    if (x < 0) refuse(points, row, "is negative");
+    if (!std::isfinite(flip(x, unit))) refuse(points, row, "is not a possible wavelength");
+  }
+}
+
+void check_axis(const io::Table& spectrum, const io::Unit& unit) {
+  if (spectrum.rows() < 2) throw Error(spectrum.where(0) + ": a spectrum needs at least 2 rows");
+  check_row_count(spectrum);
+  check_signs(spectrum, unit);
+  for (std::size_t row = 1; row < spectrum.rows(); ++row) {
+    if (spectrum(row, 0) == spectrum(row - 1, 0)) refuse(spectrum, row, "repeats the row before");
+  }
+  const bool rising = spectrum(spectrum.rows() - 1, 0) > spectrum(0, 0);
   for (std::size_t row = 1; row < spectrum.rows(); ++row) {
     if ((spectrum(row, 0) > spectrum(row - 1, 0)) != rising) {
       refuse(spectrum, row, "is out of order; x must only rise or only fall");
     }
   }
-  return frequencies;
+}
+
+std::optional<std::vector<double>> even_axis(const io::Table& spectrum, const io::Unit& unit) {
+  const std::vector<double> frequencies = frequencies_of(spectrum, unit);
+  const std::size_t last = frequencies.size() - 1;
+  const double step = (frequencies.back() - frequencies.front()) / static_cast<double>(last);
+  std::optional<Rounding> rounding;
+  const auto error_at = [&](std::size_t row) {
+    if (!rounding) rounding.emplace(spectrum);
+    return frequencies[row] * rounding->relative_error(spectrum(row, 0));
+  };
+
+  std::vector<double> x = spectrum.select({0}).values();
+  for (std::size_t row = 1; row < last; ++row) {
+    const double along = static_cast<double>(row) / static_cast<double>(last);
+    const double even = (1 - along) * frequencies.front() + along * frequencies.back();
+    x[row] = flip(even, unit);
+    const double offset = std::abs(frequencies[row] - even);
+    if (offset <= negligible_offset * std::abs(step)) continue;
+    // The grid runs through the end rows, so it shares their rounding.
+    const double explained = error_at(row) + (1 - along) * error_at(0) + along * error_at(last);
+    if (offset > std::min(explained, largest_offset * std::abs(step))) return std::nullopt;
+  }
+  return x;
 }
 
 // Blames the step that is furthest from the median, which is where a row is missing or mistyped.
-[[noreturn]] void refuse_uneven(const io::Table& spectrum, const std::vector<double>& frequencies,
-                                const AxisUnit& unit) {
+void refuse_uneven(const io::Table& spectrum, const io::Unit& unit) {
+  const std::vector<double> frequencies = frequencies_of(spectrum, unit);
   std::vector<double> steps(frequencies.size() - 1);
   for (std::size_t i = 0; i < steps.size(); ++i)
     steps[i] = std::abs(frequencies[i + 1] - frequencies[i]);
@@ -95,37 +146,12 @@ std::vector<double> monotonic_frequencies(const io::Table& spectrum, const AxisU
   const auto worst = std::max_element(steps.begin(), steps.end(), [&](double a, double b) {
     return std::abs(a - *median) < std::abs(b - *median);
   });
+  const std::string step_unit = is_wavelength(unit.base) ? "cm-1" : unit.name;
   refuse(spectrum, static_cast<std::size_t>(worst - steps.begin()) + 1,
-         "makes a step of " + io::format_number(*worst, 6) + ' ' + unit.frequency_unit() +
-             " where the median is " + io::format_number(*median, 6) +
+         "makes a step of " + io::format_number(*worst, 6) +
+             (unit.size > 0 ? ' ' + step_unit : "") + " where the median is " +
+             io::format_number(*median, 6) +
              "; the corrected rule needs a grid that is uniform in frequency");
-}
-
-}  // namespace
-
-FrequencyGrid fit_frequency_grid(const io::Table& spectrum, const AxisUnit& unit) {
-  if (spectrum.rows() < 2) throw Error(spectrum.where(0) + ": a spectrum needs at least 2 rows");
-  const std::vector<double> frequencies = monotonic_frequencies(spectrum, unit);
-  const std::size_t last = frequencies.size() - 1;
-  const FrequencyGrid grid{frequencies.front(),
-                           (frequencies.back() - frequencies.front()) / static_cast<double>(last)};
-
-  const Rounding rounding(spectrum);
-  const auto error_at = [&](std::size_t row) {
-    return frequencies[row] * rounding.relative_error(spectrum(row, 0));
-  };
-  for (std::size_t row = 1; row < last; ++row) {
-    const auto index = static_cast<double>(row);
-    const double offset = std::abs(frequencies[row] - (grid.start + index * grid.step));
-    if (offset <= negligible_offset * std::abs(grid.step)) continue;
-    // The grid runs through the end rows, so it shares their rounding.
-    const double along = index / static_cast<double>(last);
-    const double explained = error_at(row) + (1 - along) * error_at(0) + along * error_at(last);
-    if (offset > std::min(explained, largest_offset * std::abs(grid.step))) {
-      refuse_uneven(spectrum, frequencies, unit);
-    }
-  }
-  return grid;
 }
 
 }  // namespace pairfold::cli

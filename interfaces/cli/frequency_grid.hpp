@@ -1,30 +1,26 @@
+// Checks of a table's first column as a spectrum's axis. Each Error names the line.
 #pragma once
 
+#include <pairfold/io/spectrum_labels.hpp>
 #include <pairfold/io/table.hpp>
 
-#include <string>
+#include <optional>
+#include <vector>
 
 namespace pairfold::cli {
 
-/// A unit of a spectrum's x axis.
-struct AxisUnit {
-  std::string name;
+void check_row_count(const io::Table& points);
 
-  bool is_wavelength() const { return name == "um" || name == "nm"; }
+/// No x is negative, and no wavelength is 0.
+void check_signs(const io::Table& points, const io::Unit& unit);
 
-  /// In cm-1 for a wavelength. Other units stay, as the transform does not depend on their scale.
-  double frequency(double x) const { return is_wavelength() ? (name == "um" ? 1e4 : 1e7) / x : x; }
-  std::string frequency_unit() const { return is_wavelength() ? "cm-1" : name; }
-};
+/// Both of those, and that there are two or more rows, whose x only rises or only falls.
+void check_axis(const io::Table& spectrum, const io::Unit& unit);
 
-/// Row i is at the frequency start + i step.
-struct FrequencyGrid {
-  double start = 0;
-  double step = 0;
-};
+/// The x with even steps in frequency that the column holds to within the rounding of its digits,
+/// if there are any.
+std::optional<std::vector<double>> even_axis(const io::Table& spectrum, const io::Unit& unit);
 
-/// The even grid that a table's first column samples, to within the rounding of its digits. If
-/// there is none, throws an Error that names the line.
-FrequencyGrid fit_frequency_grid(const io::Table& spectrum, const AxisUnit& unit);
+[[noreturn]] void refuse_uneven(const io::Table& spectrum, const io::Unit& unit);
 
 }  // namespace pairfold::cli

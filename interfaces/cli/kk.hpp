@@ -2,23 +2,48 @@
 
 #include "commands.hpp"
 
+#include <pairfold/io/spectrum_labels.hpp>
+#include <pairfold/kramers_kronig/terms.hpp>
+
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace pairfold::cli {
 
-struct Anchor {
-  double x = 0;
-  double n = 0;
-};
-
 struct KkArguments : CommonArguments {
   std::filesystem::path spectrum;
-  std::string x_unit;                ///< Empty if not given.
-  std::vector<std::string> columns;  ///< Likewise.
+  std::vector<std::string> columns;
+  std::optional<io::Unit> x_unit;
+  std::optional<io::Quantity> input;
+  std::optional<double> thickness;  ///< In metres.
+  KramersKronigRule rule = KramersKronigRule::linear;
   double n_inf = 1;
   std::optional<Anchor> anchor;
+  Tail low_tail;
+  Tail high_tail;
+  std::filesystem::path at;
+  bool uncertainty = false;
+  std::filesystem::path plot;
+};
+
+/// What to compute, after every check. Arrays hold one spectrum after another.
+struct KkJob {
+  io::Unit unit;
+  io::Quantity quantity = io::Quantity::k;
+  std::vector<double> x;
+  std::vector<double> values;         ///< As fractions, where the file has percentages.
+  std::vector<double> output_points;  ///< Empty for x.
+  double thickness = 0;               ///< In metres, were x in `unit.base`.
+  std::vector<std::string> warnings;
+};
+
+/// A part that the job neither gives nor asks for at its output points is empty.
+struct KkResult {
+  std::vector<double> imaginary;
+  std::vector<double> real;
+  std::vector<double> phase;
+  std::vector<double> uncertainty;  ///< Of the part that the integral gives.
 };
 
 }  // namespace pairfold::cli

@@ -3,7 +3,9 @@
 #include <pairfold/error.hpp>
 #include <pairfold/io/number.hpp>
 
+#include <algorithm>
 #include <cmath>
+#include <map>
 
 namespace pairfold::cli {
 namespace {
@@ -69,9 +71,16 @@ std::array<std::size_t, 2> grid_size(const std::string& text) {
   return {static_cast<std::size_t>(nx), static_cast<std::size_t>(ny)};
 }
 
-std::vector<std::string> column_pair(const std::string& text) {
-  const auto [x, y] = split_pair(text, ',', "two numbers or names, as in 1,3 or wavenumber,k");
-  return {x, y};
+std::vector<std::string> column_list(const std::string& text) {
+  std::vector<std::string> columns;
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::size_t end = std::min(text.find(',', start), text.size());
+    columns.push_back(trimmed(text.substr(start, end - start)));
+    start = end + 1;
+  }
+  expect(columns.size() >= 2 && std::count(columns.begin(), columns.end(), "") == 0,
+         "two or more numbers or names, as in 1,3 or wavenumber,k");
+  return columns;
 }
 
 Anchor anchor_point(const std::string& text) {
@@ -79,15 +88,40 @@ Anchor anchor_point(const std::string& text) {
   return {finite_number(x), finite_number(n)};
 }
 
+Tail tail_named(const std::string& text) {
+  if (text == "taper") return Tail::taper();
+  expect(io::parse_number(text).has_value(), "taper, or an exponent such as -3 or 0.5");
+  return Tail::power(finite_number(text));
+}
+
+double length_in_metres(const std::string& text) {
+  const std::size_t unit_start = text.find_last_of("0123456789.") + 1;
+  const std::string unit = trimmed(text.substr(unit_start));
+  const std::map<std::string, double> metres{{"nm", 1e-9}, {"um", 1e-6}, {"µm", 1e-6}, {"μm", 1e-6},
+                                             {"mm", 1e-3}, {"cm", 1e-2}, {"m", 1}};
+  expect(metres.count(unit) == 1, "a length in nm, um, mm, cm or m, as in 12.5um");
+  return positive_number(text.substr(0, unit_start)) * metres.at(unit);
+}
+
 std::string file_name(const std::string& text) {
   expect(!text.empty(), "the name of a file");
   return text;
 }
 
-std::string axis_unit(const std::string& text) {
+io::Unit axis_unit(const std::string& text) {
   expect(text == "cm-1" || text == "um" || text == "nm" || text == "eV" || text == "THz",
          "cm-1, um, nm, eV or THz");
-  return text;
+  return *io::unit_in(text);
+}
+
+io::Quantity quantity_named(const std::string& text) {
+  auto quantity = io::Quantity::k;
+  while (quantity != io::Quantity::other && io::name_of(quantity) != text) {
+    quantity = static_cast<io::Quantity>(static_cast<int>(quantity) + 1);
+  }
+  expect(quantity != io::Quantity::other,
+         "k, n, eps2, eps1, absorbance, transmittance or reflectance");
+  return quantity;
 }
 
 Precision precision_named(const std::string& text) {
@@ -95,8 +129,9 @@ Precision precision_named(const std::string& text) {
   return text == "float" ? Precision::Float : Precision::Double;
 }
 
-void check_rule(const std::string& text) {
-  expect(text == "corrected", "corrected, the only rule in this version");
+KramersKronigRule rule_named(const std::string& text) {
+  expect(text == "linear" || text == "corrected", "linear or corrected");
+  return text == "linear" ? KramersKronigRule::linear : KramersKronigRule::corrected;
 }
 
 }  // namespace pairfold::cli

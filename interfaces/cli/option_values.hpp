@@ -20,12 +20,15 @@ double poisson_ratio(const std::string& text);
 
 std::array<double, 2> film_size(const std::string& text);
 std::array<std::size_t, 2> grid_size(const std::string& text);
-std::vector<std::string> column_pair(const std::string& text);
+std::vector<std::string> column_list(const std::string& text);
 Anchor anchor_point(const std::string& text);
+Tail tail_named(const std::string& text);
+double length_in_metres(const std::string& text);
 
 std::string file_name(const std::string& text);
-std::string axis_unit(const std::string& text);
+io::Unit axis_unit(const std::string& text);
+io::Quantity quantity_named(const std::string& text);
 Precision precision_named(const std::string& text);
-void check_rule(const std::string& text);
+KramersKronigRule rule_named(const std::string& text);
 
 }  // namespace pairfold::cli

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "dislocation_arguments.hpp"
-#include "frequency_grid.hpp"
+#include "kk.hpp"
 
 #include <vector>
 
@@ -9,8 +9,7 @@
 // default execution space in the precision asked for, and stops Kokkos: a process calls only one.
 namespace pairfold::cli {
 
-/// n - n_inf at each frequency.
-std::vector<double> solve_kk(FrequencyGrid grid, const std::vector<double>& k, Precision precision);
+KkResult solve_kk(const KkJob& job, const KkArguments& arguments);
 
 /// Six components for each point.
 std::vector<double> solve_stress(const std::vector<double>& segments,

@@ -69,6 +69,18 @@ class HeaderFinder {
     return std::all_of(cells.begin(), cells.end(), is_unit);
   }
 
+  /// Puts each unit in brackets after its name.
+  Names with_units(Names names, const Line& line) const {
+    const Cells units = split_cells(line.text, separator_);
+    // Blanks cannot show which column lacks a unit, so they go to the first columns.
+    for (std::size_t i = 0; i < std::min(names.size(), units.size()); ++i) {
+      const std::string unit(units[i]);
+      if (unit.empty() || names[i].empty()) continue;
+      names[i] += in_brackets(unit) ? ' ' + unit : " (" + unit + ')';
+    }
+    return names;
+  }
+
  private:
   Cells row_;
   char separator_;
@@ -86,7 +98,7 @@ Header find_header(const Lines& lines, const Body& body, const std::filesystem::
     if (body.first > 1) {
       const Line& above = lines.content[body.first - 2];
       if (const auto names = finder.names_in(above)) {
-        if (finder.holds_units(nearest)) return {*names, above.number};
+        if (finder.holds_units(nearest)) return {finder.with_units(*names, nearest), above.number};
         if (count_familiar(*names) >= 2 && count_familiar(words) == 0) {
           fail(path, nearest.number,
                in_quotes(nearest.text) +

@@ -39,7 +39,8 @@ std::string_view without_trailing_comment(std::string_view line) {
 
 }  // namespace
 
-Lines split_lines(std::string_view text, const std::filesystem::path& path) {
+void for_each_line(std::string_view text, const std::filesystem::path& path,
+                   const std::function<void(const Line&)>& take) {
   if (text.find('\0') != npos) {
     fail(path,
          "the file is UTF-16 or binary (a workbook, say), not UTF-8 text; save it as CSV UTF-8");
@@ -47,7 +48,6 @@ Lines split_lines(std::string_view text, const std::filesystem::path& path) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   if (starts_with(text, byte_order_mark)) text.remove_prefix(byte_order_mark.size());
 
-  Lines lines;
   for (std::size_t number = 1; !text.empty(); ++number) {
     if (number > max_lines)
       fail(path, "the file is over the limit of " + counted(max_lines, "line"));
@@ -56,14 +56,22 @@ Lines split_lines(std::string_view text, const std::filesystem::path& path) {
       fail(path, number,
            "the line is over the limit of " + std::to_string(max_line_bytes >> 20) + " MiB");
     }
-    if (line.find_first_not_of(" \t,;\"") == npos) continue;
+    take({line, number});
+  }
+}
+
+Lines split_lines(std::string_view text, const std::filesystem::path& path) {
+  Lines lines;
+  for_each_line(text, path, [&](const Line& numbered) {
+    const auto [line, number] = numbered;
+    if (line.find_first_not_of(" \t,;\"") == npos) return;
     if (const std::string_view trimmed = trim(line); is_comment(trimmed)) {
       const std::size_t marks = std::min(trimmed.find_first_not_of("#%!/`"), trimmed.size());
       lines.comments.push_back({trim(trimmed.substr(marks)), number});
     } else {
       lines.content.push_back({without_trailing_comment(line), number});
     }
-  }
+  });
   return lines;
 }
 

@@ -37,12 +37,19 @@ Table table_of(NpyArray array, const std::filesystem::path& path) {
 
 }  // namespace
 
+bool detail::is_npy(std::string_view bytes, const std::filesystem::path& path) {
+  return starts_with(bytes, npy_magic) || lower_case(path.extension().string()) == ".npy";
+}
+
+Table detail::parse_npy_table(std::string_view bytes, const std::filesystem::path& path) {
+  return table_of(parse_npy(bytes, path), path);
+}
+
 Table read_table(const std::filesystem::path& path) {
   const std::string bytes = detail::read_bytes(path);
-  const bool is_npy = detail::starts_with(bytes, detail::npy_magic) ||
-                      detail::lower_case(path.extension().string()) == ".npy";
-  return is_npy ? table_of(detail::parse_npy(bytes, path), path)
-                : detail::parse_text_table(bytes, path);
+  return detail::is_npy(bytes, path)
+             ? detail::parse_npy_table(bytes, path)
+             : detail::parse_text_table(detail::split_lines(bytes, path), path);
 }
 
 }  // namespace pairfold::io

@@ -1,7 +1,9 @@
 #include <pairfold/io/spectrum.hpp>
 
 #include <pairfold/error.hpp>
+#include <pairfold/io/detail/formats.hpp>
 #include <pairfold/io/detail/input_file.hpp>
+#include <pairfold/io/detail/spectrum_formats.hpp>
 #include <pairfold/io/detail/text.hpp>
 
 #include <charconv>
@@ -9,12 +11,17 @@
 namespace pairfold::io {
 namespace {
 
-bool names_axis(const std::string& name) {
-  const std::string key = detail::name_key(name);
-  for (const char* prefix : {"wave", "freq", "energy", "omega"}) {
-    if (detail::starts_with(key, prefix)) return true;
+using Columns = std::vector<std::size_t>;
+
+bool names_axis(const std::string& name) { return detail::name_key(name) == "x" || unit_in(name); }
+
+template <class Test>
+Columns columns_where(const Table& table, Test test) {
+  Columns columns;
+  for (std::size_t column = 0; column < table.columns(); ++column) {
+    if (test(table.names()[column])) columns.push_back(column);
   }
-  return key == "x" || names_wavelength(name);
+  return columns;
 }
 
 std::string describe_names(const Table& table) {
@@ -44,49 +51,78 @@ std::size_t resolve_column(const Table& table, const std::string& choice) {
                "there is no column " + detail::in_quotes(choice) + "; " + describe_names(table));
 }
 
-std::vector<std::size_t> default_columns(const Table& table) {
-  std::vector<std::size_t> axes;
-  for (std::size_t column = 0; column < table.columns(); ++column) {
-    if (names_axis(table.names()[column])) axes.push_back(column);
-  }
-  const auto k = table.find_column("k");
-  if (k && axes.size() == 1) return {axes.front(), *k};
+Columns default_columns(const Table& table, std::optional<Quantity> wanted) {
+  const auto holding = [&](Quantity quantity) {
+    return columns_where(table, [&](const auto& name) { return quantity_in(name) == quantity; });
+  };
+  Columns values = holding(wanted.value_or(Quantity::k));
+  if (values.empty() && !wanted) values = holding(Quantity::eps2);
+  const Columns axes =
+      columns_where(table, [](const auto& name) { return names_axis(name) && !quantity_in(name); });
+  if (values.size() == 1 && axes.size() == 1) return {axes.front(), values.front()};
 
   // pandas and R write row numbers in a first column without a name.
-  const bool numbered =
-      table.columns() > 2 && table.names()[0].empty() && !table.names()[1].empty();
+  const bool more = table.columns() > 2;
+  const bool numbered = more && table.names()[0].empty() && !table.names()[1].empty();
   const bool axis_elsewhere = !axes.empty() && axes.front() != 0;
-  if ((k && *k != 1) || axis_elsewhere || numbered || detail::name_key(table.names()[1]) == "n") {
-    detail::fail(table.file(), "columns 1 and 2 do not look like x and k (" +
+  const bool values_elsewhere = !values.empty() && values.front() != 1;
+  const bool n_before_k = more && !wanted && quantity_in(table.names()[1]) == Quantity::n;
+  if (values_elsewhere || axis_elsewhere || numbered || n_before_k) {
+    detail::fail(table.file(), "columns 1 and 2 do not look like x and " +
+                                   name_of(wanted.value_or(Quantity::k)) + " (" +
                                    describe_names(table) + "); choose with --columns X,Y");
   }
   return {0, 1};
 }
 
-}  // namespace
-
-Table read_spectrum(const std::filesystem::path& path, const std::vector<std::string>& columns) {
-  const Table table = read_table(path);
-  if (table.columns() < 2) throw Error(table.where(0) + ": 1 column, but a spectrum needs x and k");
-  if (columns.empty()) return table.select(default_columns(table));
-
-  const std::size_t x = resolve_column(table, columns.at(0));
-  const std::size_t k = resolve_column(table, columns.at(1));
-  if (x == k) detail::fail(path, "x and k are both column " + std::to_string(x + 1));
-  return table.select({x, k});
+// Instruments such as JASCO's put "XUNITS,1/CM" and "YUNITS,ABSORBANCE" among the titles.
+void adopt_stated_units(const std::vector<detail::Line>& titles, Table& table) {
+  for (const detail::Line& title : titles) {
+    if (title.number >= table.line(0)) break;
+    constexpr std::string_view marks = " \t,;:=\"";
+    std::string_view text = title.text;
+    text.remove_prefix(std::min(text.find_first_not_of(marks), text.size()));
+    text = text.substr(0, text.find_last_not_of(marks) + 1);
+    const std::size_t end = std::min(text.find_first_of(marks), text.size());
+    const std::string label = detail::lower_case(text.substr(0, end));
+    const std::size_t column = label == "xunits" ? 0 : label == "yunits" ? 1 : table.columns();
+    if (column >= table.columns() || end == text.size()) continue;
+    const std::string& name = table.names()[column];
+    const auto unit = unit_in(name);
+    if (column == 0 ? unit && unit->size > 0 : quantity_in(name).has_value()) continue;
+    table.rename(column, std::string(text.substr(text.find_first_not_of(marks, end))));
+  }
 }
 
-bool names_wavelength(const std::string& name) {
-  const std::string lower = detail::lower_case(name);
-  const std::string key = detail::name_key(name);
-  if (detail::starts_with(key, "wavelength") || detail::starts_with(key, "lambda")) return true;
-  for (const std::string unit : {"nm", "um", "\xC2\xB5m", "\xCE\xBCm"}) {
-    if (key == unit) return true;
-    for (const std::string& mark : {'(' + unit + ')', '[' + unit + ']'}) {
-      if (lower.find(mark) != std::string::npos) return true;
+Table read_any_format(const std::filesystem::path& path, std::optional<Quantity> wanted) {
+  const std::string bytes = detail::read_bytes(path);
+  if (detail::is_npy(bytes, path)) return detail::parse_npy_table(bytes, path);
+  if (detail::is_jcamp(bytes)) return detail::parse_jcamp(bytes, path);
+  const detail::Lines lines = detail::split_lines(bytes, path);
+  if (auto page = detail::parse_refractive_index_page(lines, wanted, path)) return std::move(*page);
+  Table table = detail::parse_text_table(lines, path);
+  adopt_stated_units(lines.content, table);
+  adopt_stated_units(lines.comments, table);
+  return table;
+}
+
+}  // namespace
+
+Table read_spectrum(const std::filesystem::path& path, const std::vector<std::string>& columns,
+                    std::optional<Quantity> wanted) {
+  if (!wanted && columns.size() == 2) wanted = quantity_in(columns[1]);
+  const Table table = read_any_format(path, wanted);
+  if (table.columns() < 2) throw Error(table.where(0) + ": 1 column, but a spectrum needs x and k");
+  if (columns.empty()) return table.select(default_columns(table, wanted));
+
+  Columns chosen;
+  for (const std::string& choice : columns) {
+    chosen.push_back(resolve_column(table, choice));
+    if (chosen.size() > 1 && chosen.back() == chosen.front()) {
+      detail::fail(path, "x and k are both column " + std::to_string(chosen.front() + 1));
     }
   }
-  return false;
+  return table.select(chosen);
 }
 
 }  // namespace pairfold::io

@@ -157,8 +157,7 @@ std::size_t find_margin(const Lines& lines, const Body& body, const Header& head
 
 }  // namespace
 
-Table parse_text_table(std::string_view text, const std::filesystem::path& path) {
-  const Lines lines = split_lines(text, path);
+Table parse_text_table(const Lines& lines, const std::filesystem::path& path) {
   refuse_jcamp(lines, path);
   const Body body = find_body(lines.content, path);
   const Header header = find_header(lines, body, path);
@@ -168,7 +167,9 @@ Table parse_text_table(std::string_view text, const std::filesystem::path& path)
   if (rows * reader.columns() > max_values) {
     fail(path, "the table is over the limit of " + counted(max_values, "value"));
   }
-  reader.reserve(rows, text.size());
+  std::size_t bytes = 0;
+  for (const Line& line : lines.content) bytes += line.text.size();
+  reader.reserve(rows, bytes);
   for (std::size_t i = body.first; i < body.end; ++i) reader.read(lines.content[i]);
   return std::move(reader).finish();
 }

@@ -4,8 +4,9 @@ pairfold_warnings(pairfold_every_call)
 
 pairfold_add_test(algorithm_tests
   SOURCES conventions_test.cpp delay_and_sum_test.cpp estep_test.cpp film_tractions_test.cpp
-          kramers_kronig_test.cpp phase_product_test.cpp segment_stress_test.cpp
+          phase_product_test.cpp segment_stress_test.cpp
   LIBRARIES pairfold_every_call nlohmann_json::nlohmann_json)
+set_target_properties(algorithm_tests PROPERTIES UNITY_BUILD ON)
 
 # Kokkos fixes its number of threads at start-up, so this comparison takes several processes. The
 # GPU's shape is left out: on host threads its teams, and so its splits, grow with their number.

@@ -43,12 +43,14 @@ Job engine_job() {
           bytes_of(sums, logs)};
 }
 
-Job kramers_kronig_job() {
+Job kramers_kronig_job(const KramersKronigSettings& settings) {
   const auto k = noise<double*>(2501);
   const auto n = noise<double*>(2501);
+  const auto plan =
+      std::make_shared<KramersKronigPlan>(Device{}, UniformGrid{1, 1, 2501}, settings);
   return {"kramers_kronig",
           [=](const SolverOptions& options) {
-            kramers_kronig(Device{}, {1, 1}, k, n, {options});
+            plan->real_part(k, n, {}, {options, 1, Anchor{7, 1.5}});
           },
           bytes_of(n)};
 }
@@ -120,8 +122,16 @@ Job phase_product_job() {
 }  // namespace
 
 std::vector<Job> every_call() {
-  return {engine_job(),       kramers_kronig_job(), stress_job(),        traction_job(),
-          estep_job(1100, 3), estep_job(150, 11),   delay_and_sum_job(), phase_product_job()};
+  return {engine_job(),
+          kramers_kronig_job({}),
+          kramers_kronig_job({AxisUnit::nm}),
+          kramers_kronig_job({AxisUnit::eV, KramersKronigRule::corrected, {}, false}),
+          stress_job(),
+          traction_job(),
+          estep_job(1100, 3),
+          estep_job(150, 11),
+          delay_and_sum_job(),
+          phase_product_job()};
 }
 
 }  // namespace pairfold::test

@@ -72,7 +72,7 @@ TEST_F(Columns, SpectraTakeNumbersNamesOrTheHeader) {
 
 TEST_F(Columns, SpectraRefuseWhatIsUnclear) {
   for (const char* text :
-       {",a,b\n0,1,2\n", "a,b,k\n0,1,2\n", "x,n\n1,2\n", "id,wavenumber,a\n0,1,2\n"}) {
+       {",a,b\n0,1,2\n", "a,b,k\n0,1,2\n", "x,n,b\n1,2,3\n", "id,wavenumber,a\n0,1,2\n"}) {
     EXPECT_THAT(error_from([&] { spectrum(text); }), HasSubstr("choose with --columns")) << text;
   }
   EXPECT_THAT(error_from([&] { spectrum("1\n2\n"); }),

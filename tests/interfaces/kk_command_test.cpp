@@ -1,5 +1,7 @@
 #include "program.hpp"
 
+#include <pairfold/io/write_table.hpp>
+
 #include <gmock/gmock.h>
 
 #include <complex>
@@ -9,6 +11,7 @@
 namespace pairfold::test {
 namespace {
 
+using ::testing::HasSubstr;
 using Function = std::function<double(double)>;
 
 /// n - n_inf + i k of a Lorentz oscillator at 1000 cm-1.
@@ -17,6 +20,7 @@ std::complex<double> oscillator(double wavenumber) {
 }
 
 double oscillator_k(double wavenumber) { return oscillator(wavenumber).imag(); }
+double oscillator_n(double wavenumber) { return 1.5 + oscillator(wavenumber).real(); }
 double unchanged(double wavenumber) { return wavenumber; }
 
 class KkCommand : public Program {
@@ -33,7 +37,18 @@ class KkCommand : public Program {
   }
 
   std::vector<double> n_from(const std::string& options = "") const {
-    return result("kk k.csv " + options).select({2}).values();
+    return result_despite_warnings("kk k.csv " + options).select({2}).values();
+  }
+
+  void add_header(const std::string& header) const { save("k.csv", header + '\n' + load("k.csv")); }
+
+  /// Expects a column to follow a function of x, which is in cm-1.
+  static void expect_column(const io::Table& table, const std::string& name, const Function& exact,
+                            double tolerance) {
+    const std::size_t column = table.find_column(name).value();
+    for (std::size_t row = 0; row < table.rows(); ++row) {
+      ASSERT_NEAR(table(row, column), exact(table(row, 0)), tolerance) << name << ", row " << row;
+    }
   }
 
   void expect_spectrum_refused(const std::string& text, const std::string& options,
@@ -52,9 +67,146 @@ TEST_F(KkCommand, MatchesALorentzOscillator) {
   const io::Table table = result("kk k.csv --rule corrected --n-inf 1.5");
   EXPECT_THAT(table.names(), ::testing::ElementsAre("x", "k", "n"));
   ASSERT_EQ(table.rows(), 10001U);
-  for (std::size_t row = 0; row < table.rows(); ++row) {
-    ASSERT_NEAR(table(row, 2), 1.5 + oscillator(table(row, 0)).real(), 5e-6) << row;
+  expect_column(table, "n", oscillator_n, 5e-6);
+  expect_column(result("kk k.csv --n-inf 1.5"), "n", oscillator_n, 5e-5);
+}
+
+TEST_F(KkCommand, AnUnevenGridIsNotTakenForEven) {
+  const auto stretched = [](double t) { return 1000 + 50 * std::sinh(t); };
+  save_spectrum(-3.6, 0.01, 1000, stretched, [&](double t) { return oscillator_k(stretched(t)); });
+  expect_column(result("kk k.csv --n-inf 1.5 --low-tail 1 --high-tail -3"), "n", oscillator_n,
+                1e-5);
+}
+
+TEST_F(KkCommand, EvenWavelengthsAreIntegratedOverFrequency) {
+  save_spectrum(0.5, 0.02, 5000, unchanged, [](double um) { return oscillator_k(1e4 / um); });
+  add_header("Wavelength (µm),k");
+  expect_column(
+      result("kk k.csv --n-inf 1.5"), "n", [](double um) { return oscillator_n(1e4 / um); }, 1e-4);
+}
+
+TEST_F(KkCommand, GoesInEveryDirection) {
+  save_spectrum(0, 2, 10001, unchanged, oscillator_n);
+  const io::Table from_n = result("kk k.csv --input n");
+  EXPECT_THAT(from_n.names(), ::testing::ElementsAre("x", "k", "n"));
+  expect_column(from_n, "k", oscillator_k, 5e-5);
+  add_header("x,eps1");
+  expect_column(result("kk k.csv"), "eps2", oscillator_k, 5e-5);
+  save_spectrum(0, 2, 10001);
+  expect_column(result("kk k.csv --input eps2 --n-inf 1.5"), "eps1", oscillator_n, 5e-5);
+
+  save_spectrum(0, 2, 10001, unchanged, [](double x) {
+    return 100 * std::norm((0.5 + oscillator(x)) / (2.5 + oscillator(x)));
+  });
+  add_header("cm-1,%R");
+  const io::Table from_r = result("kk k.csv");
+  EXPECT_THAT(from_r.names(), ::testing::ElementsAre("x", "k", "n", "phase"));
+  expect_column(from_r, "n", oscillator_n, 5e-5);
+  expect_column(from_r, "k", oscillator_k, 5e-5);
+}
+
+TEST_F(KkCommand, AConstantNGivesNoK) {
+  save("k.csv", "x,n\n1,1.5\n2,1.5\n7,1.5\n");
+  EXPECT_THAT(result("kk k.csv").select({1}).values(), ::testing::Each(0));
+}
+
+TEST_F(KkCommand, AbsorbanceIsNotTakenForTransmittance) {
+  const auto transmitted = [](double x) {
+    return std::exp(-4 * M_PI * oscillator_k(x) * x * 5e-4);
+  };
+  const auto expect_k = [&](const std::string& options) {
+    const io::Table table = result_despite_warnings("kk k.csv " + options);
+    expect_column(table, "k", oscillator_k, 1e-12);
+  };
+  save_spectrum(0, 10, 500, unchanged, [&](double x) { return -std::log10(transmitted(x)); });
+  expect_refused("kk k.csv --thickness 5um", "give --input absorbance or --input transmittance");
+  expect_k("--thickness 5000nm --input absorbance");
+  add_header("Wavenumber,Abs");
+  expect_refused("kk k.csv", "the values are absorbance; give --thickness");
+  expect_k("--thickness '0.005 mm'");
+  EXPECT_THAT(run("kk k.csv --thickness 5um --input transmittance").messages,
+              HasSubstr("\"Abs\" is read as transmittance"));
+
+  for (const double full : {1, 100}) {
+    save_spectrum(0, 10, 500, unchanged, [&](double x) { return full * transmitted(x); });
+    expect_k("--thickness 5um --input transmittance");
   }
+  EXPECT_THAT(run("kk k.csv --thickness 5um --input absorbance").messages,
+              HasSubstr("is it a percent transmittance?"));
+}
+
+TEST_F(KkCommand, AThicknessFollowsTheUnitInTheFile) {
+  const auto k_from = [&](const std::string& text) {
+    save("k.csv", text);
+    return result_despite_warnings("kk k.csv --thickness 1um")(0, 1);
+  };
+  const double expected = std::log(10) * 0.5 / (4 * M_PI);
+  EXPECT_NEAR(k_from("nm,A\n500,1\n600,1\n"), expected, 1e-15);
+  EXPECT_NEAR(k_from("Angstrom,A\n5000,1\n6000,1\n"), expected, 1e-15);
+  EXPECT_NEAR(k_from("GHz,A\n599584.916,1\n7e5,1\n"), expected, 1e-15);
+  expect_spectrum_refused("wavelength,A\n1,1\n2,1\n", "--thickness 1um", "give --x-unit");
+}
+
+TEST_F(KkCommand, ASaturatedBandIsCutAtTheNoise) {
+  save("k.csv", "x,%T\n1000,80\n1001,0.01\n1002,-0.2\n1003,0\n1004,80\n");
+  const io::Table table = result_despite_warnings("kk k.csv --thickness 1mm");
+  for (const std::size_t row : {1, 2, 3}) {
+    EXPECT_NEAR(table(row, 1), -std::log(0.002) / (4 * M_PI * table(row, 0) * 0.1), 1e-15);
+  }
+  EXPECT_THAT(run("kk k.csv --thickness 1mm").messages,
+              HasSubstr("line 4: the transmittance is not above 0; the 3 values below 0.2%"));
+}
+
+TEST_F(KkCommand, AShortRangeGetsAWarning) {
+  save_spectrum(960, 1, 81);
+  EXPECT_THAT(run("kk k.csv").messages, HasSubstr("warning: the unmeasured range could change n"));
+  const io::Table table = result_despite_warnings("kk k.csv --n-inf 1.5 --uncertainty");
+  ASSERT_EQ(table.names().at(3), "n_uncertainty");
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    EXPECT_LE(std::abs(table(row, 2) - oscillator_n(table(row, 0))), table(row, 3));
+  }
+}
+
+TEST_F(KkCommand, GivesNAtOtherPoints) {
+  save_spectrum(0, 2, 10001);
+  save("at.csv", "x\n1033.3\n0\n50000\n990\n");
+  const io::Table table = result("kk k.csv --at at.csv --n-inf 1.5");
+  EXPECT_THAT(table.names(), ::testing::ElementsAre("x", "n"));
+  EXPECT_THAT(table.select({0}).values(), ::testing::ElementsAre(1033.3, 0, 50000, 990));
+  expect_column(table, "n", oscillator_n, 5e-5);
+  expect_refused("kk k.csv --at at.csv --rule corrected", "--at needs --rule linear");
+  save("at.csv", "1\n-1\n");
+  expect_refused("kk k.csv --at at.csv", "at.csv, line 2: x = -1 is negative");
+}
+
+TEST_F(KkCommand, TakesSeveralSpectra) {
+  save("k.csv", "x,cold,hot\n1,0,0\n2,0.5,0.25\n4,0.1,0.75\n5,0,0\n");
+  const io::Table both = result("kk k.csv --columns x,cold,hot");
+  EXPECT_THAT(both.names(), ::testing::ElementsAre("x", "k_1", "n_1", "k_2", "n_2"));
+  EXPECT_EQ(both.select({0, 1, 2}).values(), result("kk k.csv").values());
+  EXPECT_EQ(both.select({0, 3, 4}).values(), result("kk k.csv --columns 1,3").values());
+}
+
+TEST_F(KkCommand, ALongRoundedAxisIsMadeEvenWithAWarning) {
+  save_spectrum(0, 1 / 3.0, 60001, [](double x) { return std::round(1000 * x) / 1000; });
+  const Outcome outcome = run("kk k.csv --n-inf 1.5 -o n.csv");
+  EXPECT_THAT(outcome.messages, HasSubstr("x is taken as evenly spaced"));
+  expect_column(io::read_table(path("n.csv")), "n", oscillator_n, 5e-6);
+}
+
+TEST_F(KkCommand, RefusesADirectSumOfHours) {
+  std::vector<double> rows;
+  for (int i = 1; i < 1'100'000; ++i) rows.insert(rows.end(), {std::sqrt(i), 0});
+  io::write_table(path("k.npy"), {{"x", "k"}, rows});
+  expect_refused("kk k.npy", "pairs of points is over the limit of 1e+12");
+}
+
+TEST_F(KkCommand, DrawsAPlot) {
+  if (std::system("command -v gnuplot >/dev/null") != 0) GTEST_SKIP() << "gnuplot is missing";
+  save_spectrum(0, 10, 500);
+  EXPECT_EQ(result("kk k.csv --plot n.png").values(), result("kk k.csv").values());
+  EXPECT_THAT(load("n.png"), ::testing::StartsWith("\x89PNG"));
+  expect_refused("kk k.csv -o n.csv --plot n.pdf", "must end in .png");
 }
 
 TEST_F(KkCommand, MatchesTheReferenceLine) {
@@ -64,7 +216,8 @@ TEST_F(KkCommand, MatchesTheReferenceLine) {
   const io::Table reference = io::read_table(generated_case("kramers_kronig/lorentzian_90001.csv"));
   constexpr double peak = 0.005;
   for (const auto& [precision, limit] : {std::pair{"double", 1e-9}, std::pair{"float", 1e-4}}) {
-    const std::vector<double> n = n_from(std::string("--n-inf 0 --precision ") + precision);
+    const std::vector<double> n =
+        n_from(std::string("--rule corrected --n-inf 0 --precision ") + precision);
     for (std::size_t row = 0; row < reference.rows(); ++row) {
       const auto index = static_cast<std::size_t>(reference(row, 0));
       ASSERT_NEAR(n.at(index), reference(row, 3), limit * peak) << precision << ", " << index;
@@ -83,7 +236,7 @@ TEST_F(KkCommand, DoesNotDependOnUnitOrDirection) {
   for (const double step : {5, -5}) {
     for (const auto& [unit, x_of] : units) {
       save_spectrum(step > 0 ? 500 : 1500, step, 201, x_of);
-      const io::Table table = result("kk k.csv --x-unit " + unit);
+      const io::Table table = result_despite_warnings("kk k.csv --x-unit " + unit);
       EXPECT_EQ(table.select({0, 1}).values(), io::read_table(path("k.csv")).values());
       EXPECT_THAT(table.select({2}).values(), near(1e-12, expected)) << unit << ", step " << step;
     }
@@ -101,22 +254,22 @@ TEST_F(KkCommand, TakesAFallingAxisThatEndsAtZero) {
   EXPECT_THAT(n_from(), near(1e-12, expected));
 }
 
-TEST_F(KkCommand, AllowsForRoundedX) {
+TEST_F(KkCommand, TheCorrectedRuleAllowsForRoundedX) {
   save_spectrum(674.9918, 0.482117, 2000);
-  const std::vector<double> expected = n_from();
+  const std::vector<double> expected = n_from("--rule corrected");
   save_spectrum(674.9918, 0.482117, 2000, [](double x) { return std::round(100 * x) / 100; });
-  EXPECT_THAT(n_from(), near(1e-6, expected));
+  EXPECT_THAT(n_from("--rule corrected"), near(1e-6, expected));
   save_spectrum(
       674.9918, 0.482117, 2000, [](double x) { return 1e4 / x; }, oscillator_k, 6);
-  EXPECT_THAT(n_from("--x-unit um"), near(1e-6, expected));
+  EXPECT_THAT(n_from("--rule corrected --x-unit um"), near(1e-6, expected));
 }
 
 TEST_F(KkCommand, AnAnchorShiftsN) {
   save_spectrum(500, 5, 201);
-  std::vector<double> expected = n_from();
+  std::vector<double> expected = n_from("--rule corrected");
   const double shift = 1.4 - (0.6 * expected[100] + 0.4 * expected[101]);
   for (double& n : expected) n += shift;
-  EXPECT_THAT(n_from("--anchor 1002=1.4"), near(1e-14, expected));
+  EXPECT_THAT(n_from("--rule corrected --anchor 1002=1.4"), near(1e-14, expected));
   EXPECT_NEAR(n_from("--anchor 1500=2").back(), 2, 1e-14);
   save_spectrum(500, 5, 201, [](double x) { return 1e4 / x; });
   EXPECT_NEAR(n_from("--x-unit um --anchor 10=2")[100], 2, 1e-14);
@@ -135,32 +288,49 @@ TEST_F(KkCommand, RefusesBadAxes) {
   expect_spectrum_refused("-1,0\n1,0\n", "", "line 1: x = -1 is negative");
   expect_spectrum_refused("1,0\n2,0\n2,0\n", "", "line 3: x = 2 repeats");
   expect_spectrum_refused("1,0\n3,0\n2,0\n4,0\n", "", "line 3: x = 2 is out of order");
-  expect_spectrum_refused("1,0\n2,0\n3,0\n5,0\n6,0\n", "", "line 4: x = 5 makes a step of 2 cm-1");
-  expect_spectrum_refused("100,0\n110,0\n121,0\n130,0\n", "", "uniform in frequency");
-  expect_spectrum_refused("1,0\n2,0\n3,0\n", "--x-unit um", "uniform in frequency");
+  expect_spectrum_refused("1,0\n2,0\n3,0\n5,0\n6,0\n", "--rule corrected",
+                          "line 4: x = 5 makes a step of 2 cm-1");
+  expect_spectrum_refused("100,0\n110,0\n121,0\n130,0\n", "--rule corrected",
+                          "uniform in frequency");
+  expect_spectrum_refused("1,0\n2,0\n3,0\n", "--rule corrected --x-unit um",
+                          "uniform in frequency");
   expect_spectrum_refused("0,0\n1,0\n", "--x-unit nm",
                           "line 1: x = 0 is not a possible wavelength");
   expect_spectrum_refused("1,0\n0,0.5\n", "", "line 2: k must be 0 at x = 0");
-  expect_spectrum_refused("x (nm),k\n1,0\n2,0\n", "", "x is a wavelength; give --x-unit");
+  expect_spectrum_refused("x (nm),k\n1,0\n0,0\n", "", "line 3: x = 0 is not a possible wavelength");
+}
+
+TEST_F(KkCommand, RefusesBadValues) {
+  expect_spectrum_refused("x,R\n1,0.5\n2,0\n", "", "line 3: the reflectance must be above 0");
+  expect_spectrum_refused("x,T\n1,0\n2,0\n", "--thickness 1um", "line 2: the transmittance must");
+  expect_spectrum_refused("x,Intensity\n1,0\n2,0\n", "", "unclear how to read \"Intensity\"");
+  expect_spectrum_refused("x,n,k\n1,1,0\n2,1,0\n", "--columns 1,2,3", "unclear how to read \"k\"");
 }
 
 TEST_F(KkCommand, RefusesBadOptions) {
   const std::string spectrum = "1,0\n2,0\n";
-  expect_spectrum_refused(spectrum, "--rule linear", "expected corrected, the only rule");
+  expect_spectrum_refused(spectrum, "--rule cubic", "expected linear or corrected");
+  expect_spectrum_refused(spectrum, "--input other", "expected k, n, eps2");
+  expect_spectrum_refused(spectrum, "--thickness 5", "expected a length in nm");
+  expect_spectrum_refused(spectrum, "--thickness 0um", "expected a number above 0");
+  expect_spectrum_refused(spectrum, "--input k --thickness 5um", "takes no --thickness");
+  expect_spectrum_refused(spectrum, "--input n --anchor 1=1", "takes no --anchor");
+  expect_spectrum_refused(spectrum, "--low-tail flat", "expected taper, or an exponent");
+  expect_spectrum_refused(spectrum, "--high-tail 1", "is 1 but must be below 0");
   expect_spectrum_refused(spectrum, "--x-unit m", "expected cm-1, um, nm, eV or THz");
   expect_spectrum_refused(spectrum, "--columns 2",
-                          "--columns \"2\": expected two numbers or names");
+                          "--columns \"2\": expected two or more numbers or names");
   expect_spectrum_refused(spectrum, "--n-inf nan", "--n-inf \"nan\": expected a finite number");
   expect_spectrum_refused(spectrum, "--anchor 1.5", "--anchor \"1.5\": expected X=N");
-  expect_spectrum_refused(spectrum, "--anchor 3=1",
-                          "x = 3 is outside k.csv, which runs from 1 to 2");
+  expect_spectrum_refused(spectrum, "--anchor 3=1 --rule corrected",
+                          "is 3 but must be inside the axis");
   expect_spectrum_refused(spectrum, "--anchor 1=1 --n-inf 1", "excludes");
 }
 
 TEST_F(KkCommand, RefusesOverflow) {
   expect_spectrum_refused("1,0\n2,1e39\n", "--precision float",
                           "line 2: 1e+39 is too large for float");
-  expect_spectrum_refused("1,1e308\n2,1e308\n", "--n-inf 1.7e308", "line 1: n is not finite");
+  expect_spectrum_refused("1,1e308\n2,1e308\n", "--n-inf 1.7e308", "n is not finite at x = 1");
 }
 
 }  // namespace

@@ -24,6 +24,12 @@ io::Table Program::result(const std::string& arguments) const {
   return io::read_table(save("result.csv", outcome.output));
 }
 
+io::Table Program::result_despite_warnings(const std::string& arguments) const {
+  const Outcome outcome = run(arguments);
+  EXPECT_EQ(outcome.status, 0) << arguments << '\n' << outcome.messages;
+  return io::read_table(save("result.csv", outcome.output));
+}
+
 void Program::expect_refused(const std::string& arguments, const std::string& message,
                              const std::string& set_up) const {
   SCOPED_TRACE(arguments);

@@ -23,6 +23,9 @@ class Program : public ScratchFolder {
   /// The table on standard output, from a run that must succeed in silence.
   io::Table result(const std::string& arguments) const;
 
+  /// The same from a run that may warn.
+  io::Table result_despite_warnings(const std::string& arguments) const;
+
   /// Expects exit status 2, no output, no new file, and one line that contains `message`.
   void expect_refused(const std::string& arguments, const std::string& message,
                       const std::string& set_up = "true") const;

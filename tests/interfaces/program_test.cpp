@@ -81,7 +81,7 @@ TEST_F(Program, ChecksTheOutputPathFirst) {
 
 TEST_F(Program, WritesTheSameTableToFilesAndStandardOutput) {
   save("k.csv", ramp(5));
-  const io::Table printed = result("kk k.csv");
+  const io::Table printed = result_despite_warnings("kk k.csv");
   for (const std::string name : {"n.csv", "n.npy"}) {
     EXPECT_EQ(run("kk k.csv -o " + name).output, "");
     EXPECT_EQ(io::read_table(path(name)).values(), printed.values());

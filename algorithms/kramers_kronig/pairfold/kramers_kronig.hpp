@@ -1,34 +1,128 @@
 #pragma once
 
+#include <memory>
+#include <optional>
+#include <type_traits>
+
 #include <pairfold/error.hpp>
+#include <pairfold/kramers_kronig/terms.hpp>
 #include <pairfold/options.hpp>
 #include <pairfold/space.hpp>
 #include <pairfold/span.hpp>
 
 namespace pairfold {
 
-/// Frequencies start + i step, in any unit proportional to frequency. The step may be negative; no
-/// frequency may be.
-struct UniformGrid {
-  double start = 0;
-  double step = 1;
+/// One spectrum of N values, or B spectra as the rows of a B x N array: any View or Span.
+template <class T>
+class Spectra : public Span<T, 2> {
+ public:
+  Spectra() = default;
+
+  /// One spectrum in host memory.
+  Spectra(T* values, std::int64_t count) : Span<T, 2>(values, {1, count}) {}
+
+  template <class Array, std::enable_if_t<std::is_convertible_v<Array, Span<T, 2>>, int> = 0>
+  Spectra(const Array& many) : Span<T, 2>(many) {}  // NOLINT(*explicit*)
+
+  template <class Array, std::enable_if_t<std::is_convertible_v<Array, Span<T, 1>>, char> = 0>
+  Spectra(const Array& one) : Span<T, 2>(as_row(one)) {}  // NOLINT(*explicit*)
+
+ private:
+  static Span<T, 2> as_row(const Span<T, 1>& one) {
+    return {one.data(), {1, one.extent(0)}, {0, one.stride(0)}, one.reach()};
+  }
+};
+
+/// What is fixed for the life of a plan.
+struct KramersKronigSettings {
+  AxisUnit unit = AxisUnit::per_cm;
+  KramersKronigRule rule = KramersKronigRule::linear;
+
+  /// Where results are wanted, if not at the axis's own points: in host memory, in the axis's unit
+  /// and in any order, inside its range or not. Only for the linear rule.
+  Span<const double, 1> output_points = {};
+
+  /// False takes the direct sum even where an FFT could give its result.
+  bool allow_fft = true;
 };
 
 struct KramersKronigOptions : SolverOptions {
-  /// The refractive index far above the highest frequency.
-  double n_inf = 1;
+  /// The real part far above the highest frequency: n_inf, or epsilon_inf.
+  double at_infinity = 1;
+
+  /// For `real_part`, in place of `at_infinity`: shifts each result by a constant to this value.
+  std::optional<Anchor> anchor = {};
+
+  /// Below the lowest frequency and above the highest. Those of a real part apply to its distance
+  /// from `at_infinity`.
+  Tail low_tail = {};
+  Tail high_tail = {};
 };
 
-/// The refractive index n from the extinction coefficient k, by the corrected trapezoidal rule
+/// The Kramers-Kronig relations between the real part n and the imaginary part k of a refractive
+/// index, or of a permittivity, for spectra that share an axis. With x and w frequencies,
 ///
-///     n_i = n_inf + (h/pi) [2 sum_{j != i} x_j k_j / (x_j^2 - x_i^2) + k_i / (2 x_i) + k'_i]
+///     n(w) - n_inf = (1/pi) PV int k(x) [1/(x - w) + 1/(x + w)] dx
+///     k(w) = -(1/pi) PV int (n(x) - n_inf) [1/(x - w) - 1/(x + w)] dx
 ///
-/// with h = |step| and k' from central differences, one-sided at the ends. At x = 0, k must be 0
-/// (`check_finite` tests that too) and k/(2x) becomes k'/2. `k` and `n` have one value per
-/// frequency, none or from 2 to 2^24, and may be the same array.
-void kramers_kronig(const Space& space, UniformGrid grid, Span<const double, 1> k,
-                    Span<double, 1> n, const KramersKronigOptions& options = {});
-void kramers_kronig(const Space& space, UniformGrid grid, Span<const float, 1> k, Span<float, 1> n,
-                    const KramersKronigOptions& options = {});
+/// An input has a value for each point of the axis, and an output one for each output point. An
+/// output may be the input's own array. `uncertainty`, if given, receives an estimate of how far
+/// the unmeasured range could move each result.
+///
+/// A plan keeps its tables and temporary memory, so a repeated call allocates nothing. Use it from
+/// one thread at a time, and destroy it before Kokkos stops.
+class KramersKronigPlan {
+ public:
+  /// The axis `x` is in host memory, and is copied. It only rises or only falls, and is never
+  /// negative. It has no points, or from 2 to `most_spectrum_points`.
+  KramersKronigPlan(const Space& space, Span<const double, 1> x,
+                    const KramersKronigSettings& settings = {});
+  KramersKronigPlan(const Space& space, UniformGrid x, const KramersKronigSettings& settings = {});
+
+  ~KramersKronigPlan();
+  KramersKronigPlan(KramersKronigPlan&&) noexcept;
+  KramersKronigPlan& operator=(KramersKronigPlan&&) noexcept;
+
+  /// Whether the time grows as N log N, rather than as N times the number of output points.
+  bool uses_fft() const;
+
+  /// n from k, or epsilon_1 from epsilon_2. At zero frequency the imaginary part must be 0, which
+  /// `check_finite` tests too.
+  void real_part(Spectra<const double> imaginary, Spectra<double> real,
+                 Spectra<double> uncertainty = {}, const KramersKronigOptions& options = {});
+  void real_part(Spectra<const float> imaginary, Spectra<float> real,
+                 Spectra<float> uncertainty = {}, const KramersKronigOptions& options = {});
+
+  /// k from n, or epsilon_2 from epsilon_1.
+  void imaginary_part(Spectra<const double> real, Spectra<double> imaginary,
+                      Spectra<double> uncertainty = {}, const KramersKronigOptions& options = {});
+  void imaginary_part(Spectra<const float> real, Spectra<float> imaginary,
+                      Spectra<float> uncertainty = {}, const KramersKronigOptions& options = {});
+
+  /// The phase in radians of r = sqrt(R) exp(i phase), from the reflectance R of a thick sample in
+  /// vacuum at normal incidence: the imaginary part of ln r from its real part. R is between 0 and
+  /// 1, which `check_finite` tests too.
+  void phase(Spectra<const double> reflectance, Spectra<double> phase,
+             Spectra<double> uncertainty = {}, const KramersKronigOptions& options = {});
+  void phase(Spectra<const float> reflectance, Spectra<float> phase,
+             Spectra<float> uncertainty = {}, const KramersKronigOptions& options = {});
+
+  /// n + i k = (1 + r) / (1 - r), at the axis's own points.
+  void refractive_index(Spectra<const double> reflectance, Spectra<const double> phase,
+                        Spectra<double> n, Spectra<double> k, const SolverOptions& options = {});
+  void refractive_index(Spectra<const float> reflectance, Spectra<const float> phase,
+                        Spectra<float> n, Spectra<float> k, const SolverOptions& options = {});
+
+  /// k = -ln(T) wavelength / (4 pi thickness) at the axis's own points, and 0 at zero frequency.
+  /// The thickness is in metres. A transmittance T is above 0, which `check_finite` tests too.
+  void extinction(Attenuation kind, Spectra<const double> measured, double thickness,
+                  Spectra<double> k, const SolverOptions& options = {});
+  void extinction(Attenuation kind, Spectra<const float> measured, double thickness,
+                  Spectra<float> k, const SolverOptions& options = {});
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
 
 }  // namespace pairfold

@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <pairfold/build_info.hpp>
+#include <pairfold/kramers_kronig.hpp>
 #include <pairfold/reduce.hpp>
 
 #ifndef __NO_MATH_ERRNO__
@@ -43,8 +44,18 @@ bool matches_closed_form() {
   return true;
 }
 
+// A triangle of k at 1, 2 and 3 per cm. Its even steps go through the FFT library.
+bool transforms_a_triangle() {
+  const double k[3] = {0, 1, 0};
+  double n[3] = {};
+  pairfold::KramersKronigPlan plan(Kokkos::DefaultHostExecutionSpace{}, {1, 1, 3});
+  plan.real_part({k, 3}, {n, 3});
+  const double expected = 1 + (5 * std::log(5) - 8 * std::log(4) + 3 * std::log(3)) / M_PI;
+  return plan.uses_fft() && std::abs(n[1] - expected) < 1e-12;
+}
+
 int main(int argc, char** argv) {
   const Kokkos::ScopeGuard kokkos(argc, argv);
   std::printf("pairfold %s\n", pairfold::version().c_str());
-  return matches_closed_form() ? EXIT_SUCCESS : EXIT_FAILURE;
+  return matches_closed_form() && transforms_a_triangle() ? EXIT_SUCCESS : EXIT_FAILURE;
 }

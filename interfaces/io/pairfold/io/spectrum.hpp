@@ -1,5 +1,6 @@
 #pragma once
 
+#include <pairfold/io/spectrum_labels.hpp>
 #include <pairfold/io/table.hpp>
 
 #include <filesystem>
@@ -8,12 +9,13 @@
 
 namespace pairfold::io {
 
-/// Reads a spectrum as the columns x, k. `columns` holds their names, or their numbers from 1. If
-/// it is empty they are columns 1 and 2, unless the header names k and an axis elsewhere.
-Table read_spectrum(const std::filesystem::path& path,
-                    const std::vector<std::string>& columns = {});
-
-/// Whether a column's name says that it holds wavelengths: "Wavelength", "lambda_um", "x (nm)".
-bool names_wavelength(const std::string& name);
+/// Reads x and one or more columns of values from a table, a JCAMP-DX file or a page of
+/// refractiveindex.info. Each column's name is what the file says of it, for `unit_in` and
+/// `quantity_in`.
+///
+/// `columns` holds names, or numbers from 1. If it is empty they are columns 1 and 2, unless the
+/// header names an axis and the `wanted` quantity elsewhere. That is k or eps2 if none is given.
+Table read_spectrum(const std::filesystem::path& path, const std::vector<std::string>& columns = {},
+                    std::optional<Quantity> wanted = {});
 
 }  // namespace pairfold::io

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace pairfold::io {
@@ -28,6 +29,7 @@ class Table {
   std::size_t rows() const { return values_.size() / columns(); }
   std::size_t columns() const { return names_.size(); }
   const std::vector<std::string>& names() const { return names_; }
+  void rename(std::size_t column, std::string name) { names_.at(column) = std::move(name); }
   const std::filesystem::path& file() const { return source_.file; }
 
   /// Both indices start at 0. Throws Error for a column of labels or notes.

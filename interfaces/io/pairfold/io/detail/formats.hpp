@@ -1,5 +1,6 @@
 #pragma once
 
+#include <pairfold/io/detail/lines.hpp>
 #include <pairfold/io/npy.hpp>
 #include <pairfold/io/table.hpp>
 
@@ -11,7 +12,10 @@ namespace pairfold::io::detail {
 
 inline constexpr std::string_view npy_magic = "\x93NUMPY";
 
-Table parse_text_table(std::string_view text, const std::filesystem::path& path);
+bool is_npy(std::string_view bytes, const std::filesystem::path& path);
+
+Table parse_npy_table(std::string_view bytes, const std::filesystem::path& path);
+Table parse_text_table(const Lines& lines, const std::filesystem::path& path);
 NpyArray parse_npy(std::string_view bytes, const std::filesystem::path& path);
 
 void write_mat(const std::filesystem::path& path, const Table& table);

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <functional>
 #include <string_view>
 #include <vector>
 
@@ -18,7 +19,10 @@ struct Lines {
   std::vector<Line> comments;  ///< Without their marks.
 };
 
-/// Splits at LF, CRLF and CR. The result points into `text`; `path` is for messages.
+/// Splits at LF, CRLF and CR. The lines point into `text`; `path` is for messages.
+void for_each_line(std::string_view text, const std::filesystem::path& path,
+                   const std::function<void(const Line&)>& take);
+
 Lines split_lines(std::string_view text, const std::filesystem::path& path);
 
 }  // namespace pairfold::io::detail

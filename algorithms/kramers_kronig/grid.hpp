@@ -1,0 +1,51 @@
+// An axis as the sums see it. This part runs on the host, once for a plan.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include <pairfold/kramers_kronig/terms.hpp>
+
+namespace pairfold::kk {
+
+/// Rising frequencies: in steps if they are uniform, and otherwise scaled to end near 1.
+class Grid {
+ public:
+  /// Both throw Error for an axis that breaks the plan's rules.
+  Grid(std::vector<double> x, AxisUnit unit);
+  Grid(UniformGrid x, AxisUnit unit);
+
+  std::int64_t count() const { return count_; }
+
+  /// Whether the caller's frequencies fall.
+  bool reversed() const { return reversed_; }
+
+  /// A uniform grid's node j is first() + j, and it stores none.
+  bool uniform() const { return nodes_.empty(); }
+  double first() const { return first_; }
+  double last() const;
+  const std::vector<double>& nodes() const { return nodes_; }
+
+  /// A point of the caller's axis as a frequency on this grid's scale. Throws an Error that starts
+  /// with `name` if the sums cannot take it.
+  double pole_at(double x, const char* name) const;
+
+  /// The wavenumber, in 1/m, of frequency 1 on this grid's scale.
+  double wavenumber_scale() const;
+
+ private:
+  void adopt(std::vector<double> x);
+  void adopt_uniform(double lowest, double step);
+
+  AxisUnit unit_;
+  std::int64_t count_ = 0;
+  bool reversed_ = false;
+  double scale_ = 1;
+  double first_ = 0;
+  std::vector<double> nodes_;
+};
+
+/// Throws Error past `most_spectrum_points`, so that a caller can ask before it copies an axis.
+void require_point_count(const char* name, std::int64_t count);
+
+}  // namespace pairfold::kk

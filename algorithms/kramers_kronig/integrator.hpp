@@ -1,0 +1,180 @@
+// One transform from checked arguments to results, on one execution space in one precision.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "convolution.hpp"
+#include "corrected_rule.hpp"
+#include "linear_rule.hpp"
+#include "problem.hpp"
+#include "uncertainty.hpp"
+
+namespace pairfold::kk {
+
+struct Layout {
+  Frequencies nodes;
+  Frequencies poles;
+  KramersKronigRule rule;
+  bool by_fft;
+};
+
+struct AnchorPole {
+  double pole;
+  double value;
+};
+
+/// The whole integral: the interior's sum and the two ends.
+template <class Real>
+struct Integral {
+  Span<Real, 2> sums;
+  Span<Summary<Real>, 1> summaries;
+  const BothEnds<Real>* ends;
+
+  PAIRFOLD_INLINE Real operator()(Index b, Index i) const {
+    const BothEnds<Real>& heights = summaries(b).heights;
+    return sums(b, i) + heights.low * ends[i].low + heights.high * ends[i].high;
+  }
+};
+
+/// Its steps are public only because nvcc allows no device lambda in a private method.
+template <class ExecutionSpace, class Real>
+class Integrator {
+ public:
+  Integrator(const ExecutionSpace& space, const Layout& layout)
+      : space_(space),
+        layout_(layout),
+        ends_(make_table<BothEnds<Real>>(space, layout.poles.count)) {}
+
+  /// The arrays follow the layout's order of nodes and poles. `uncertainty` may be empty.
+  void run(const detail::Call& call, const Problem& problem, std::optional<AnchorPole> anchor,
+           Span<const Real, 2> input, Span<Real, 2> output, Span<Real, 2> uncertainty,
+           const Options& options) {
+    const std::int64_t batch = input.extent(0);
+    const Frequencies nodes = layout_.nodes;
+    const Index width = layout_.by_fft ? Fast::row_length(nodes.count) : nodes.count;
+    detail::Scratch<ExecutionSpace> scratch(space_, options);
+    const auto summaries = scratch.template take<Summary<Real>>(batch);
+    const auto interior = scratch.template take<Real>(batch, width);
+    const auto sums =
+        scratch.template take<Real>(batch, layout_.by_fft ? width : layout_.poles.count);
+    if (layout_.by_fft && !convolution_) {
+      convolution_ =
+          std::make_unique<Fast>(space_, nodes, layout_.rule, sums.data(), scratch.silent_stage());
+    }
+    if (!ends_problem_ || !ends_problem_->same_ends(problem)) tabulate_ends(problem);
+
+    split_off_ends(space_, problem, nodes,
+                   Integrand<Real>{input, problem.given == Given::reflectance}, summaries,
+                   interior);
+    sum_interior(call, problem.mirror(), interior, sums, scratch);
+    const Integral<Real> integral{sums, summaries, ends_.data()};
+    if (anchor && layout_.rule == KramersKronigRule::linear) {
+      anchor_anywhere(call, problem, *anchor, interior, summaries, scratch);
+    } else if (anchor) {
+      anchor_between_nodes(*anchor, integral);
+    }
+    finish(problem, integral, output);
+    if (uncertainty.size() > 0) {
+      estimate_uncertainty(space_, problem, nodes, layout_.poles, anchor ? anchor->pole : -1,
+                           summaries, uncertainty);
+    }
+    if (layout_.by_fft && options.progress) {
+      space_.fence();
+      call.report(options.progress, 1);
+    }
+  }
+
+  void tabulate_ends(const Problem& problem) {
+    BothEnds<Real>* const ends = ends_.data();
+    const Layout layout = layout_;
+    detail::for_each(
+        "pairfold::kramers_kronig::ends", space_, layout.poles.count,
+        KOKKOS_LAMBDA(std::int64_t i) {
+          const BothEnds<double> both =
+              problem.end_integrals(layout.nodes, layout.poles(static_cast<Index>(i)));
+          ends[i] = {static_cast<Real>(both.low), static_cast<Real>(both.high)};
+        });
+    ends_problem_ = problem;
+  }
+
+  void sum_interior(const detail::Call& call, double mirror, Span<Real, 2> interior,
+                    Span<Real, 2> sums, detail::Scratch<ExecutionSpace>& scratch) {
+    const bool linear = layout_.rule == KramersKronigRule::linear;
+    const UniformSpectra<Real> uniform{layout_.nodes, interior, mirror};
+    if (layout_.by_fft) {
+      convolution_->apply(interior, mirror, sums, scratch.silent_stage());
+    } else if (linear) {
+      sum_segments(call, space_, layout_.nodes, interior, layout_.poles, mirror, sums,
+                   scratch.stage(0, 1));
+    } else {
+      sum_groups(call, space_, uniform, sums, scratch.stage(0, 1));
+    }
+    if (!linear) add_pole_terms(space_, uniform, sums);
+  }
+
+  void anchor_anywhere(const detail::Call& call, const Problem& problem, AnchorPole anchor,
+                       Span<Real, 2> interior, Span<Summary<Real>, 1> summaries,
+                       detail::Scratch<ExecutionSpace>& scratch) {
+    const Frequencies nodes = layout_.nodes;
+    const auto sums = scratch.template take<Real>(summaries.size(), 1);
+    sum_segments(call, space_, nodes, interior, {nullptr, anchor.pole, 1}, 1, sums,
+                 scratch.silent_stage());
+    detail::for_each(
+        "pairfold::kramers_kronig::anchor", space_, summaries.size(),
+        KOKKOS_LAMBDA(std::int64_t b) {
+          const BothEnds<double> ends = problem.end_integrals(nodes, anchor.pole);
+          Summary<Real>& s = summaries(b);
+          const double there = sums(b, 0) + s.heights.low * ends.low + s.heights.high * ends.high;
+          s.offset = static_cast<Real>(anchor.value - there / detail::pi);
+        });
+  }
+
+  /// The corrected rule has values at the nodes only.
+  void anchor_between_nodes(AnchorPole anchor, Integral<Real> integral) {
+    const double place = anchor.pole - layout_.nodes.first;
+    const Index below = std::clamp(static_cast<Index>(place), 0, layout_.nodes.count - 2);
+    const double along = place - below;
+    detail::for_each(
+        "pairfold::kramers_kronig::anchor", space_, integral.summaries.size(),
+        KOKKOS_LAMBDA(std::int64_t number) {
+          const auto b = static_cast<Index>(number);
+          const double there = (1 - along) * integral(b, below) + along * integral(b, below + 1);
+          integral.summaries(b).offset = static_cast<Real>(anchor.value - there / detail::pi);
+        });
+  }
+
+  void finish(const Problem& problem, Integral<Real> integral, Span<Real, 2> output) {
+    const auto factor = static_cast<Real>(problem.mirror() / detail::pi);
+    for_each_cell(
+        "pairfold::kramers_kronig::finish", space_, output.extent(0), output.extent(1),
+        KOKKOS_LAMBDA(Index b, Index i) {
+          output(b, i) = integral.summaries(b).offset + factor * integral(b, i);
+        });
+
+    const BothEnds<double> slopes = problem.log_slopes;
+    if (slopes.low == 0 && slopes.high == 0) return;
+    const Layout layout = layout_;
+    detail::for_each(
+        "pairfold::kramers_kronig::logarithmic_tails", space_, output.extent(1),
+        KOKKOS_LAMBDA(std::int64_t i) {
+          const double pole = layout.poles(static_cast<Index>(i));
+          const double tails = slopes.low * End::of(layout.nodes, false).logarithmic_tail(pole) +
+                               slopes.high * End::of(layout.nodes, true).logarithmic_tail(pole);
+          for (std::int64_t b = 0; b < output.extent(0); ++b) {
+            output(b, i) += factor * static_cast<Real>(tails);
+          }
+        });
+  }
+
+ private:
+  using Fast = Convolution<ExecutionSpace, Real>;
+
+  ExecutionSpace space_;
+  Layout layout_;
+  Table<BothEnds<Real>, ExecutionSpace> ends_;
+  std::optional<Problem> ends_problem_;
+  std::unique_ptr<Fast> convolution_;
+};
+
+}  // namespace pairfold::kk

@@ -1,0 +1,56 @@
+// The plain values that describe a Kramers-Kronig transform. They need no Kokkos.
+#pragma once
+
+#include <cstdint>
+
+namespace pairfold {
+
+/// The most points on a spectrum's axis, and the most output points.
+inline constexpr std::int64_t most_spectrum_points = std::int64_t{1} << 24;
+
+/// The unit of a spectrum's axis. Only `extinction` needs the scale; for the transforms, `per_cm`
+/// serves for anything proportional to frequency and `um` for any wavelength.
+enum class AxisUnit { per_cm, um, nm, eV, THz };
+
+constexpr bool is_wavelength(AxisUnit unit) { return unit == AxisUnit::um || unit == AxisUnit::nm; }
+
+/// The axis start + i step, for i from 0 to count - 1. The step may be negative.
+struct UniformGrid {
+  double start = 0;
+  double step = 1;
+  std::int64_t count = 0;
+};
+
+enum class KramersKronigRule {
+  linear,    ///< The exact integral of straight lines between the points, on any axis.
+  corrected  ///< The trapezoidal rule corrected at the pole, for even steps in frequency.
+};
+
+/// How a spectrum goes on beyond one end of its axis.
+struct Tail {
+  enum class Shape {
+    automatic,  ///< A taper for an imaginary part; constant for a real part or a reflectance.
+    taper,      ///< A straight line to zero over one more step.
+    power       ///< In proportion to frequency^exponent.
+  };
+
+  Shape shape = Shape::automatic;
+  double exponent = 0;  ///< A multiple of 1/2, from -8 to 8.
+
+  static constexpr Tail taper() { return {Shape::taper, 0}; }
+  static constexpr Tail power(double exponent) { return {Shape::power, exponent}; }
+};
+
+/// A known value of the real part, at a point x in the axis's unit.
+struct Anchor {
+  double x = 0;
+  double value = 0;
+};
+
+/// What was measured through a film.
+enum class Attenuation {
+  absorbance,    ///< -log10 of the transmittance.
+  transmittance  ///< As a fraction, not a percentage.
+};
+
+}  // namespace pairfold

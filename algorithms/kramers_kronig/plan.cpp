@@ -1,0 +1,139 @@
+#include <pairfold/kramers_kronig.hpp>
+
+#include <variant>
+
+#include "solver.hpp"
+
+namespace pairfold {
+namespace {
+
+using kk::Given;
+
+std::vector<double> copy_points(const char* name, Span<const double, 1> points) {
+  kk::require_point_count(name, points.extent(0));
+  if (points.size() > 0 && !points.reach().host) {
+    throw Error(std::string("pairfold::KramersKronigPlan: ") + name + " must be in host memory");
+  }
+  std::vector<double> copy(points.size());
+  for (std::int64_t i = 0; i < points.size(); ++i) copy[i] = points(i);
+  return copy;
+}
+
+std::optional<std::vector<double>> checked_poles(const detail::Call& call, const kk::Grid& grid,
+                                                 const KramersKronigSettings& settings) {
+  const bool corrected = settings.rule == KramersKronigRule::corrected;
+  if (corrected && !grid.uniform()) call.fail("the corrected rule needs even steps in frequency");
+  if (detail::left_out(settings.output_points)) return {};
+  if (corrected) call.fail("the corrected rule takes no output_points");
+  if (grid.count() == 0) call.fail("there are output_points, but x is empty");
+  std::vector<double> poles = copy_points("output_points", settings.output_points);
+  for (double& x : poles) x = grid.pole_at(x, "pairfold::KramersKronigPlan: an output point");
+  return poles;
+}
+
+}  // namespace
+
+struct KramersKronigPlan::State {
+  template <class ExecutionSpace>
+  using On = std::unique_ptr<kk::Solver<ExecutionSpace>>;
+
+  std::conditional_t<std::is_same_v<Space::Device, Space::Host>, std::variant<On<Space::Host>>,
+                     std::variant<On<Space::Device>, On<Space::Host>>>
+      solver;
+
+  State(const Space& space, kk::Grid grid, const KramersKronigSettings& settings) {
+    const detail::Call call("pairfold::KramersKronigPlan");
+    const auto poles = checked_poles(call, grid, settings);
+    space.visit([&](const auto& instance) {
+      using Solver = kk::Solver<std::decay_t<decltype(instance)>>;
+      solver = std::make_unique<Solver>(instance, std::move(grid), poles, settings);
+    });
+  }
+
+  template <class Real>
+  void transform(Given given, Span<const Real, 2> input, Span<Real, 2> output,
+                 Span<Real, 2> uncertainty, const KramersKronigOptions& options) {
+    std::visit([&](auto& on) { on->transform(given, input, output, uncertainty, options); },
+               solver);
+  }
+};
+
+KramersKronigPlan::KramersKronigPlan(const Space& space, Span<const double, 1> x,
+                                     const KramersKronigSettings& settings)
+    : state_(
+          std::make_unique<State>(space, kk::Grid(copy_points("x", x), settings.unit), settings)) {}
+
+KramersKronigPlan::KramersKronigPlan(const Space& space, UniformGrid x,
+                                     const KramersKronigSettings& settings)
+    : state_(std::make_unique<State>(space, kk::Grid(x, settings.unit), settings)) {}
+
+KramersKronigPlan::~KramersKronigPlan() = default;
+KramersKronigPlan::KramersKronigPlan(KramersKronigPlan&&) noexcept = default;
+KramersKronigPlan& KramersKronigPlan::operator=(KramersKronigPlan&&) noexcept = default;
+
+bool KramersKronigPlan::uses_fft() const {
+  return std::visit([](const auto& on) { return on->uses_fft(); }, state_->solver);
+}
+
+void KramersKronigPlan::real_part(Spectra<const double> imaginary, Spectra<double> real,
+                                  Spectra<double> uncertainty,
+                                  const KramersKronigOptions& options) {
+  state_->transform(Given::imaginary_part, imaginary, real, uncertainty, options);
+}
+
+void KramersKronigPlan::real_part(Spectra<const float> imaginary, Spectra<float> real,
+                                  Spectra<float> uncertainty, const KramersKronigOptions& options) {
+  state_->transform(Given::imaginary_part, imaginary, real, uncertainty, options);
+}
+
+void KramersKronigPlan::imaginary_part(Spectra<const double> real, Spectra<double> imaginary,
+                                       Spectra<double> uncertainty,
+                                       const KramersKronigOptions& options) {
+  state_->transform(Given::real_part, real, imaginary, uncertainty, options);
+}
+
+void KramersKronigPlan::imaginary_part(Spectra<const float> real, Spectra<float> imaginary,
+                                       Spectra<float> uncertainty,
+                                       const KramersKronigOptions& options) {
+  state_->transform(Given::real_part, real, imaginary, uncertainty, options);
+}
+
+void KramersKronigPlan::phase(Spectra<const double> reflectance, Spectra<double> phase,
+                              Spectra<double> uncertainty, const KramersKronigOptions& options) {
+  state_->transform(Given::reflectance, reflectance, phase, uncertainty, options);
+}
+
+void KramersKronigPlan::phase(Spectra<const float> reflectance, Spectra<float> phase,
+                              Spectra<float> uncertainty, const KramersKronigOptions& options) {
+  state_->transform(Given::reflectance, reflectance, phase, uncertainty, options);
+}
+
+void KramersKronigPlan::refractive_index(Spectra<const double> reflectance,
+                                         Spectra<const double> phase, Spectra<double> n,
+                                         Spectra<double> k, const SolverOptions& options) {
+  std::visit([&](auto& on) { on->refractive_index(reflectance, phase, n, k, options); },
+             state_->solver);
+}
+
+void KramersKronigPlan::refractive_index(Spectra<const float> reflectance,
+                                         Spectra<const float> phase, Spectra<float> n,
+                                         Spectra<float> k, const SolverOptions& options) {
+  std::visit([&](auto& on) { on->refractive_index(reflectance, phase, n, k, options); },
+             state_->solver);
+}
+
+void KramersKronigPlan::extinction(Attenuation kind, Spectra<const double> measured,
+                                   double thickness, Spectra<double> k,
+                                   const SolverOptions& options) {
+  std::visit([&](auto& on) { on->extinction(kind, measured, thickness, k, options); },
+             state_->solver);
+}
+
+void KramersKronigPlan::extinction(Attenuation kind, Spectra<const float> measured,
+                                   double thickness, Spectra<float> k,
+                                   const SolverOptions& options) {
+  std::visit([&](auto& on) { on->extinction(kind, measured, thickness, k, options); },
+             state_->solver);
+}
+
+}  // namespace pairfold

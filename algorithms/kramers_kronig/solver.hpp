@@ -1,0 +1,155 @@
+// A plan on one execution space. It checks each call's arrays and puts them in the grid's order.
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "checks.hpp"
+#include "grid.hpp"
+#include "integrator.hpp"
+#include "optics.hpp"
+
+namespace pairfold::kk {
+
+template <class ExecutionSpace>
+class Solver {
+ public:
+  /// No `poles` means the grid's own nodes.
+  Solver(const ExecutionSpace& space, Grid grid, const std::optional<std::vector<double>>& poles,
+         const KramersKronigSettings& settings)
+      : space_(space),
+        grid_(std::move(grid)),
+        own_points_(!poles),
+        nodes_(upload(space, grid_.nodes())) {
+    const Frequencies nodes{grid_.uniform() ? nullptr : nodes_.data(), grid_.first(),
+                            static_cast<Index>(grid_.count())};
+    layout_ = {nodes, nodes, settings.rule, settings.allow_fft && grid_.uniform() && own_points_};
+    if (own_points_) return;
+    poles_ = upload(space, *poles);
+    layout_.poles = {poles_.data(), 0, static_cast<Index>(poles->size())};
+    pole_at_zero_ = std::find(poles->begin(), poles->end(), 0.0) != poles->end();
+  }
+
+  ~Solver() { space_.fence(); }  // kernels may still be reading the tables
+  Solver(const Solver&) = delete;
+  Solver& operator=(const Solver&) = delete;
+
+  bool uses_fft() const { return layout_.by_fft; }
+
+  template <class Real>
+  void transform(Given given, Span<const Real, 2> input, Span<Real, 2> output,
+                 Span<Real, 2> uncertainty, const KramersKronigOptions& options) {
+    const detail::Call call("pairfold::kramers_kronig");
+    const auto [input_name, output_name] = array_names(given);
+    const std::int64_t batch = input.extent(0);
+    const std::optional<AnchorPole> anchor = checked_anchor(call, options);
+    const bool below_grid = grid_.first() > 0 && (pole_at_zero_ || (anchor && anchor->pole == 0));
+    const Problem problem =
+        checked_problem(call, given, layout_.rule, layout_.nodes.count, below_grid, options);
+    require_spectra(call, input_name, input, options);
+    call.require_array(space_, output_name, output, {batch, layout_.poles.count});
+    if (!detail::left_out(uncertainty)) {
+      call.require_array(space_, "uncertainty", uncertainty, {batch, layout_.poles.count});
+    }
+    if (output.size() == 0) return;
+    if (options.check_finite && given == Given::reflectance) require_reflectance(call, input);
+    if (options.check_finite && given == Given::imaginary_part) require_odd(call, rising(input));
+
+    auto& integrator = std::get<std::optional<Integrator<ExecutionSpace, Real>>>(integrators_);
+    if (!integrator) integrator.emplace(space_, layout_);
+    Options inner = static_cast<const Options&>(options);
+    if (inner.workspace == nullptr) inner.workspace = &workspace_;
+    integrator->run(call, problem, anchor, rising(input), own_points_ ? rising(output) : output,
+                    own_points_ ? rising(uncertainty) : uncertainty, inner);
+  }
+
+  template <class Real>
+  void refractive_index(Span<const Real, 2> reflectance, Span<const Real, 2> phase, Span<Real, 2> n,
+                        Span<Real, 2> k, const SolverOptions& options) {
+    const detail::Call call("pairfold::kramers_kronig");
+    const std::initializer_list<std::int64_t> shape{reflectance.extent(0), grid_.count()};
+    require_spectra(call, "reflectance", reflectance, options);
+    detail::require_input(call, space_, "phase", phase, shape, options);
+    call.require_array(space_, "n", n, shape);
+    call.require_array(space_, "k", k, shape);
+    if (options.check_finite) require_reflectance(call, reflectance);
+    convert_to_index(space_, reflectance, phase, n, k);
+  }
+
+  template <class Real>
+  void extinction(Attenuation kind, Span<const Real, 2> measured, double thickness, Span<Real, 2> k,
+                  const SolverOptions& options) {
+    const detail::Call call("pairfold::kramers_kronig");
+    call.require("thickness", thickness, thickness > 0, "above 0");
+    require_spectra(call, "measured", measured, options);
+    call.require_array(space_, "k", k, {measured.extent(0), grid_.count()});
+    if (options.check_finite && kind == Attenuation::transmittance) {
+      detail::require_each(call, space_, "measured", measured,
+                           IsBetween{0, backends::infinity<double>}, "is not above 0");
+    }
+    convert_to_extinction(space_, kind, layout_.nodes, thickness * grid_.wavenumber_scale(),
+                          rising(measured), rising(k));
+  }
+
+ private:
+  static std::pair<const char*, const char*> array_names(Given given) {
+    if (given == Given::reflectance) return {"reflectance", "phase"};
+    if (given == Given::real_part) return {"real", "imaginary"};
+    return {"imaginary", "real"};
+  }
+
+  template <class T>
+  Span<T, 2> rising(const Span<T, 2>& array) const {
+    return grid_.reversed() ? with_columns_reversed(array) : array;
+  }
+
+  std::optional<AnchorPole> checked_anchor(const detail::Call& call,
+                                           const KramersKronigOptions& options) const {
+    if (!options.anchor || grid_.count() == 0) return {};
+    const double pole = grid_.pole_at(options.anchor->x, "pairfold::kramers_kronig: anchor.x");
+    const double slack = 1e-14 * grid_.last();
+    const bool inside = pole >= grid_.first() - slack && pole <= grid_.last() + slack;
+    call.require("anchor.x", options.anchor->x, inside || layout_.rule == KramersKronigRule::linear,
+                 "inside the axis for the corrected rule");
+    return AnchorPole{pole, options.anchor->value};
+  }
+
+  template <class Real>
+  void require_spectra(const detail::Call& call, const char* name, Span<const Real, 2> spectra,
+                       const SolverOptions& options) const {
+    detail::require_input(call, space_, name, spectra, {detail::Call::any, grid_.count()}, options);
+  }
+
+  template <class Real>
+  void require_reflectance(const detail::Call& call, Span<const Real, 2> reflectance) const {
+    detail::require_each(call, space_, "reflectance", reflectance, IsBetween{0, 1},
+                         "is not between 0 and 1");
+  }
+
+  template <class Real>
+  void require_odd(const detail::Call& call, Span<const Real, 2> imaginary) const {
+    if (grid_.first() > 0) return;
+    const Span<const Real, 1> at_zero(imaginary.data(), {imaginary.extent(0)},
+                                      {imaginary.stride(0)}, imaginary.reach());
+    const std::int64_t b = detail::first_breach(space_, at_zero, IsZero{});
+    if (b >= at_zero.size()) return;
+    call.fail("imaginary must be 0 at zero frequency, but is not in spectrum " + std::to_string(b));
+  }
+
+  ExecutionSpace space_;
+  Grid grid_;
+  bool own_points_;
+  bool pole_at_zero_ = false;
+  Table<double, ExecutionSpace> nodes_;
+  Table<double, ExecutionSpace> poles_;
+  Layout layout_{};
+  Workspace workspace_;
+  std::tuple<std::optional<Integrator<ExecutionSpace, float>>,
+             std::optional<Integrator<ExecutionSpace, double>>>
+      integrators_;
+};
+
+}  // namespace pairfold::kk

@@ -1,0 +1,63 @@
+// Batches of complex Fourier transforms: FFTW on the host, and cuFFT on CUDA.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <cstdint>
+#include <type_traits>
+
+#include <pairfold/backends/fft_plans.hpp>
+#include <pairfold/backends/shape.hpp>
+
+namespace pairfold::backends {
+
+/// out[k] = sum over j of in[j] exp(-+ 2 pi i j k / n) along each axis, with the minus for
+/// `forward`. Neither direction divides by n.
+///
+/// Both arrays hold `shape.batch` transforms one after another, start on a multiple of 16 bytes and
+/// do not overlap. `in` is left as it is. A transform runs on the instance without a fence, and on
+/// the host each member of a batch goes to one thread, so their number cannot change a result.
+template <class ExecutionSpace, class Real, bool OnHost = runs_on_host<ExecutionSpace>>
+class Fft;
+
+template <class ExecutionSpace, class Real>
+class Fft<ExecutionSpace, Real, true> {
+ public:
+  using Value = Kokkos::complex<Real>;
+
+  Fft(const ExecutionSpace& space, const FftShape& shape)
+      : space_(space), shape_(shape), plan_(shape) {}
+
+  void forward(const Value* in, Value* out) const { run(FftDirection::forward, in, out); }
+  void backward(const Value* in, Value* out) const { run(FftDirection::backward, in, out); }
+
+ private:
+  void run(FftDirection direction, const Value* in, Value* out) const {
+    const std::int64_t size = shape_.rows * shape_.columns;
+    const auto one = [=, &plan = plan_](std::int64_t member) {
+      plan.run(direction, in + member * size, out + member * size);
+    };
+    Kokkos::parallel_for("pairfold::fft", Range<ExecutionSpace>(space_, 0, shape_.batch), one);
+  }
+
+  ExecutionSpace space_;
+  FftShape shape_;
+  FftwPlan<Real> plan_;
+};
+
+#if defined(KOKKOS_ENABLE_CUDA)
+template <class Real>
+class Fft<Kokkos::Cuda, Real, false> {
+ public:
+  using Value = Kokkos::complex<Real>;
+
+  Fft(const Kokkos::Cuda& space, const FftShape& shape) : plan_(shape, space.cuda_stream()) {}
+
+  void forward(const Value* in, Value* out) const { plan_.run(FftDirection::forward, in, out); }
+  void backward(const Value* in, Value* out) const { plan_.run(FftDirection::backward, in, out); }
+
+ private:
+  CufftPlan<Real> plan_;
+};
+#endif
+
+}  // namespace pairfold::backends

@@ -1,0 +1,31 @@
+// What the words in a file say about a spectrum's axis and values.
+#pragma once
+
+#include <pairfold/kramers_kronig/terms.hpp>
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace pairfold::io {
+
+struct Unit {
+  std::string name;  ///< "cm-1", "keV"; or "wavelength" if that is all that is known.
+  AxisUnit base = AxisUnit::per_cm;
+  double size = 1;  ///< In `base`; 0 if it is not known.
+};
+
+/// The unit in a label such as "Energy (eV)", "wavelength_um" or "1/CM".
+std::optional<Unit> unit_in(std::string_view label);
+
+enum class Quantity { k, n, eps2, eps1, absorbance, transmittance, reflectance, other };
+
+/// The quantity that a label such as "k", "Abs" or "%T" names. `other` is for those that are known
+/// to be none of the rest, such as an intensity.
+std::optional<Quantity> quantity_in(std::string_view label);
+
+bool says_percent(std::string_view label);
+
+std::string name_of(Quantity quantity);
+
+}  // namespace pairfold::io

@@ -1,0 +1,161 @@
+// Kramers-Kronig by FFT and by the direct sum, beside SciPy and kkcalc.
+#include <pairfold/kramers_kronig.hpp>
+
+#include <unistd.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+
+#include <pairfold/io/table.hpp>
+#include <pairfold/reference/transfer.hpp>
+
+#include "../contest.hpp"
+
+namespace pairfold::perf {
+namespace {
+
+using Device = Kokkos::DefaultExecutionSpace;
+using Column = reference::Matrix<double>;
+using Rule = KramersKronigRule;
+
+/// `batch` copies of a spectrum on the device, and their n - n_inf.
+template <class Real>
+struct Job {
+  Kokkos::View<Real**, Kokkos::LayoutRight> k;
+  Kokkos::View<Real**, Kokkos::LayoutRight> n;
+
+  explicit Job(const Column& values, int batch = 1)
+      : k(reference::upload(reference::Matrix<Real>::from(batch, values.rows,
+                                                          [&](int, int i) { return values(i); }))),
+        n("n", batch, values.rows) {}
+
+  void run(KramersKronigPlan& plan) const { plan.real_part(k, n, {}, {{}, 0}); }
+  Column result() const { return Column(reference::download(Kokkos::subview(n, 0, Kokkos::ALL))); }
+};
+
+/// Hands the problem and pairfold's answer to a peer, which fails unless it agrees.
+class Handover {
+ public:
+  Handover(const Column& x, const Column& k, const Column& n) {
+    std::ofstream file(path_, std::ios::binary);
+    for (const Column* column : {&x, &k, &n}) {
+      file.write(reinterpret_cast<const char*>(column->values.data()),
+                 static_cast<std::streamsize>(column->values.size() * sizeof(double)));
+    }
+    setenv("PAIRFOLD_KK_SPECTRUM", path_.c_str(), 1);
+  }
+  ~Handover() { unlink(path_.c_str()); }
+  Handover(const Handover&) = delete;
+  Handover& operator=(const Handover&) = delete;
+
+  static Rival peer(const std::string& name) {
+    return python_peer(name, name + R"( "$PAIRFOLD_KK_SPECTRUM")", PAIRFOLD_KK_PEERS);
+  }
+
+ private:
+  std::filesystem::path path_ =
+      std::filesystem::temp_directory_path() / ("pairfold-kk-" + std::to_string(getpid()));
+};
+
+std::complex<double> band(double x) { return 1400.0 / std::complex(2800 * 2800 - x * x, -50 * x); }
+
+Column points_of(const UniformGrid& grid) {
+  return Column::from(static_cast<int>(grid.count), 1,
+                      [&](int i, int) { return grid.start + i * grid.step; });
+}
+
+Column band_at(const Column& x) {
+  return Column::from(x.rows, 1, [&](int i, int) { return band(x(i)).imag(); });
+}
+
+constexpr UniformGrid fine_grid{2450, 0.01, 90001};
+
+void uniform_versus(benchmark::State& state) {
+  const Column x = points_of(fine_grid);
+  const Job<double> job(band_at(x));
+  KramersKronigPlan by_fft(Device{}, fine_grid, {AxisUnit::per_cm, Rule::corrected});
+  KramersKronigPlan direct(Device{}, fine_grid, {AxisUnit::per_cm, Rule::corrected, {}, false});
+  job.run(direct);
+  const Column expected = job.result();
+  job.run(by_fft);
+  report_error(state, error_over_peak(job.result(), expected), 1e-12);
+
+  const Handover handover(x, band_at(x), job.result());
+  const Rival direct_sum{"direct", [&] { return once_seconds([&] { job.run(direct); }); }};
+  hold_contest(state, [&] { job.run(by_fft); }, {Handover::peer("scipy"), direct_sum});
+}
+
+/// The linear rule, checked against its direct sum at a few points.
+template <class Real>
+void uniform_alone(benchmark::State& state, UniformGrid grid, int batch, bool fresh_plans) {
+  const Job<Real> job(band_at(points_of(grid)), batch);
+  {
+    KramersKronigPlan plan(Device{}, grid);
+    const auto run = [&] {
+      if (fresh_plans) plan = KramersKronigPlan(Device{}, grid);
+      job.run(plan);
+    };
+    hold_contest(state, run, {});
+    state.counters["peak_MB"] = peak_megabytes();
+  }
+  const int every = static_cast<int>(grid.count / 15);
+  const Column at = points_of(grid).every(every);
+  const Kokkos::View<Real*> expected("expected", at.rows);
+  KramersKronigPlan(Device{}, grid, {AxisUnit::per_cm, Rule::linear, {at.values.data(), {at.rows}}})
+      .real_part(Kokkos::subview(job.k, 0, Kokkos::ALL), expected, {}, {{}, 0});
+  report_error(state, error_over_peak(job.result().every(every), reference::download(expected)),
+               sizeof(Real) == sizeof(float) ? 1e-4 : 1e-10);
+}
+
+/// The time includes making the plan, since kkcalc has none.
+template <class Real>
+void silicon(benchmark::State& state, int batch, bool versus) {
+  const char* cases = std::getenv("PAIRFOLD_CASES");
+  if (cases == nullptr) return state.SkipWithError("PAIRFOLD_CASES is not set");
+  const io::Table table =
+      io::read_table(std::filesystem::path(cases) / "kramers_kronig/public/si_franta2017_300K.csv");
+  const int count = static_cast<int>(table.rows());
+  const auto x = Column::from(count, 1, [&](int i, int) { return 1 / table(count - 1 - i, 0); });
+  const auto k = Column::from(count, 1, [&](int i, int) { return table(count - 1 - i, 2); });
+  const Job<Real> job(k, batch);
+  const auto run = [&] {
+    KramersKronigPlan plan(Device{}, Span<const double, 1>(x.values.data(), {count}));
+    job.run(plan);
+  };
+  run();
+  const Handover handover(x, k, job.result());
+  hold_contest(state, run, versus ? std::vector{Handover::peer("kkcalc")} : std::vector<Rival>{});
+
+  const auto n = Column::from(count, 1, [&](int i, int) { return table(count - 1 - i, 1) - 1; });
+  const auto inner = [&](const Column& all) { return all.block(count / 5, count * 3 / 5, 0, 1); };
+  report_error(state, error_over_peak(inner(job.result()), inner(n)), 2e-3);
+}
+
+template <class Real>
+void add_alone(const std::string& type) {
+  add_benchmark("alone/uniform/" + type,
+                [](auto& state) { uniform_alone<Real>(state, fine_grid, 1, false); });
+  add_benchmark("alone/uniform_with_plan/" + type,
+                [](auto& state) { uniform_alone<Real>(state, fine_grid, 1, true); });
+  add_benchmark("alone/uniform_batch/" + type, [](auto& state) {
+    uniform_alone<Real>(state, {400, 2, 1801}, 1000, false);
+  });
+  add_benchmark("alone/silicon/" + type, [](auto& state) { silicon<Real>(state, 1, false); });
+  add_benchmark("alone/silicon_batch/" + type,
+                [](auto& state) { silicon<Real>(state, 16, false); });
+}
+
+}  // namespace
+
+void add_benchmarks() {
+  add_benchmark("versus/uniform", uniform_versus);
+  add_benchmark("versus/silicon", [](auto& state) { silicon<double>(state, 1, true); });
+  add_alone<double>("double");
+  add_alone<float>("float");
+  add_benchmark("alone/ten_million", [](auto& state) {
+    uniform_alone<double>(state, {2450, 9e-5, 10'000'000}, 1, false);
+  });
+}
+
+}  // namespace pairfold::perf
