@@ -67,7 +67,8 @@ void destroy_plans(void* first, void* second) {
 
 std::int64_t fast_fft_length(std::int64_t least) {
   std::int64_t best = std::numeric_limits<std::int64_t>::max();
-  for (std::int64_t length : {1, 3, 5, 15, 25, 45, 75, 125}) {
+  // FFTW's estimated plans are slower with factors of 3 than with 5 and 7.
+  for (std::int64_t length : {1, 5, 7, 25, 35, 125, 175, 375, 625}) {
     while (length < least) length *= 2;
     best = std::min(best, length);
   }

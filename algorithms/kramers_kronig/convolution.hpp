@@ -21,7 +21,7 @@
 
 namespace pairfold::kk {
 
-inline constexpr int parts = 8;
+inline constexpr int parts = 16;
 
 /// Kokkos::complex is copied whole, which keeps a loop over it from vectorising.
 template <class Real>
@@ -30,12 +30,23 @@ struct Phasor {
   Real im;
 
   PAIRFOLD_INLINE Phasor operator+(Phasor b) const { return {re + b.re, im + b.im}; }
+  PAIRFOLD_INLINE Phasor operator-(Phasor b) const { return {re - b.re, im - b.im}; }
   PAIRFOLD_INLINE Phasor operator*(Real b) const { return {re * b, im * b}; }
   PAIRFOLD_INLINE Phasor operator*(Phasor b) const {
     return {re * b.re - im * b.im, re * b.im + im * b.re};
   }
   PAIRFOLD_INLINE Phasor conjugate() const { return {re, -im}; }
+  PAIRFOLD_INLINE Phasor times_i() const { return {-im, re}; }
 };
+
+/// The sums over r of i^(j r) z[r], for j from 0 to 3.
+template <class Real>
+PAIRFOLD_INLINE Vec<Phasor<Real>, 4> quarter_turns(const Vec<Phasor<Real>, 4>& z) {
+  const Phasor<Real> even = z[0] + z[2];
+  const Phasor<Real> odd = z[1] + z[3];
+  const Phasor<Real> turned = (z[1] - z[3]).times_i();
+  return {even + odd, (z[0] - z[2]) + turned, even - odd, (z[0] - z[2]) - turned};
+}
 
 /// Complex numbers in memory, as the FFT takes them.
 template <class Real>
@@ -53,7 +64,8 @@ struct Phasors {
 };
 
 /// Circle p holds the roots r_p exp(-2 pi i k / M), where M = L / parts and r_p^L = i. On it z^M is
-/// constant, so a polynomial folds into M coefficients.
+/// constant, so a polynomial folds into M coefficients. That constant turns by i from one circle to
+/// the one parts / 4 further on, so four circles share their products.
 template <class Real>
 struct Circles {
   Index length;                   // M
@@ -77,10 +89,17 @@ struct Fold {
 
   PAIRFOLD_INLINE void operator()(Index b, Index m) const {
     const auto column = Vec<Real, parts>::from([&](int q) { return f[circles.at(b, q, m)]; });
-    detail::unroll<parts>([&](int p) {
-      Phasor<Real> sum{column[0], 0};
-      detail::unroll<parts - 1>([&](int q) { sum = sum + circles.fold(p, q + 1) * column[q + 1]; });
-      folded.store(circles.at(b, p, m), sum * circles.twists[circles.at(0, p, m)]);
+    detail::unroll<parts / 4>([&](int first) {
+      Vec<Phasor<Real>, 4> sums{};
+      detail::unroll<parts>([&](int q) {
+        const Phasor<Real> term = circles.fold(first, q) * column[q];
+        sums[q % 4] = q < 4 ? term : sums[q % 4] + term;
+      });
+      const auto turned = quarter_turns(sums);
+      detail::unroll<4>([&](int j) {
+        const int p = first + j * parts / 4;
+        folded.store(circles.at(b, p, m), turned[j] * circles.twists[circles.at(0, p, m)]);
+      });
     });
   }
 };
@@ -94,12 +113,13 @@ struct Unfold {
 
   PAIRFOLD_INLINE void operator()(Index b, Index m) const {
     Vec<Real, parts> column{};
-    detail::unroll<parts>([&](int p) {
-      const Phasor<Real> z =
-          folded[circles.at(b, p, m)] * circles.twists[circles.at(0, p, m)].conjugate();
-      detail::unroll<parts>([&](int q) {
-        column[q] = column[q] + z.re * circles.fold(p, q).re + z.im * circles.fold(p, q).im;
-      });
+    detail::unroll<parts / 4>([&](int first) {
+      const auto turned = quarter_turns(Vec<Phasor<Real>, 4>::from([&](int j) {
+        const int p = first + j * parts / 4;
+        return folded[circles.at(b, p, m)].conjugate() * circles.twists[circles.at(0, p, m)];
+      }));
+      detail::unroll<parts>(
+          [&](int q) { column[q] += (circles.fold(first, q) * turned[q % 4]).re; });
     });
     detail::unroll<parts>([&](int q) { y[circles.at(b, q, m)] = column[q]; });
   }
@@ -209,7 +229,7 @@ class Convolution {
         KOKKOS_LAMBDA(Index, Index k) {
           if (row == 0) toeplitz[k] = 2 * values[k].im;
           if (row == 1) hankel.store(k, values[k]);
-          if (row == 2) hankel.store(k, hankel[k] + Phasor<Real>{0, 1} * values[k]);
+          if (row == 2) hankel.store(k, hankel[k] + values[k].times_i());
         });
   }
 
@@ -221,8 +241,8 @@ class Convolution {
         "pairfold::kramers_kronig::multiply", space_, batch, length,
         KOKKOS_LAMBDA(Index b, Index k) {
           const Phasor<Real> f = values[b * length + k];
-          const Phasor<Real> i_f{-f.im, f.re};
-          values.store(b * length + k, i_f * toeplitz[k] + hankel[k] * f.conjugate() * mirror);
+          values.store(b * length + k,
+                       f.times_i() * toeplitz[k] + hankel[k] * f.conjugate() * mirror);
         });
   }
 

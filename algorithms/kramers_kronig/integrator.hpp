@@ -29,11 +29,11 @@ template <class Real>
 struct Integral {
   Span<Real, 2> sums;
   Span<Summary<Real>, 1> summaries;
-  const BothEnds<Real>* ends;
+  Span<Real, 2> ends;  // low and high, at each pole
 
   PAIRFOLD_INLINE Real operator()(Index b, Index i) const {
     const BothEnds<Real>& heights = summaries(b).heights;
-    return sums(b, i) + heights.low * ends[i].low + heights.high * ends[i].high;
+    return sums(b, i) + heights.low * ends(0, i) + heights.high * ends(1, i);
   }
 };
 
@@ -42,9 +42,7 @@ template <class ExecutionSpace, class Real>
 class Integrator {
  public:
   Integrator(const ExecutionSpace& space, const Layout& layout)
-      : space_(space),
-        layout_(layout),
-        ends_(make_table<BothEnds<Real>>(space, layout.poles.count)) {}
+      : space_(space), layout_(layout), ends_(make_table<Real>(space, 2 * layout.poles.count)) {}
 
   /// The arrays follow the layout's order of nodes and poles. `uncertainty` may be empty.
   void run(const detail::Call& call, const Problem& problem, std::optional<AnchorPole> anchor,
@@ -64,11 +62,9 @@ class Integrator {
     }
     if (!ends_problem_ || !ends_problem_->same_ends(problem)) tabulate_ends(problem);
 
-    split_off_ends(space_, problem, nodes,
-                   Integrand<Real>{input, problem.given == Given::reflectance}, summaries,
-                   interior);
+    split_off_ends(space_, problem, nodes, input, summaries, interior);
     sum_interior(call, problem.mirror(), interior, sums, scratch);
-    const Integral<Real> integral{sums, summaries, ends_.data()};
+    const Integral<Real> integral{sums, summaries, ends()};
     if (anchor && layout_.rule == KramersKronigRule::linear) {
       anchor_anywhere(call, problem, *anchor, interior, summaries, scratch);
     } else if (anchor) {
@@ -85,15 +81,16 @@ class Integrator {
     }
   }
 
+  Span<Real, 2> ends() const { return {ends_.data(), {2, layout_.poles.count}}; }
+
   void tabulate_ends(const Problem& problem) {
-    BothEnds<Real>* const ends = ends_.data();
+    const Span<Real, 2> table = ends();
     const Layout layout = layout_;
-    detail::for_each(
-        "pairfold::kramers_kronig::ends", space_, layout.poles.count,
-        KOKKOS_LAMBDA(std::int64_t i) {
-          const BothEnds<double> both =
-              problem.end_integrals(layout.nodes, layout.poles(static_cast<Index>(i)));
-          ends[i] = {static_cast<Real>(both.low), static_cast<Real>(both.high)};
+    for_each_cell(
+        "pairfold::kramers_kronig::ends", space_, 2, layout.poles.count,
+        KOKKOS_LAMBDA(Index high, Index i) {
+          const End end = problem.end(layout.nodes, high == 1);
+          table(high, i) = static_cast<Real>(problem.end_integral(end, layout.poles(i)));
         });
     ends_problem_ = problem;
   }
@@ -123,9 +120,10 @@ class Integrator {
     detail::for_each(
         "pairfold::kramers_kronig::anchor", space_, summaries.size(),
         KOKKOS_LAMBDA(std::int64_t b) {
-          const BothEnds<double> ends = problem.end_integrals(nodes, anchor.pole);
+          const double low = problem.end_integral(problem.end(nodes, false), anchor.pole);
+          const double high = problem.end_integral(problem.end(nodes, true), anchor.pole);
           Summary<Real>& s = summaries(b);
-          const double there = sums(b, 0) + s.heights.low * ends.low + s.heights.high * ends.high;
+          const double there = sums(b, 0) + s.heights.low * low + s.heights.high * high;
           s.offset = static_cast<Real>(anchor.value - there / detail::pi);
         });
   }
@@ -159,8 +157,9 @@ class Integrator {
         "pairfold::kramers_kronig::logarithmic_tails", space_, output.extent(1),
         KOKKOS_LAMBDA(std::int64_t i) {
           const double pole = layout.poles(static_cast<Index>(i));
-          const double tails = slopes.low * End::of(layout.nodes, false).logarithmic_tail(pole) +
-                               slopes.high * End::of(layout.nodes, true).logarithmic_tail(pole);
+          const double tails =
+              slopes.low * problem.end(layout.nodes, false).logarithmic_tail(pole) +
+              slopes.high * problem.end(layout.nodes, true).logarithmic_tail(pole);
           for (std::int64_t b = 0; b < output.extent(0); ++b) {
             output(b, i) += factor * static_cast<Real>(tails);
           }
@@ -172,7 +171,7 @@ class Integrator {
 
   ExecutionSpace space_;
   Layout layout_;
-  Table<BothEnds<Real>, ExecutionSpace> ends_;
+  Table<Real, ExecutionSpace> ends_;
   std::optional<Problem> ends_problem_;
   std::unique_ptr<Fast> convolution_;
 };

@@ -38,32 +38,24 @@ struct Problem {
     return given != Given::imaginary_part && constant(tails.low) && constant(tails.high);
   }
 
-  /// Whether both have the same `end_integrals`.
+  /// Whether both have the same `end_integral`.
   bool same_ends(const Problem& other) const {
     const auto same = [](Tail a, Tail b) { return a.shape == b.shape && a.exponent == b.exponent; };
     return mirror() == other.mirror() && ramp_steps == other.ramp_steps &&
            same(tails.low, other.tails.low) && same(tails.high, other.tails.high);
   }
 
-  /// The integrals of the two ramps with their tails.
-  KOKKOS_FUNCTION BothEnds<double> end_integrals(const Frequencies& nodes, double pole) const {
-    if (ramp_steps == 0) return {0, 0};
+  KOKKOS_FUNCTION End end(const Frequencies& nodes, bool high) const {
     const Index last = nodes.count - 1;
-    return {ramp_integral(nodes(0), nodes(ramp_steps), 1, 0, pole, mirror()) +
-                End::of(nodes, false).tail(tails.low, pole, mirror()),
-            ramp_integral(nodes(last - ramp_steps), nodes(last), 0, 1, pole, mirror()) +
-                End::of(nodes, true).tail(tails.high, pole, mirror())};
+    return high ? End{true, nodes(last), nodes(last) - nodes(last - 1), nodes(last - ramp_steps)}
+                : End{false, nodes(0), nodes(1) - nodes(0), nodes(ramp_steps)};
   }
-};
 
-/// The function under the integral: the input, or ln |r| for a reflectance.
-template <class Real>
-struct Integrand {
-  Span<const Real, 2> input;  // in rising order of frequency
-  bool logarithm;
+  KOKKOS_FUNCTION Tail tail(const End& end) const { return end.high ? tails.high : tails.low; }
 
-  PAIRFOLD_INLINE Real operator()(Index b, Index j) const {
-    return logarithm ? pairfold::log(input(b, j)) / 2 : input(b, j);
+  /// The integral of one end's ramp with its tail.
+  KOKKOS_FUNCTION double end_integral(const End& end, double pole) const {
+    return ramp_steps == 0 ? 0 : end.ramp(pole, mirror()) + end.tail(tail(end), pole, mirror());
   }
 };
 
@@ -79,7 +71,7 @@ struct Summary {
 
 template <class Real>
 KOKKOS_FUNCTION Summary<Real> summarise(const Problem& problem, const Frequencies& nodes,
-                                        const Integrand<Real>& f, Index b) {
+                                        const Span<const Real, 2>& f, Index b) {
   const Index last = nodes.count - 1;
   const bool imaginary = problem.given == Given::imaginary_part;
   const auto at_infinity = static_cast<Real>(problem.at_infinity);
@@ -95,11 +87,19 @@ KOKKOS_FUNCTION Summary<Real> summarise(const Problem& problem, const Frequencie
           imaginary ? at_infinity : 0};
 }
 
-/// Writes each spectrum's summary and its interior, with zeros up to the width of `interior`.
+/// A reflectance stands for ln |r|. Writes each spectrum's summary and its interior, with zeros up
+/// to the width of `interior`.
 template <class ExecutionSpace, class Real>
 void split_off_ends(const ExecutionSpace& space, const Problem& problem, Frequencies nodes,
-                    Integrand<Real> f, Span<Summary<Real>, 1> summaries, Span<Real, 2> interior) {
+                    Span<const Real, 2> f, Span<Summary<Real>, 1> summaries,
+                    Span<Real, 2> interior) {
   const std::int64_t batch = interior.extent(0);
+  if (problem.given == Given::reflectance) {
+    for_each_cell(
+        "pairfold::kramers_kronig::logarithm", space, batch, nodes.count,
+        KOKKOS_LAMBDA(Index b, Index j) { interior(b, j) = pairfold::log(f(b, j)) / 2; });
+    f = interior;
+  }
   detail::for_each(
       "pairfold::kramers_kronig::summarise", space, batch, KOKKOS_LAMBDA(std::int64_t b) {
         summaries(b) = summarise(problem, nodes, f, static_cast<Index>(b));

@@ -83,14 +83,24 @@ PAIRFOLD_INLINE Real touching_distance(Real pole) {
   return pole > 0 ? pole : 1;
 }
 
+/// `segment_integral` outside a vector loop, where a branch can skip the work that a far segment
+/// does not need.
+KOKKOS_INLINE_FUNCTION double lone_segment_integral(const Line<double>& f, double from, double to,
+                                                    double touching) {
+  const double u = f.width / (from + to);
+  if (!(std::abs(u) < 0.2)) return segment_integral(f, from, to, touching);
+  const double excess = atanh_excess(u * u);
+  return f.mean * 2 * (u * excess + u) - f.rise * excess;
+}
+
 /// PV of the integral of f(x) [1/(x - pole) + mirror/(x + pole)] from a to b, where f runs straight
 /// from `left` to `right`.
 PAIRFOLD_INLINE double ramp_integral(double a, double b, double left, double right, double pole,
                                      double mirror) {
   const Line<double> f = line_through(left, right, b - a);
   const double touching = touching_distance(pole);
-  return segment_integral(f, a - pole, b - pole, touching) +
-         mirror * segment_integral(f, a + pole, b + pole, touching);
+  return lone_segment_integral(f, a - pole, b - pole, touching) +
+         mirror * lone_segment_integral(f, a + pole, b + pole, touching);
 }
 
 }  // namespace pairfold::kk

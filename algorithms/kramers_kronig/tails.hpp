@@ -8,9 +8,9 @@
 #include <cmath>
 
 #include <pairfold/detail/constants.hpp>
+#include <pairfold/detail/tiling.hpp>
 #include <pairfold/kramers_kronig/terms.hpp>
 
-#include "arrays.hpp"
 #include "segment.hpp"
 
 namespace pairfold::kk {
@@ -59,20 +59,23 @@ struct End {
   bool high;
   double node;
   double step;  // to its neighbour
+  double foot;  // the node at which its ramp has fallen to 0
 
-  KOKKOS_FUNCTION static End of(const Frequencies& nodes, bool high) {
-    const Index last = nodes.count - 1;
-    return high ? End{true, nodes(last), nodes(last) - nodes(last - 1)}
-                : End{false, nodes(0), nodes(1) - nodes(0)};
+  /// For a straight line from 1 at the end to 0 at `zero`, on either side.
+  PAIRFOLD_INLINE double slope_to(double zero, double pole, double mirror) const {
+    const bool up = zero > node;
+    return ramp_integral(up ? node : zero, up ? zero : node, up ? 1 : 0, up ? 0 : 1, pole, mirror);
+  }
+
+  PAIRFOLD_INLINE double ramp(double pole, double mirror) const {
+    return slope_to(foot, pole, mirror);
   }
 
   /// For f = 1 at the end.
   KOKKOS_FUNCTION double tail(const Tail& shape, double pole, double mirror) const {
-    if (node == 0) return 0;
     if (shape.shape == Tail::Shape::power) return power_tail(shape.exponent, pole, mirror);
-    const double lowest = node - detail::smaller(step, node);
-    return ramp_integral(high ? node : lowest, high ? node + step : node, high ? 1 : 0,
-                         high ? 0 : 1, pole, mirror);
+    if (node == 0) return 0;
+    return slope_to(high ? node + step : node - detail::smaller(step, node), pole, mirror);
   }
 
   /// For f = (x / node)^exponent.

@@ -24,7 +24,7 @@ struct Alternatives {
 KOKKOS_INLINE_FUNCTION Alternatives alternatives(const Problem& problem, const End& end,
                                                  double pole) {
   const double mirror = problem.mirror();
-  const double chosen = end.tail(end.high ? problem.tails.high : problem.tails.low, pole, mirror);
+  const double chosen = end.tail(problem.tail(end), pole, mirror);
   if (mirror < 0) {
     const double constant = end.power_tail(0, pole, mirror) - chosen;
     return {constant, constant, end.logarithmic_tail(pole)};
@@ -48,7 +48,7 @@ void estimate_uncertainty(const ExecutionSpace& space, const Problem& problem, F
   detail::for_each(
       "pairfold::kramers_kronig::uncertainty", space, poles.count, KOKKOS_LAMBDA(std::int64_t i) {
         const auto beyond = [&](bool high) {
-          const End end = End::of(nodes, high);
+          const End end = problem.end(nodes, high);
           const Alternatives here = alternatives(problem, end, poles(static_cast<Index>(i)));
           return anchor < 0 ? here : here - alternatives(problem, end, anchor);
         };

@@ -82,7 +82,8 @@ TEST_F(KkCommand, EvenWavelengthsAreIntegratedOverFrequency) {
   save_spectrum(0.5, 0.02, 5000, unchanged, [](double um) { return oscillator_k(1e4 / um); });
   add_header("Wavelength (µm),k");
   expect_column(
-      result("kk k.csv --n-inf 1.5"), "n", [](double um) { return oscillator_n(1e4 / um); }, 1e-4);
+      result("kk k.csv --n-inf 1.5 --low-tail 1"), "n",
+      [](double um) { return oscillator_n(1e4 / um); }, 1e-4);
 }
 
 TEST_F(KkCommand, GoesInEveryDirection) {
