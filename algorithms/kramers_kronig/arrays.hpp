@@ -19,6 +19,20 @@ struct Frequencies {
   PAIRFOLD_INLINE double operator()(Index j) const {
     return stored != nullptr ? stored[j] : first + j;
   }
+
+  /// How many are below `value`, if they rise.
+  KOKKOS_FUNCTION Index count_below(double value) const {
+    Index low = 0;
+    for (Index high = count; low < high;) {
+      const Index middle = low + (high - low) / 2;
+      if ((*this)(middle) < value) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  }
 };
 
 /// An array that a plan keeps.

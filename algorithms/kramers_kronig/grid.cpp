@@ -66,6 +66,9 @@ bool has_even_steps(const std::vector<double>& rising, double step) {
   return true;
 }
 
+/// How far from its middle a segment may pass for near. In float, frequencies keep 47 bits.
+double reach(double a, double b) { return reach_half_widths * (b - a) / 2 + 1e-13 * b; }
+
 }  // namespace
 
 void require_point_count(const char* name, std::int64_t count) {
@@ -122,6 +125,26 @@ void Grid::adopt_uniform(double lowest, double step) {
 
 double Grid::last() const {
   return uniform() ? first_ + static_cast<double>(count_ - 1) : nodes_.back();
+}
+
+std::vector<double> Grid::highest_reach() const {
+  std::vector<double> highest(uniform() ? 0 : nodes_.size() - 1);
+  double so_far = 0;
+  for (std::size_t j = 0; j < highest.size(); ++j) {
+    so_far = std::max(so_far, (nodes_[j] + nodes_[j + 1]) / 2 + reach(nodes_[j], nodes_[j + 1]));
+    highest[j] = so_far;
+  }
+  return highest;
+}
+
+std::vector<double> Grid::lowest_reach() const {
+  std::vector<double> lowest(uniform() ? 0 : nodes_.size() - 1);
+  double so_far = last();
+  for (std::size_t j = lowest.size(); j-- > 0;) {
+    so_far = std::min(so_far, (nodes_[j] + nodes_[j + 1]) / 2 - reach(nodes_[j], nodes_[j + 1]));
+    lowest[j] = so_far;
+  }
+  return lowest;
 }
 
 double Grid::pole_at(double x, const char* name) const {

@@ -8,6 +8,12 @@
 
 namespace pairfold::kk {
 
+/// A segment is near a pole that is within this many of its half widths of its middle.
+inline constexpr int near_half_widths = 5;
+
+/// Beyond this many it is far, whatever the rounding.
+inline constexpr double reach_half_widths = near_half_widths + 1;
+
 /// Rising frequencies: in steps if they are uniform, and otherwise scaled to end near 1.
 class Grid {
  public:
@@ -25,6 +31,11 @@ class Grid {
   double first() const { return first_; }
   double last() const;
   const std::vector<double>& nodes() const { return nodes_; }
+
+  /// For each segment, the highest pole that it or any below it can be near. Empty if uniform.
+  std::vector<double> highest_reach() const;
+  /// For each segment, the lowest pole that it or any above it can be near. Empty if uniform.
+  std::vector<double> lowest_reach() const;
 
   /// A point of the caller's axis as a frequency on this grid's scale. Throws an Error that starts
   /// with `name` if the sums cannot take it.

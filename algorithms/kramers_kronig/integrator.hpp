@@ -14,6 +14,7 @@ namespace pairfold::kk {
 
 struct Layout {
   Frequencies nodes;
+  Reaches reaches;
   Frequencies poles;
   KramersKronigRule rule;
   bool by_fft;
@@ -81,6 +82,7 @@ class Integrator {
     }
   }
 
+  StraightLines<Real> lines(Span<Real, 2> f) const { return {layout_.nodes, layout_.reaches, f}; }
   Span<Real, 2> ends() const { return {ends_.data(), {2, layout_.poles.count}}; }
 
   void tabulate_ends(const Problem& problem) {
@@ -102,8 +104,7 @@ class Integrator {
     if (layout_.by_fft) {
       convolution_->apply(interior, mirror, sums, scratch.silent_stage());
     } else if (linear) {
-      sum_segments(call, space_, layout_.nodes, interior, layout_.poles, mirror, sums,
-                   scratch.stage(0, 1));
+      sum_segments(call, space_, lines(interior), layout_.poles, mirror, sums, scratch.stage(0, 1));
     } else {
       sum_groups(call, space_, uniform, sums, scratch.stage(0, 1));
     }
@@ -115,7 +116,7 @@ class Integrator {
                        detail::Scratch<ExecutionSpace>& scratch) {
     const Frequencies nodes = layout_.nodes;
     const auto sums = scratch.template take<Real>(summaries.size(), 1);
-    sum_segments(call, space_, nodes, interior, {nullptr, anchor.pole, 1}, 1, sums,
+    sum_segments(call, space_, lines(interior), {nullptr, anchor.pole, 1}, 1, sums,
                  scratch.silent_stage());
     detail::for_each(
         "pairfold::kramers_kronig::anchor", space_, summaries.size(),

@@ -29,42 +29,77 @@ struct Frequency {
 
 template <class Real>
 struct Segment {
-  Frequency<Real> a;
-  Frequency<Real> b;
+  Frequency<Real> start;
   Line<Real> f;
 };
 
 template <class Real>
-struct SegmentTerms {
+struct FarTerms {
   Real mirror;
 
   PAIRFOLD_INLINE Real operator()(const Frequency<Real>& pole, const Segment<Real>& s) const {
-    const Real touching = touching_distance(pole.rounded);
-    return segment_integral(s.f, s.a - pole, s.b - pole, touching) +
-           mirror * segment_integral(s.f, s.a + pole, s.b + pole, touching);
+    return far_integral(s.f, s.start - pole) + mirror * far_integral(s.f, s.start + pole);
+  }
+};
+
+/// The grid's two rising bounds on the poles that each segment can be near.
+struct Reaches {
+  Frequencies highest;
+  Frequencies lowest;
+};
+
+template <class Real>
+struct StraightLines {
+  Frequencies nodes;
+  Reaches reaches;
+  Span<Real, 2> f;
+
+  PAIRFOLD_INLINE Segment<Real> operator()(Index b, Index j) const {
+    return {Frequency<Real>::from(nodes(j)),
+            line_through(f(b, j), f(b, j + 1), static_cast<Real>(nodes(j + 1) - nodes(j)))};
+  }
+
+  /// The few terms that FarTerms leaves out. A segment near the mirrored pole is near the pole too.
+  KOKKOS_FUNCTION double near_terms(Index b, double pole, double mirror) const {
+    const auto rounded_pole = Frequency<Real>::from(pole);
+    const Index end = reaches.lowest.count_below(pole);
+    double sum = 0;
+    for (Index j = reaches.highest.count_below(pole); j < end; ++j) {
+      const Segment<Real> s = (*this)(b, j);
+      const auto term = [&](double at) {
+        const auto line = line_through<double>(f(b, j), f(b, j + 1), nodes(j + 1) - nodes(j));
+        return near_integral(line, nodes(j), nodes(j + 1), at);
+      };
+      if (!is_far(s.f, s.start - rounded_pole)) sum += term(pole);
+      if (!is_far(s.f, s.start + rounded_pole)) sum += mirror * term(-pole);
+    }
+    return sum;
   }
 };
 
 /// sums(b, i) = PV of the integral of f_b(x) [1/(x - pole_i) + mirror/(x + pole_i)] over the grid.
 template <class ExecutionSpace, class Real>
-void sum_segments(const detail::Call& call, const ExecutionSpace& space, Frequencies nodes,
-                  Span<Real, 2> f, Frequencies poles, double mirror, Span<Real, 2> sums,
-                  const Options& options) {
+void sum_segments(const detail::Call& call, const ExecutionSpace& space,
+                  const StraightLines<Real>& lines, Frequencies poles, double mirror,
+                  Span<Real, 2> sums, const Options& options) {
+  const std::int64_t batch = sums.extent(0);
   const auto pole = KOKKOS_LAMBDA(Index i) { return Frequency<Real>::from(poles(i)); };
-  const auto segment = KOKKOS_LAMBDA(Index b, Index j) {
-    return Segment<Real>{
-        Frequency<Real>::from(nodes(j)), Frequency<Real>::from(nodes(j + 1)),
-        line_through(f(b, j), f(b, j + 1), static_cast<Real>(nodes(j + 1) - nodes(j)))};
-  };
-  detail::reduce_within(
-      call, space, SegmentTerms<Real>{static_cast<Real>(mirror)}, computed(poles.count, pole),
-      computed(f.extent(0), nodes.count - 1, segment), batched(sums), Sum{}, options);
+  detail::reduce_within(call, space, FarTerms<Real>{static_cast<Real>(mirror)},
+                        computed(poles.count, pole), computed(batch, lines.nodes.count - 1, lines),
+                        batched(sums), Sum{}, options);
+  for_each_cell(
+      "pairfold::kramers_kronig::near", space, batch, poles.count, KOKKOS_LAMBDA(Index b, Index i) {
+        sums(b, i) += static_cast<Real>(lines.near_terms(b, poles(i), mirror));
+      });
 }
 
 /// The weight of a node at `distance` steps above a pole: the integral of its triangle.
-PAIRFOLD_INLINE double triangle_weight(double distance) {
-  return segment_integral(line_through(0.0, 1.0, 1.0), distance - 1, distance, 1.0) +
-         segment_integral(line_through(1.0, 0.0, 1.0), distance, distance + 1, 1.0);
+KOKKOS_INLINE_FUNCTION double triangle_weight(double distance) {
+  if (std::abs(distance) > 1000) {
+    const double r = 1 / distance;
+    return r * backends::polynomial::horner(r * r, 1.0, 1.0 / 6, 1.0 / 15);
+  }
+  return segment_integral(-1, 0, 0, 1, -distance) + segment_integral(0, 1, 1, 0, -distance);
 }
 
 }  // namespace pairfold::kk

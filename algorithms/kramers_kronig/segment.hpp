@@ -1,27 +1,33 @@
-// The integral of a straight piece of spectrum over a pole, free of cancellation and of branches.
+// The integral of a straight piece of spectrum over a pole. With u = half its width over the
+// distance from the pole to its middle, the PV of the integral of f(x) / (x - pole) is
+//
+//     2 mean atanh(u) - rise (atanh(u) / u - 1)
+//
+// Far from the pole a series in u keeps the digits that the textbook's difference of logarithms
+// loses, and costs less.
 #pragma once
 
 #include <cmath>
 
 #include <pairfold/backends/polynomial_math.hpp>
 
+#include "grid.hpp"
+
 namespace pairfold::kk {
 
-/// f(x) = mean + rise (x - middle) / width
 template <class Real>
 struct Line {
-  Real mean;
+  Real twice_mean;
   Real rise;
-  Real width;
-  Real half_inverse_width;
+  Real half_width;
 };
 
 template <class Real>
 PAIRFOLD_INLINE Line<Real> line_through(Real left, Real right, Real width) {
-  return {left / 2 + right / 2, right - left, width, Real{0.5} / width};
+  return {left + right, right - left, width / 2};
 }
 
-/// atanh(s) / s - 1 as a function of z = s^2, for |s| <= 1/5: Chebyshev fits.
+/// atanh(u) / u - 1 as a function of z = u^2, for |u| <= 1/5: Chebyshev fits.
 PAIRFOLD_INLINE float atanh_excess(float z) {
   return z * backends::polynomial::horner(z, 0.333333567, 0.199895089, 0.149778022);
 }
@@ -33,74 +39,40 @@ PAIRFOLD_INLINE double atanh_excess(double z) {
                                           0.075568404467655996);
 }
 
-/// `value` times 2^octaves, which is within a factor of 3/2 of `goal`. Both are positive.
+/// `from` is the segment's lower end less the pole. Two kernels must agree on this to the bit,
+/// which they do: the only product that a compiler could fuse with a sum is an exact halving.
 template <class Real>
-struct Transposed {
-  Real value;
-  Real octaves;
-};
-
-template <class Real>
-PAIRFOLD_INLINE Transposed<Real> transpose_to(Real goal, Real value) {
-  using backends::polynomial::bit_cast;
-  using F = backends::polynomial::Format<Real>;
-  using Bits = typename F::Bits;
-  // Read as an integer, a positive number is nearly its own logarithm to base 2.
-  constexpr Bits octave = Bits{1} << F::fraction_bits;
-  const Bits shift = (bit_cast<Bits>(goal) - bit_cast<Bits>(value) + octave / 2) & ~(octave - 1);
-  const Bits biased = (shift + bit_cast<Bits>(Real{1})) >> F::fraction_bits;
-  return {bit_cast<Real>(bit_cast<Bits>(value) + shift),
-          bit_cast<Real>(biased | bit_cast<Bits>(F::integers)) - (F::integers + F::bias)};
+PAIRFOLD_INLINE bool is_far(const Line<Real>& f, Real from) {
+  return std::abs(from + f.half_width) > near_half_widths * f.half_width;
 }
 
-/// PV of the integral of f(x) / (x - pole) over a segment whose ends are at `from` and `to` from
-/// the pole. With u = width / (from + to), that is
-///
-///     mean ln|to / from| - rise (atanh(u) / u - 1),   where ln|to / from| = 2 atanh(u).
-///
-/// Far from the pole the series in u serves both terms. Near it, the same series gives the
-/// logarithm once whole octaves are taken out, so either way there is one division.
-///
-/// An end on the pole adds f ln 0, which the piece on its other side takes away again. Both put
-/// `touching` in place of that 0.
+/// The integral if the segment is far, and else 0.
 template <class Real>
-PAIRFOLD_INLINE Real segment_integral(const Line<Real>& f, Real from, Real to, Real touching) {
-  constexpr auto ln2 = static_cast<Real>(0.69314718055994531);
-  const Real sum = from + to;
-  const bool far = std::abs(sum) > 5 * f.width;
-  const Real upper = to == 0 ? touching : std::abs(to);
-  const Transposed<Real> lower = transpose_to(upper, from == 0 ? touching : std::abs(from));
-  const Real s = (far ? f.width : upper - lower.value) / (far ? sum : upper + lower.value);
-  const Real excess = atanh_excess(s * s);
-  const Real logarithm = (far ? 0 : lower.octaves) * ln2 + 2 * (s * excess + s);
-  const Real bend = far ? excess : logarithm * (sum * f.half_inverse_width) - 1;
-  return f.mean * logarithm - f.rise * bend;
+PAIRFOLD_INLINE Real far_integral(const Line<Real>& f, Real from) {
+  const Real ratio = f.half_width / (from + f.half_width);
+  const Real u = is_far(f, from) ? ratio : 0;
+  const Real first_term = f.twice_mean * u;
+  return first_term + atanh_excess(u * u) * (first_term - f.rise);
 }
 
-/// The distance that stands in for 0 at a pole. The tails' closed forms assume this choice.
-template <class Real>
-PAIRFOLD_INLINE Real touching_distance(Real pole) {
-  return pole > 0 ? pole : 1;
+/// The integral from a to b if the segment is near. An end on the pole adds f ln 0, which the piece
+/// on its other side takes away again. Both put the pole's frequency in place of that 0, as the
+/// tails' closed forms do.
+KOKKOS_INLINE_FUNCTION double near_integral(const Line<double>& f, double a, double b,
+                                            double pole) {
+  const auto distance = [=](double x) {
+    if (x != pole) return std::abs(x - pole);
+    return pole != 0 ? std::abs(pole) : 1;
+  };
+  const double atanh = std::log(distance(b) / distance(a)) / 2;
+  return f.twice_mean * atanh - f.rise * (atanh * ((a - pole) / f.half_width + 1) - 1);
 }
 
-/// `segment_integral` outside a vector loop, where a branch can skip the work that a far segment
-/// does not need.
-KOKKOS_INLINE_FUNCTION double lone_segment_integral(const Line<double>& f, double from, double to,
-                                                    double touching) {
-  const double u = f.width / (from + to);
-  if (!(std::abs(u) < 0.2)) return segment_integral(f, from, to, touching);
-  const double excess = atanh_excess(u * u);
-  return f.mean * 2 * (u * excess + u) - f.rise * excess;
-}
-
-/// PV of the integral of f(x) [1/(x - pole) + mirror/(x + pole)] from a to b, where f runs straight
-/// from `left` to `right`.
-PAIRFOLD_INLINE double ramp_integral(double a, double b, double left, double right, double pole,
-                                     double mirror) {
+/// The integral from a to b, over which f runs straight from `left` to `right`.
+KOKKOS_INLINE_FUNCTION double segment_integral(double a, double b, double left, double right,
+                                               double pole) {
   const Line<double> f = line_through(left, right, b - a);
-  const double touching = touching_distance(pole);
-  return lone_segment_integral(f, a - pole, b - pole, touching) +
-         mirror * lone_segment_integral(f, a + pole, b + pole, touching);
+  return is_far(f, a - pole) ? far_integral(f, a - pole) : near_integral(f, a, b, pole);
 }
 
 }  // namespace pairfold::kk

@@ -23,10 +23,18 @@ class Solver {
       : space_(space),
         grid_(std::move(grid)),
         own_points_(!poles),
-        nodes_(upload(space, grid_.nodes())) {
-    const Frequencies nodes{grid_.uniform() ? nullptr : nodes_.data(), grid_.first(),
-                            static_cast<Index>(grid_.count())};
-    layout_ = {nodes, nodes, settings.rule, settings.allow_fft && grid_.uniform() && own_points_};
+        nodes_(upload(space, grid_.nodes())),
+        highest_reach_(upload(space, grid_.highest_reach())),
+        lowest_reach_(upload(space, grid_.lowest_reach())) {
+    const auto count = static_cast<Index>(grid_.count());
+    const auto stored_or_even = [&](const auto& table, double offset, Index size) {
+      return Frequencies{grid_.uniform() ? nullptr : table.data(), grid_.first() + offset, size};
+    };
+    const Frequencies nodes = stored_or_even(nodes_, 0, count);
+    const Reaches reaches{stored_or_even(highest_reach_, (1 + reach_half_widths) / 2, count - 1),
+                          stored_or_even(lowest_reach_, (1 - reach_half_widths) / 2, count - 1)};
+    layout_ = {nodes, reaches, nodes, settings.rule,
+               settings.allow_fft && grid_.uniform() && own_points_};
     if (own_points_) return;
     poles_ = upload(space, *poles);
     layout_.poles = {poles_.data(), 0, static_cast<Index>(poles->size())};
@@ -144,6 +152,8 @@ class Solver {
   bool own_points_;
   bool pole_at_zero_ = false;
   Table<double, ExecutionSpace> nodes_;
+  Table<double, ExecutionSpace> highest_reach_;
+  Table<double, ExecutionSpace> lowest_reach_;
   Table<double, ExecutionSpace> poles_;
   Layout layout_{};
   Workspace workspace_;

@@ -62,12 +62,15 @@ struct End {
   double foot;  // the node at which its ramp has fallen to 0
 
   /// For a straight line from 1 at the end to 0 at `zero`, on either side.
-  PAIRFOLD_INLINE double slope_to(double zero, double pole, double mirror) const {
+  KOKKOS_FUNCTION double slope_to(double zero, double pole, double mirror) const {
     const bool up = zero > node;
-    return ramp_integral(up ? node : zero, up ? zero : node, up ? 1 : 0, up ? 0 : 1, pole, mirror);
+    const auto over = [&](double at) {
+      return segment_integral(up ? node : zero, up ? zero : node, up ? 1 : 0, up ? 0 : 1, at);
+    };
+    return over(pole) + mirror * over(-pole);
   }
 
-  PAIRFOLD_INLINE double ramp(double pole, double mirror) const {
+  KOKKOS_FUNCTION double ramp(double pole, double mirror) const {
     return slope_to(foot, pole, mirror);
   }
 

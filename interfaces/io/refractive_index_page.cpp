@@ -14,10 +14,14 @@ struct Block {
   Lines rows;
 };
 
+std::string_view without_comment(std::string_view line) {
+  return trim(line.substr(0, line.find(" #")));
+}
+
 // Under the key DATA, each entry has a line "type: tabulated nk", and rows below "data: |".
 std::optional<std::vector<Block>> yaml_blocks(const std::vector<Line>& lines) {
   auto line = std::find_if(lines.begin(), lines.end(), [](const Line& candidate) {
-    return starts_with(candidate.text, "DATA:") && trim(candidate.text) == "DATA:";
+    return starts_with(candidate.text, "DATA:") && without_comment(candidate.text) == "DATA:";
   });
   if (line == lines.end() || ++line == lines.end() || !starts_with(trim(line->text), "- ")) {
     return std::nullopt;
@@ -25,7 +29,7 @@ std::optional<std::vector<Block>> yaml_blocks(const std::vector<Line>& lines) {
   std::vector<Block> blocks;
   bool in_rows = false;
   for (; line != lines.end() && (is_blank(line->text[0]) || line->text[0] == '-'); ++line) {
-    std::string_view text = trim(line->text);
+    std::string_view text = without_comment(line->text);
     if (starts_with(text, "- ")) {
       blocks.emplace_back();
       text = trim(text.substr(2));
@@ -36,7 +40,10 @@ std::optional<std::vector<Block>> yaml_blocks(const std::vector<Line>& lines) {
       continue;
     }
     in_rows = starts_with(text, "data:");
-    if (const std::string key = name_key(text); starts_with(key, tabulated)) {
+    std::string key = name_key(text);
+    key.erase(std::remove_if(key.begin(), key.end(), [](char c) { return c == '"' || c == '\''; }),
+              key.end());
+    if (starts_with(key, tabulated)) {
       blocks.back().letters = key.substr(tabulated.size());
       blocks.back().line = line->number;
     }
@@ -44,18 +51,26 @@ std::optional<std::vector<Block>> yaml_blocks(const std::vector<Line>& lines) {
   return blocks;
 }
 
+bool is_header(const Line& line, std::string_view letter) {
+  return std::any_of(separators.begin(), separators.end(), [&](char separator) {
+    const Cells cells = split_cells(line.text, separator);
+    return filled_width(cells) == 2 && lower_case(cells[0]) == "wl" &&
+           lower_case(cells[1]) == letter;
+  });
+}
+
 // The table "wl,n" has the table "wl,k" below it.
 std::optional<std::vector<Block>> csv_blocks(const std::vector<Line>& lines) {
-  std::vector<Block> blocks;
-  for (const Line& line : lines) {
-    const std::string_view text = trim(line.text);
-    const bool header = text.size() == 4 && starts_with(text, "wl") && !is_digit(text.back());
-    if (header) blocks.push_back({lower_case(text.substr(3)), line.number, {}});
-    if (blocks.empty()) return std::nullopt;
-    if (!header) blocks.back().rows.content.push_back(line);
-  }
-  if (blocks.size() != 2) return std::nullopt;
-  return blocks;
+  const auto first_row = std::find_if(lines.begin(), lines.end(), [](const Line& line) {
+    return is_digit(line.text[line.text.find_first_not_of(" \t,;\"")]);
+  });
+  const auto n =
+      std::find_if(lines.begin(), first_row, [](auto& line) { return is_header(line, "n"); });
+  if (n == first_row) return std::nullopt;
+  const auto k = std::find_if(n, lines.end(), [](auto& line) { return is_header(line, "k"); });
+  if (k == lines.end()) return std::nullopt;
+  return std::vector<Block>{{"n", n->number, {{n + 1, k}, {}}},
+                            {"k", k->number, {{k + 1, lines.end()}, {}}}};
 }
 
 Table table_of(const Block& block, const std::filesystem::path& path) {

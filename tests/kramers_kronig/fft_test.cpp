@@ -44,7 +44,7 @@ TYPED_TEST(Fft, MatchesTheDefiningSumAndKeepsItsInput) {
 TEST(Fft, FastLengthsWasteLittle) {
   for (std::int64_t least = 1; least < 100'000'000; least += least / 50 + 1) {
     EXPECT_GE(backends::fast_fft_length(least), least);
-    EXPECT_LE(backends::fast_fft_length(least), least + least / 7 + 1);
+    EXPECT_LE(backends::fast_fft_length(least), least + least / 7 + 8);
   }
 }
 

@@ -46,6 +46,25 @@ TYPED_TEST(KkRules, LinearKeepsItsDigitsOnAFineGridFarFromZero) {
             by_precision<TypeParam>(5e-6, 1e-14));
 }
 
+TYPED_TEST(KkRules, LinearCountsEachSegmentOnceAtTheEdgeOfNear) {
+  for (const Column& x : {ragged_points(0, 30, 1, 3), even_points(0.1, 0.1, 30)}) {
+    Column f = random_exact<TypeParam>(x.rows, 1, 2);
+    f(0) = 0;
+    const Column at = Column::from(29 * 18, 1, [&](int i, int) {
+      const int j = i / 18;
+      const double nudge =
+          std::array{0.0, 2e-16, -2e-16, 3e-8, -3e-8, 6e-8, -6e-8, 1e-7, -1e-7}[i % 9];
+      const double half_widths = (i % 18 < 9 ? 5 : -5) * (1 + nudge);
+      return std::abs((x(j) + x(j + 1)) / 2 + half_widths * (x(j + 1) - x(j)) / 2);
+    });
+    Request request;
+    request.settings.output_points = points_of(at);
+    EXPECT_LE(error_over_peak(transform<TypeParam>(x, f, request),
+                              tapered_lines(x, f, at, Want::real_part)),
+              by_precision<TypeParam>(1e-5, 1e-12));
+  }
+}
+
 TYPED_TEST(KkRules, LinearTakesAnyOutputPoints) {
   for (const Column& x : {ragged_points(3, 40, 1, 2), even_points(3, 0.25, 40)}) {
     const Column f = random_exact<TypeParam>(x.rows, 1, 2);

@@ -11,7 +11,7 @@ Column drawn_out(const Column& x, const Column& f, const Column& at, Want want, 
   std::vector<double> nodes;
   std::vector<double> values;
   const auto add_tail = [&](bool high) {
-    for (double t = 2e-4; t < (high ? 30 : 8); t += 2e-4 + 2e-3 * t) {
+    for (double t = 2e-4; t < (high ? 30 : 8); t += 2e-4 + 6e-4 * t) {
       const double ratio = std::exp(high ? t : -t);
       nodes.push_back(ratio * x(high ? x.rows - 1 : 0));
       values.push_back(beyond(high, ratio));
