@@ -39,7 +39,7 @@ int main() {
   bool right = true;
   for (int i = 1540; i <= 1740; i += 40) {
     const double exact = polymer(wavelength(i)).real();
-    std::printf("%.2f um: k = %.4f, n = %.4f +- %.4f (exactly %.4f)\n", wavelength(i), k[i], n[i],
+    std::printf("%.2f um: k = %.4f, n = %.4f +- %.0e (exactly %.4f)\n", wavelength(i), k[i], n[i],
                 uncertainty[i], exact);
     right = right && std::abs(n[i] - exact) < 3e-4;
   }

@@ -9,7 +9,7 @@ namespace {
 using testing::HasSubstr;
 
 constexpr Film film{400, 300, 50};
-constexpr ElasticMedium medium{1, 0.305, 2};
+constexpr ElasticMedium film_medium{1, 0.305, 2};
 
 /// A row per node, with i fastest: the top's three components and then the bottom's.
 template <class S>
@@ -22,7 +22,7 @@ Matrix<double> tractions(int nx, int ny, const Matrix<double>& segments,
     return Kokkos::subview(both, Kokkos::ALL, Kokkos::ALL, std::pair(first, first + 3));
   };
   film_tractions(Device{}, film, upload<Layout>(Matrix<Real>(segments)),
-                 upload<Layout>(Matrix<Real>(virtual_segments)), medium, face(0), face(3));
+                 upload<Layout>(Matrix<Real>(virtual_segments)), film_medium, face(0), face(3));
   return Matrix<double>(download(both));
 }
 
@@ -37,7 +37,8 @@ Matrix<double> plain_tractions(int nx, int ny, const Matrix<double>& segments) {
                         outward * film.half_thickness}[axis];
     });
     const auto stress = reference::segment_stress(
-        points, segments, {medium.mu, medium.nu, medium.core}, reference::Loop::serial);
+        points, segments, {film_medium.mu, film_medium.nu, film_medium.core},
+        reference::Loop::serial);
     for (int c = 0; c < 3; ++c) {
       const int component = std::array{5, 4, 2}[c];
       double mean = 0;
@@ -87,13 +88,15 @@ TEST(FilmTractions, BadInputIsNamed) {
   const Kokkos::View<double***> face("face", 4, 5, 3);
   const Kokkos::View<double***> turned("turned", 5, 4, 3);
   EXPECT_THAT(refusal([&] {
-                film_tractions(Device{}, {1, 1, 0}, segments, {}, medium, face, face);
+                film_tractions(Device{}, {1, 1, 0}, segments, {}, film_medium, face, face);
               }),
               HasSubstr("half_thickness is 0"));
-  EXPECT_THAT(refusal([&] { film_tractions(Device{}, film, segments, ddlab, medium, face, face); }),
-              HasSubstr("virtual_segments has shape 2 x 11"));
-  EXPECT_THAT(refusal([&] { film_tractions(Device{}, film, segments, {}, medium, face, turned); }),
-              HasSubstr("bottom has shape 5 x 4 x 3 but must have shape 4 x 5 x 3"));
+  EXPECT_THAT(
+      refusal([&] { film_tractions(Device{}, film, segments, ddlab, film_medium, face, face); }),
+      HasSubstr("virtual_segments has shape 2 x 11"));
+  EXPECT_THAT(
+      refusal([&] { film_tractions(Device{}, film, segments, {}, film_medium, face, turned); }),
+      HasSubstr("bottom has shape 5 x 4 x 3 but must have shape 4 x 5 x 3"));
 }
 
 }  // namespace

@@ -30,7 +30,7 @@ TYPED_TEST(Fft, MatchesTheDefiningSumAndKeepsItsInput) {
   for (const auto [batch, rows, columns] : shapes) {
     const auto values = reference::random_complex_matrix<TypeParam>(batch, rows * columns, rows);
     const auto in = upload(values);
-    const auto out = upload(decltype(values)(batch, rows * columns));
+    const auto out = upload(Matrix<std::complex<TypeParam>>(batch, rows * columns));
     const backends::Fft<Device, TypeParam> fft(Device{}, {batch, rows, columns});
     const double limit = by_precision<TypeParam>(1e-6, 1e-14);
     fft.forward(in.data(), out.data());

@@ -45,11 +45,13 @@ inline Column upside_down(const Column& m) {
 }
 
 /// The columns of a matrix as the rows of Spectra, whose points are then not contiguous.
-template <class View>
-auto spectra_in(const View& view) {
-  const Span span(view);
-  return decltype(span)(span.data(), {span.extent(1), span.extent(0)},
-                        {span.stride(1), span.stride(0)}, span.reach());
+template <class Real>
+Span<Real, 2> spectra_in(const Kokkos::View<Real**, Kokkos::LayoutRight>& view) {
+  const Span<Real, 2> span(view);
+  return {span.data(),
+          {span.extent(1), span.extent(0)},
+          {span.stride(1), span.stride(0)},
+          span.reach()};
 }
 
 struct Request {
