@@ -14,3 +14,5 @@ target_compile_definitions(pairfold_cli_tests PRIVATE
 add_dependencies(pairfold_cli_tests pairfold_cli)
 
 set_target_properties(pairfold_io_tests pairfold_cli_tests PROPERTIES UNITY_BUILD ON)
+# clang-tidy needs this file's own command, for the two definitions.
+set_source_files_properties(program.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
