@@ -4,7 +4,9 @@
 #include <type_traits>
 
 #include <pairfold/detail/launch.hpp>
+#include <pairfold/detail/near_tiles.hpp>
 #include <pairfold/detail/pair_kernel.hpp>
+#include <pairfold/detail/reordered.hpp>
 #include <pairfold/detail/scratch.hpp>
 #include <pairfold/error.hpp>
 #include <pairfold/items.hpp>
@@ -20,43 +22,63 @@ namespace detail {
 Tiling checked_sizes(const Call& call, const ItemCounts& targets, const ItemCounts& sources,
                      const ItemCounts& out);
 
-template <class Shape, class ExecutionSpace, class Formula, class Targets, class Sources,
-          class Output, class Reducer>
-void reduce_items(const Call& call, const ExecutionSpace& space, const Formula& formula,
-                  const Targets& targets, const Sources& sources, const Output& out,
-                  const Reducer& generic_reducer, const Options& options) {
-  using Target = ItemOf<Targets>;
-  using Source = ItemOf<Sources>;
-  static_assert(sees_indices<Formula, Target, Source> ||
-                    std::is_invocable_v<const Formula&, const Target&, const Source&>,
-                "a formula needs a const operator()(target, source) that takes these items, or "
-                "one with a PairIndex as its third argument");
-  using Value = decltype(evaluate(formula, std::declval<Target>(), std::declval<Source>(), {}));
-  auto reducer = detail::bind<Value>(generic_reducer);
-  using Kernel = PairKernel<Shape, Formula, Targets, Sources, Output, decltype(reducer)>;
-  using State = typename Kernel::State;
-
-  Tiling tiling = checked_sizes(call, targets.counts, sources.counts, out.counts);
+template <class ExecutionSpace, class Targets, class Sources, class Output>
+Tiling checked_arguments(const Call& call, const Targets& targets, const Sources& sources,
+                         const Output& out) {
+  const Tiling sizes = checked_sizes(call, targets.counts, sources.counts, out.counts);
   const auto require_reach = [&](const char* argument, const ItemCounts& counts) {
     call.require_reach(argument, counts.reach.includes<ExecutionSpace>(), ExecutionSpace::name());
   };
   require_reach("targets", targets.counts);
   require_reach("sources", sources.counts);
   require_reach("out", out.counts);
+  return sizes;
+}
+
+/// The reducer for the values that a formula makes of these items.
+template <class Formula, class Targets, class Sources, class Reducer>
+auto bound_reducer(const Reducer& reducer) {
+  using Target = ItemOf<Targets>;
+  using Source = ItemOf<Sources>;
+  static_assert(sees_indices<Formula, Target, Source> ||
+                    std::is_invocable_v<const Formula&, const Target&, const Source&>,
+                "a formula needs a const operator()(target, source) that takes these items, or "
+                "one with a PairIndex as its third argument");
+  using Value = decltype(evaluate(std::declval<const Formula&>(), std::declval<Target>(),
+                                  std::declval<Source>(), {}));
+  return detail::bind<Value>(reducer);
+}
+
+/// With a cut-off, progress is reported as if a target reached no more sources than this.
+inline constexpr Index sources_in_reach = 1 << 16;
+
+template <class Shape, class ExecutionSpace, class Formula, class Targets, class Sources,
+          class Output, class Reducer>
+void reduce_items(const Call& call, const ExecutionSpace& space, const Formula& formula,
+                  const Targets& targets, const Sources& sources, const Output& out,
+                  const Reducer& generic_reducer, const Options& options) {
+  auto reducer = bound_reducer<Formula, Targets, Sources>(generic_reducer);
+  Tiling tiling = checked_arguments<ExecutionSpace>(call, targets, sources, out);
   if (tiling.problems == 0 || tiling.targets == 0) return;
 
+  Scratch<ExecutionSpace> scratch(space, options);
+  using Tiles = decltype(tiles_for(space, scratch, formula, targets, sources, tiling));
+  using Kernel = PairKernel<Shape, Formula, Targets, Sources, Output, decltype(reducer), Tiles>;
+  using State = typename Kernel::State;
   tiling.targets_per_tile = Kernel::lanes * Shape::team_size(space);
   tiling.split_sources(Shape::template teams_wanted<ExecutionSpace>,
                        Shape::fewest_sources_per_team);
-  Scratch<ExecutionSpace> scratch(space, options);
+  const Tiles tiles = tiles_for(space, scratch, formula, targets, sources, tiling);
   const auto partials = scratch.template take<State>(
       tiling.problems, tiling.splits > 1 ? tiling.splits : 0, tiling.targets);
 
-  const League league{tiling.teams(),
-                      std::int64_t{tiling.targets_per_tile} * tiling.sources_per_split,
+  const Index visited = std::is_same_v<Tiles, AllTiles>
+                                                              ? tiling.sources_per_split
+ : smaller(tiling.sources_per_split, sources_in_reach);
+  const League league{tiling.teams(), std::int64_t{tiling.targets_per_tile} * visited,
                       Kernel::scratch_bytes};
   launch_teams<Shape>(call, space, league,
-                      Kernel{formula, targets, sources, out, reducer, tiling, partials},
+                      Kernel{formula, targets, sources, out, reducer, tiling, tiles, partials},
                       options.progress);
   if (tiling.splits > 1) {
     for_each("pairfold::reduce::merge", space, std::int64_t{tiling.problems} * tiling.targets,
@@ -64,7 +86,8 @@ void reduce_items(const Call& call, const ExecutionSpace& space, const Formula& 
   }
 }
 
-/// `reduce` as a step of another call, whose name its kernels and errors carry.
+/// `reduce` as a step of another call, whose name its kernels and errors carry. It keeps the
+/// items' order: with a cut-off, the caller has put them along a curve.
 template <class ExecutionSpace, class Formula, class Targets, class Sources, class Output,
           class Reducer>
 void reduce_within(const Call& call, const ExecutionSpace& space, const Formula& formula,
@@ -72,6 +95,25 @@ void reduce_within(const Call& call, const ExecutionSpace& space, const Formula&
                    const Reducer& reducer, const Options& options) {
   reduce_items<backends::ShapeFor<ExecutionSpace>>(
       call, space, formula, as_items(targets), as_items(sources), as_items(out), reducer, options);
+}
+
+/// Puts the items along a curve first, so that a cut-off can skip most tiles.
+template <class ExecutionSpace, class Formula, class Targets, class Sources, class Output,
+          class Reducer>
+void reduce_along_curve(const Call& call, const ExecutionSpace& space, const Formula& formula,
+                        const Targets& targets, const Sources& sources, const Output& out,
+                        const Reducer& generic_reducer, const Options& options) {
+  auto reducer = bound_reducer<Formula, Targets, Sources>(generic_reducer);
+  const Tiling sizes = checked_arguments<ExecutionSpace>(call, targets, sources, out);
+  if (sizes.problems == 0 || sizes.targets == 0) return;
+
+  Scratch<ExecutionSpace> scratch(space, options);
+  const auto near_targets = reordered<true>(space, scratch, formula, targets);
+  const auto near_sources = reordered<false>(space, scratch, formula, sources);
+  reduce_within(call, space, NumberedFormula<Formula>{formula}, near_targets,
+                packed(space, scratch, near_sources),
+                Reordered<Output>{out.counts, out, near_targets.order},
+                NumberedReducer<decltype(reducer)>{reducer}, scratch.stage(0, 1));
 }
 
 struct NoTarget {
@@ -102,7 +144,8 @@ void fold_within(const Call& call, const ExecutionSpace& space, const Items& ite
 ///
 /// @param formula  a copyable functor with `KOKKOS_FUNCTION Value operator()(Target, Source)
 /// const`,
-///                 which may take a PairIndex too. It must have no side effects.
+///                 which may take a PairIndex too. It must have no side effects. With
+///                 `target_ball` and `source_ball` it has a cut-off: see pairfold::Ball.
 /// @param targets, sources, out  Views of any layout, or what <pairfold/items.hpp> makes of them.
 ///                 `out` has one item per target, and must not overlap the inputs.
 /// @param reducer  one from <pairfold/reducers.hpp>, or your own
@@ -115,7 +158,12 @@ void reduce(const ExecutionSpace& space, const Formula& formula, const Targets& 
                 "the first argument is an execution space instance");
   static_assert(!std::is_base_of_v<Options, Reducer>, "name the reducer before the options: Sum{}");
   const detail::Call call("pairfold::reduce");
-  detail::reduce_within(call, space, formula, targets, sources, out, reducer, options);
+  if constexpr (detail::has_cutoff<Formula, detail::ItemOf<decltype(detail::as_items(targets))>>) {
+    detail::reduce_along_curve(call, space, formula, detail::as_items(targets),
+                               detail::as_items(sources), detail::as_items(out), reducer, options);
+  } else {
+    detail::reduce_within(call, space, formula, targets, sources, out, reducer, options);
+  }
 }
 
 }  // namespace pairfold

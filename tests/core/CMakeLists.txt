@@ -1,6 +1,6 @@
 pairfold_add_test(core_tests
-  SOURCES extremes_test.cpp items_test.cpp math_test.cpp reduce_test.cpp sums_test.cpp tiling_test.cpp
-          utilities_test.cpp
+  SOURCES cutoff_test.cpp extremes_test.cpp items_test.cpp math_test.cpp reduce_test.cpp
+          sums_test.cpp tiling_test.cpp utilities_test.cpp
   LIBRARIES pairfold_test_support)
 
 # Each public header must compile alone.

@@ -36,7 +36,9 @@ PAIRFOLD_INLINE auto evaluate(const Formula& formula, const Target& target, cons
   }
 }
 
-template <class Shape, class Formula, class Targets, class Sources, class Output, class Reducer>
+/// `Tiles` says which runs of its sources a team visits: see near_tiles.hpp.
+template <class Shape, class Formula, class Targets, class Sources, class Output, class Reducer,
+          class Tiles>
 struct PairKernel {
   using Target = ItemOf<Targets>;
   using Source = ItemOf<Sources>;
@@ -55,6 +57,7 @@ struct PairKernel {
   Output output;
   Reducer reducer;
   Tiling tiling;
+  Tiles tiles;
   Span<State, 3> partials;  // problem, split, target; used only when the sources are split
 
   /// Lane l of a thread has target `first + l * stride`. Lanes past the last target repeat it, so a
@@ -85,10 +88,15 @@ struct PairKernel {
     });
 
     if constexpr (staged_sources > 0) {
-      fold_through_scratch(team, place, held, tile);
+      auto* staged = static_cast<Source*>(
+          team.team_scratch(0).get_shmem_aligned(staged_sources * sizeof(Source), alignof(Source)));
+      tiles.for_each_run(tile, [&](Index begin, Index end) {
+        fold_through_scratch(team, place, held, begin, end, staged);
+      });
     } else {
-      fold(place, held, tile.first_source, tile.end_source,
-           [&](Index j) { return sources.load(tile.problem, j); });
+      tiles.for_each_run(tile, [&](Index begin, Index end) {
+        fold(place, held, begin, end, [&](Index j) { return sources.load(tile.problem, j); });
+      });
     }
 
     backends::for_each_lane<lanes>([&](int lane) {
@@ -105,13 +113,11 @@ struct PairKernel {
 
   template <class Team>
   PAIRFOLD_INLINE void fold_through_scratch(const Team& team, const Place& place, Registers& held,
-                                            const Tile& tile) const {
-    auto* staged = static_cast<Source*>(
-        team.team_scratch(0).get_shmem_aligned(staged_sources * sizeof(Source), alignof(Source)));
-    for (Index begin = tile.first_source; begin < tile.end_source; begin += staged_sources) {
-      const Index end = smaller(begin + staged_sources, tile.end_source);
+                                            Index run_begin, Index run_end, Source* staged) const {
+    for (Index begin = run_begin; begin < run_end; begin += staged_sources) {
+      const Index end = smaller(begin + staged_sources, run_end);
       for (Index j = begin + Shape::rank(team); j < end; j += Shape::size(team)) {
-        staged[j - begin] = sources.load(tile.problem, j);
+        staged[j - begin] = sources.load(place.problem, j);
       }
       team.team_barrier();
       fold(place, held, begin, end, [&](Index j) { return staged[j - begin]; });

@@ -19,6 +19,11 @@ PAIRFOLD_INLINE constexpr T smaller(T a, T b) {
   return b < a ? b : a;
 }
 
+template <class T>
+PAIRFOLD_INLINE constexpr T larger(T a, T b) {
+  return b > a ? b : a;
+}
+
 /// One team's work: a tile of one problem's targets against a range of its sources.
 struct Tile {
   Index problem;
