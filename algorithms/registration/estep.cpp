@@ -6,14 +6,16 @@
 #include <cmath>
 #include <limits>
 
-#include <pairfold/detail/constants.hpp>
-#include <pairfold/detail/scan.hpp>
 #include <pairfold/reduce.hpp>
 
 #include "distances.hpp"
+#include "evidence.hpp"
+#include "point_sets.hpp"
 
 namespace pairfold {
 namespace {
+
+using registration::Evidence;
 
 template <class Real>
 struct Arrays {
@@ -64,20 +66,6 @@ struct Moments {
   PAIRFOLD_INLINE auto operator()(const typename Distances::Moving& y,
                                   const Donor<Real, Distances>& x) const {
     return gaussian(x.at, y) * x.moments;
-  }
-};
-
-/// What a fixed point's sum of Gaussians settles, worked in logarithms.
-struct Evidence {
-  double log_s;
-  double matched_share;  // 1 - c / s
-
-  KOKKOS_FUNCTION static Evidence of(double log_gaussians, double log_c) {
-    const double lead = log_gaussians - log_c;
-    if (log_c == -backends::infinity<double>) return {log_gaussians, 1};
-    const double minor = pairfold::exp(-std::abs(lead));
-    return {(lead > 0 ? log_gaussians : log_c) + pairfold::log(1 + minor),
-            (lead > 0 ? 1 : minor) / (1 + minor)};
   }
 };
 
@@ -195,25 +183,12 @@ EStepResult sum_energy(const detail::Call& call, const ExecutionSpace& space,
   return {energies[0], energies[1]};
 }
 
-struct IsNotNegative {
-  KOKKOS_FUNCTION bool operator()(double x) const { return x >= 0; }
-};
-
 template <class ExecutionSpace, class Real>
 void require_arrays(const detail::Call& call, const ExecutionSpace& space,
                     const Arrays<Real>& arrays, const SolverOptions& options) {
-  constexpr std::int64_t any = detail::Call::any;
+  registration::require_point_sets(call, space, arrays.fixed, arrays.weights, arrays.moving,
+                                   options);
   const auto [count, dimensions] = arrays.fixed.extents();
-  call.require("the number of dimensions", static_cast<double>(dimensions), dimensions > 0,
-               "at least 1");
-  detail::require_input(call, space, "fixed", arrays.fixed, {any, any}, options);
-  detail::require_input(call, space, "moving", arrays.moving, {any, dimensions}, options);
-  if (!detail::left_out(arrays.weights)) {
-    detail::require_input(call, space, "weights", arrays.weights, {count}, options);
-  }
-  if (options.check_finite) {
-    detail::require_each(call, space, "weights", arrays.weights, IsNotNegative{}, "is negative");
-  }
   call.require_array(space, "p1", arrays.p1, {arrays.moving.extent(0)});
   call.require_array(space, "pt1", arrays.pt1, {count});
   call.require_array(space, "px", arrays.px, {arrays.moving.extent(0), dimensions});
@@ -230,11 +205,10 @@ EStepResult estep(const ExecutionSpace& space, const Arrays<Real>& arrays, doubl
 
   const std::int64_t count = arrays.fixed.extent(0);
   const std::int64_t dimensions = arrays.fixed.extent(1);
-  const double odds = w / (1 - w) * static_cast<double>(arrays.moving.extent(0)) /
-                      static_cast<double>(std::max<std::int64_t>(count, 1));
-  const Mixture mixture{
-      1 / (2 * sigma2),
-      static_cast<double>(dimensions) / 2 * std::log(2 * detail::pi * sigma2) + std::log(odds)};
+  const double ratio = static_cast<double>(arrays.moving.extent(0)) /
+                       static_cast<double>(std::max<std::int64_t>(count, 1));
+  const Mixture mixture{1 / (2 * sigma2),
+                        registration::log_outlier_term(dimensions, sigma2, w, ratio)};
 
   detail::Scratch<ExecutionSpace> scratch(space, options);
   const auto log_s = scratch.template take<double>(count);

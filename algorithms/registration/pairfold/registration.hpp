@@ -2,10 +2,32 @@
 
 #include <pairfold/error.hpp>
 #include <pairfold/options.hpp>
+#include <pairfold/registration_types.hpp>
 #include <pairfold/space.hpp>
 #include <pairfold/span.hpp>
 
 namespace pairfold {
+
+/// Coherent Point Drift (Myronenko and Song, 2010): finds the motion that takes one set of points
+/// onto another, in any dimension D. The call fences, and always refuses values that are not
+/// finite. With no points or no weight, it returns the start, as not converged.
+///
+/// @param fixed    x, N x D
+/// @param weights  N values that are not negative, or `{}` for ones
+/// @param moving   y, M x D
+/// @param moved    M x D: T(y), or `{}`. It may be `moving` itself.
+Registration register_points(const Space& space, Span<const double, 2> fixed,
+                             Span<const double, 1> weights, Span<const double, 2> moving,
+                             Span<double, 2> moved, const RegistrationOptions& options = {});
+Registration register_points(const Space& space, Span<const float, 2> fixed,
+                             Span<const float, 1> weights, Span<const float, 2> moving,
+                             Span<float, 2> moved, const RegistrationOptions& options = {});
+
+/// moved = T(points), for any N x D points. The two arrays may be the same. The call fences.
+void transform_points(const Space& space, const Transform& transform, Span<const double, 2> points,
+                      Span<double, 2> moved, const SolverOptions& options = {});
+void transform_points(const Space& space, const Transform& transform, Span<const float, 2> points,
+                      Span<float, 2> moved, const SolverOptions& options = {});
 
 struct EStepOptions : SolverOptions {
   /// The share w of the fixed points that match nothing, from 0 up to but not including 1.

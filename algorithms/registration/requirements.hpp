@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include <pairfold/registration.hpp>
+
+#include "transform.hpp"
+
+namespace pairfold::registration {
+
+inline void require_start(const detail::Call& call, const Transform& start,
+                          std::int64_t dimensions) {
+  if (start.translation.empty() && start.matrix.empty() && start.centres.empty()) return;
+  require_transform(call, "start", start);
+  const auto own = static_cast<std::int64_t>(start.translation.size());
+  if (own != dimensions) {
+    call.fail("start has " + std::to_string(own) + " dimensions but the points have " +
+              std::to_string(dimensions));
+  }
+  if (!start.centres.empty()) {
+    call.fail("start is non-rigid; apply it to the moving points, and register the result");
+  }
+}
+
+inline void require_options(const detail::Call& call, const RegistrationOptions& options,
+                            std::int64_t fixed_count, std::int64_t moving_count,
+                            std::int64_t dimensions) {
+  const auto require_moderate = [&](const char* name, double value) {
+    call.require(name, value, value >= 1e-100 && value <= 1e100, "from 1e-100 to 1e100");
+  };
+  const auto require_share = [&](const char* name, double value) {
+    call.require(name, value, value >= 0 && value < 1, "at least 0 and below 1");
+  };
+  call.require("the number of dimensions", static_cast<double>(dimensions),
+               dimensions <= most_dimensions, "at most 1000");
+  require_share("outliers", options.outliers);
+  require_share("tolerance", options.tolerance);
+  require_moderate("beta", options.beta);
+  require_moderate("lambda", options.lambda);
+  require_moderate("landmark_error", options.landmark_error);
+  call.require("max_iterations", options.max_iterations, options.max_iterations >= 0, "at least 0");
+  call.require("stop", options.stop.value_or(0), options.stop.value_or(0) >= 0, "at least 0");
+  call.require("sigma2", options.sigma2, options.sigma2 >= 0, "at least 0");
+  call.require("rotations", options.rotations, options.rotations >= 1 && options.rotations <= 1000,
+               "from 1 to 1000");
+  require_start(call, options.start, dimensions);
+
+  for (std::size_t l = 0; l < options.landmarks.size(); ++l) {
+    const auto require_row = [&](const char* side, std::int64_t row, std::int64_t count) {
+      if (row >= 0 && row < count) return;
+      call.fail("landmarks[" + std::to_string(l) + "]." + side + " is " + std::to_string(row) +
+                " but there are " + std::to_string(count) + ' ' + side + " points");
+    };
+    require_row("fixed", options.landmarks[l].fixed, fixed_count);
+    require_row("moving", options.landmarks[l].moving, moving_count);
+  }
+}
+
+}  // namespace pairfold::registration

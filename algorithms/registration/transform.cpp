@@ -1,0 +1,130 @@
+#include "transform.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+
+#include <pairfold/detail/scan.hpp>
+#include <pairfold/math.hpp>
+
+namespace pairfold {
+namespace registration {
+namespace {
+
+/// sums += sum_k w_k exp(-|u - centre_k|^2)
+void add_gaussians(const Executor& executor, Table u, Table centres, Table w, Table sums) {
+  executor.for_each(
+      "pairfold::transform_points::warp", u.extent(1), KOKKOS_LAMBDA(std::int64_t i) {
+        for (std::int64_t k = 0; k < w.extent(0); ++k) {
+          double distance2 = 0;
+          for (std::int64_t d = 0; d < u.extent(0); ++d) {
+            distance2 += (u(d, i) - centres(k, d)) * (u(d, i) - centres(k, d));
+          }
+          const double gaussian = pairfold::exp(-distance2);
+          for (std::int64_t d = 0; d < u.extent(0); ++d) sums(d, i) += w(k, d) * gaussian;
+        }
+      });
+}
+
+void add_warp(Executor& executor, const Transform& transform, Table points, Table moved) {
+  const auto d = static_cast<int>(points.extent(0));
+  const auto terms = static_cast<int>(transform.centres.size() / d);
+  const Dense metric = 1 / (std::sqrt(2.0) * transform.width) * affine_part(transform).linear;
+  // The terms cancel to many digits, so differences are taken first, while they are exact.
+  const Dense centres{terms, d, transform.centres};
+  const Dense offsets =
+      Dense::from(terms, d, [&](int k, int j) { return centres(k, j) - centres(0, j); });
+  const Table u = executor.take<double>(d, points.extent(1));
+  map_points(executor, points, transposed(block(centres, 0, 1, 0, d)), {metric, zeros(d, 1)}, u);
+  add_gaussians(executor, u, executor.send((offsets * transposed(metric)).values, terms, d),
+                executor.send(transform.coefficients, terms, d), moved);
+}
+
+template <class Real>
+void apply(const Space& space, const Transform& transform, Span<const Real, 2> points,
+           Span<Real, 2> moved, const SolverOptions& options) {
+  const detail::Call call("pairfold::transform_points");
+  const auto dimensions = static_cast<std::int64_t>(transform.translation.size());
+  const std::int64_t count = points.extent(0);
+  require_transform(call, "transform", transform);
+  space.visit([&](const auto& instance) {
+    detail::require_input(call, instance, "points", points, {detail::Call::any, dimensions},
+                          options);
+    call.require_array(instance, "moved", moved, {count, dimensions});
+  });
+
+  Executor executor(call, space, {options.workspace, options.progress});
+  constexpr std::int64_t panel = 1 << 18;
+  for (std::int64_t first = 0; first < count; first += panel) {
+    Executor part = executor.inner();
+    const std::int64_t size = std::min(panel, count - first);
+    const Table y = import_points(part, slice(points, 0, first, size));
+    const Table z = part.take<double>(dimensions, size);
+    map_points(part, y, zeros(static_cast<int>(dimensions), 1), affine_part(transform), z);
+    if (!transform.centres.empty()) add_warp(part, transform, y, z);
+    export_points(part, z, {}, slice(moved, 0, first, size));
+    space.visit([](const auto& instance) { instance.fence(); });
+    executor.report(static_cast<double>(first + size) / static_cast<double>(count));
+  }
+}
+
+}  // namespace
+
+void require_transform(const detail::Call& call, const std::string& name,
+                       const Transform& transform) {
+  const std::size_t d = transform.translation.size();
+  const auto require_size = [&](const char* part, std::size_t size, bool valid, const char* rule) {
+    if (valid) return;
+    call.fail(name + '.' + part + " has " + std::to_string(size) + " values but must have " + rule);
+  };
+  require_size("translation", d, d > 0 && d <= most_dimensions, "from 1 to 1000");
+  require_size("matrix", transform.matrix.size(), transform.matrix.size() == d * d,
+               "the square of the translation's number");
+  require_size("centres", transform.centres.size(), transform.centres.size() % d == 0,
+               "a multiple of the translation's number");
+  require_size("coefficients", transform.coefficients.size(),
+               transform.coefficients.size() == transform.centres.size(), "as many as the centres");
+  call.require((name + ".width").c_str(), transform.width,
+               transform.centres.empty() || transform.width > 0, "above 0");
+  for (const auto* part :
+       {&transform.matrix, &transform.translation, &transform.centres, &transform.coefficients}) {
+    for (const double value : *part) {
+      if (!std::isfinite(value)) call.fail(name + " holds a value that is not finite");
+    }
+  }
+}
+
+Affine affine_part(const Transform& transform) {
+  const auto d = static_cast<int>(transform.translation.size());
+  return {{d, d, transform.matrix}, {d, 1, transform.translation}};
+}
+
+void map_points(Executor& outer, Table points, const Dense& origin, const Affine& map, Table out) {
+  Executor executor = outer.inner();
+  const std::int64_t d = points.extent(0);
+  const Table terms = executor.send(beside(map.linear, beside(map.shift, origin)).values, d, d + 2);
+  executor.for_each(
+      "pairfold::registration::map", points.extent(1), KOKKOS_LAMBDA(std::int64_t m) {
+        for (std::int64_t i = 0; i < out.extent(0); ++i) {
+          double sum = 0;
+          for (std::int64_t j = 0; i < d && j < d; ++j) {
+            sum += terms(i, j) * (points(j, m) - terms(j, d + 1));
+          }
+          out(i, m) = i < d ? sum + terms(i, d) : 1;
+        }
+      });
+}
+
+}  // namespace registration
+
+void transform_points(const Space& space, const Transform& transform, Span<const double, 2> points,
+                      Span<double, 2> moved, const SolverOptions& options) {
+  registration::apply(space, transform, points, moved, options);
+}
+
+void transform_points(const Space& space, const Transform& transform, Span<const float, 2> points,
+                      Span<float, 2> moved, const SolverOptions& options) {
+  registration::apply(space, transform, points, moved, options);
+}
+
+}  // namespace pairfold
