@@ -1,0 +1,97 @@
+#include <pairfold/io/point_cloud.hpp>
+
+#include <pairfold/error.hpp>
+#include <pairfold/io/detail/input_file.hpp>
+#include <pairfold/io/detail/output_file.hpp>
+#include <pairfold/io/detail/ply.hpp>
+#include <pairfold/io/detail/text.hpp>
+#include <pairfold/io/write_table.hpp>
+
+#include <cstdint>
+#include <cstring>
+
+namespace pairfold::io {
+namespace {
+
+using Columns = std::vector<std::size_t>;
+
+std::string extension_of(const std::filesystem::path& path) {
+  return detail::lower_case(path.extension().string());
+}
+
+Columns columns_of_numbers(const Table& table) {
+  Columns columns;
+  for (std::size_t column = 0; column < table.columns(); ++column) {
+    try {
+      table(0, column);
+      columns.push_back(column);
+    } catch (const Error&) {  // a column of labels
+    }
+  }
+  return columns;
+}
+
+Columns coordinate_columns(const Table& table) {
+  Columns named;
+  for (const std::string& name : coordinate_names(3)) {
+    if (const auto column = table.find_column(name)) named.push_back(*column);
+  }
+  Columns numbers = columns_of_numbers(table);
+  if (named.empty()) return numbers;
+  if (named.size() == 3 || named.size() >= numbers.size()) return named;
+  // Beside x and y, a column may be a height or a serial number.
+  const auto other = std::find_if(numbers.begin(), numbers.end(), [&](std::size_t column) {
+    return std::find(named.begin(), named.end(), column) == named.end();
+  });
+  detail::fail(table.file(), "it is unclear whether column " + std::to_string(*other + 1) +
+                                 " is a coordinate; name three columns x, y and z, or remove it");
+}
+
+void write_ply(const std::filesystem::path& path, const Table& points) {
+  std::string bytes = "ply\nformat binary_little_endian 1.0\nelement vertex " +
+                      std::to_string(points.rows()) +
+                      "\nproperty double x\nproperty double y\nproperty double z\nend_header\n";
+  for (const double value : points.values()) {
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, &value, sizeof bits);
+    for (int shift = 0; shift < 64; shift += 8) bytes += static_cast<char>(bits >> shift);
+  }
+  detail::OutputFile file(path);
+  file.write(bytes);
+  file.commit();
+}
+
+}  // namespace
+
+std::vector<std::string> coordinate_names(std::size_t dimensions) {
+  std::vector<std::string> names;
+  for (std::size_t d = 0; d < dimensions; ++d) {
+    names.push_back(dimensions <= 3 ? std::string(1, "xyz"[d]) : 'x' + std::to_string(d + 1));
+  }
+  return names;
+}
+
+Table read_point_cloud(const std::filesystem::path& path) {
+  if (extension_of(path) == ".ply") return detail::parse_ply(detail::read_bytes(path), path);
+  const Table table = read_table(path);
+  return table.select(coordinate_columns(table));
+}
+
+void write_point_cloud(const std::filesystem::path& path, const Table& points) {
+  check_point_cloud_path(path, points.columns());
+  (extension_of(path) == ".ply" ? write_ply : write_table)(path, points);
+}
+
+void check_point_cloud_path(const std::filesystem::path& path, std::size_t dimensions) {
+  if (path.empty()) return;
+  if (!detail::is_one_of(extension_of(path), {".csv", ".npy", ".mat", ".ply"})) {
+    detail::fail(path, "the name of the output file must end in .csv, .npy, .mat or .ply");
+  }
+  if (extension_of(path) == ".ply" && dimensions != 3) {
+    detail::fail(
+        path, "a PLY file takes 3 coordinates, but the points have " + std::to_string(dimensions));
+  }
+  const detail::OutputFile trial(path);
+}
+
+}  // namespace pairfold::io
