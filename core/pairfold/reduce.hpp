@@ -73,8 +73,8 @@ void reduce_items(const Call& call, const ExecutionSpace& space, const Formula& 
       tiling.problems, tiling.splits > 1 ? tiling.splits : 0, tiling.targets);
 
   const Index visited = std::is_same_v<Tiles, AllTiles>
-                                                              ? tiling.sources_per_split
- : smaller(tiling.sources_per_split, sources_in_reach);
+                            ? tiling.sources_per_split
+                            : smaller(tiling.sources_per_split, sources_in_reach);
   const League league{tiling.teams(), std::int64_t{tiling.targets_per_tile} * visited,
                       Kernel::scratch_bytes};
   launch_teams<Shape>(call, space, league,

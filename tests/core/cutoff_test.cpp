@@ -116,8 +116,8 @@ TEST(Curve, StepsFromEachCellToANeighbour) {
     std::vector<std::pair<std::uint64_t, Vec<int, 3>>> path;
     for (int number = 0; number < 1 << (bits * axes); ++number) {
       const auto cell = Vec<int, 3>::from([&](int d) { return (number >> (bits * d)) & 7; });
-      const auto corner =
-          Vec<std::uint32_t, 3>::from([&](int d) { return cell[d] << (detail::curve_bits - bits); });
+      const auto corner = Vec<std::uint32_t, 3>::from(
+          [&](int d) { return cell[d] << (detail::curve_bits - bits); });
       path.emplace_back(detail::hilbert_key(corner, axes), cell);
     }
     std::sort(path.begin(), path.end(), [](auto& a, auto& b) { return a.first < b.first; });

@@ -1,0 +1,198 @@
+// Whole registrations, set-up included: against pycpd, against dense E-steps, and as they grow.
+#include <pairfold/registration.hpp>
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <stdexcept>
+
+#include <pairfold/io/npy.hpp>
+#include <pairfold/io/table.hpp>
+#include <pairfold/reference/alignment.hpp>
+#include <pairfold/reference/transfer.hpp>
+
+#include "../contest.hpp"
+
+namespace pairfold::perf {
+namespace {
+
+using namespace reference;  // NOLINT(google-build-using-namespace)
+using Points = Matrix<double>;
+using Device = Kokkos::DefaultExecutionSpace;
+namespace fs = std::filesystem;
+
+class Job {
+ public:
+  Job(const Points& fixed, const Points& moving)
+      : fixed_(upload(fixed)), moving_(upload(moving)), moved_(upload(moving)) {}
+
+  void run() { result = register_points(Device{}, fixed_, {}, moving_, moved_, options); }
+  Points moved() const { return download(moved_); }
+
+  RegistrationOptions options;
+  Registration result;
+
+ private:
+  Kokkos::View<double**, Kokkos::LayoutRight> fixed_, moving_, moved_;
+};
+
+Points read(const fs::path& path) {
+  const io::Table table = io::read_table(path);
+  return Points::from(static_cast<int>(table.rows()), static_cast<int>(table.columns()), table);
+}
+
+void write(const fs::path& path, const Points& points) {
+  std::vector<double> values;
+  for (int i = 0; i < points.rows; ++i) {
+    for (int d = 0; d < 3; ++d) values.push_back(points(i, d));
+  }
+  io::write_npy(path, {values.size() / 3, 3}, values);
+}
+
+/// Every `step`-th point of a face, centred and with a root-mean-square radius of 1.
+Points face(const char* name, int step) {
+  Points points = read(fs::path(std::getenv("PAIRFOLD_CASES")) / "registration/public" / name);
+  points = points.every(step);
+  double size2 = 0;
+  for (int d = 0; d < 3; ++d) {
+    double mean = 0;
+    for (int i = 0; i < points.rows; ++i) mean += points(i, d) / points.rows;
+    for (int i = 0; i < points.rows; ++i) size2 += std::pow(points(i, d) -= mean, 2) / points.rows;
+  }
+  for (double& value : points.values) value /= std::sqrt(size2);
+  return points;
+}
+
+/// The largest distance between like points, over the width of the expected ones along x.
+double error_over_size(const Points& actual, const Points& expected) {
+  double worst = 0;
+  for (int i = 0; i < expected.rows; ++i) {
+    const auto gap = [&](int d) { return actual(i, d) - expected(i, d); };
+    const double distance = std::hypot(gap(0), gap(1), gap(2));
+    if (!(distance <= worst)) worst = distance;
+  }
+  const auto [low, high] = std::minmax_element(&expected(0), &expected(0) + expected.rows);
+  return worst / (*high - *low);
+}
+
+void against_pycpd(benchmark::State& state, Motion motion) {
+  const Points fixed = face("face-x.txt", 8);
+  const Points moving = face("face-y.txt", 8);
+  Job job(fixed, moving);
+  job.options.motion = motion;
+  job.options.normalize = false;
+  job.options.max_iterations = 30;
+  job.options.stop = 0;
+  job.options.tolerance = 1e-9;
+
+  const fs::path folder = fs::temp_directory_path() / ("pairfold-perf-" + std::to_string(getpid()));
+  fs::create_directory(folder);
+  write(folder / "fixed.npy", fixed);
+  write(folder / "moving.npy", moving);
+  // Paths reach the shell as variables, so that it reads none of their characters.
+  setenv("PAIRFOLD_PEER", PAIRFOLD_PYCPD_SCRIPT, 1);
+  setenv("PAIRFOLD_FOLDER", folder.c_str(), 1);
+  const std::string command = std::string(R"("$PAIRFOLD_PYTHON" "$PAIRFOLD_PEER" )") +
+                              (motion == Motion::rigid ? "rigid" : "nonrigid") +
+                              R"( 30 "$PAIRFOLD_FOLDER")";
+  while (state.KeepRunning()) {
+    const double before = best_seconds([&] { job.run(); });
+    if (std::system(command.c_str()) != 0) {
+      state.SkipWithError("pycpd did not run");
+      break;
+    }
+    const double seconds = std::min(before, best_seconds([&] { job.run(); }));
+    state.SetIterationTime(seconds);
+    state.counters["x_pycpd"] = read(folder / "seconds.npy")(0) / seconds;
+    report_error(state, error_over_size(job.moved(), read(folder / "moved.npy")), 1e-6);
+  }
+  fs::remove_all(folder);
+}
+
+/// The rival is as many calls of cpd_estep, with nothing for its M-steps. The answer is checked
+/// against as many iterations at a tolerance of 0.
+void against_dense(benchmark::State& state, std::optional<int> iterations) {
+  const Points fixed = face("face-x.txt", 1);
+  const Points moving = face("face-y.txt", 1);
+  Job job(fixed, moving);
+  job.options.motion = Motion::nonrigid;
+  job.options.tolerance = 1e-4;
+  if (iterations) {
+    job.options.max_iterations = *iterations;
+    job.options.stop = 0;
+  }
+  const auto x = upload(fixed);
+  const auto y = upload(moving);
+  const auto px = upload(moving);
+  const Kokkos::View<double*> p1("p1", moving.rows);
+  const Kokkos::View<double*> pt1("pt1", fixed.rows);
+  while (state.KeepRunning()) {
+    const double seconds =
+        std::min(once_seconds([&] { job.run(); }), once_seconds([&] { job.run(); }));
+    const double estep = best_seconds([&] { cpd_estep(Device{}, x, {}, y, 0.25, p1, pt1, px); });
+    state.SetIterationTime(seconds);
+    state.counters["iterations"] = job.result.iterations;
+    state.counters["x_dense"] = job.result.iterations * estep / seconds;
+  }
+  const Points approximate = job.moved();
+  job.options.max_iterations = job.result.iterations;
+  job.options.stop = 0;
+  job.options.tolerance = 0;
+  job.run();
+  report_error(state, error_over_size(approximate, job.moved()), 1e-3);
+}
+
+struct Recovery {
+  double seconds;
+  double degrees;
+  int iterations;
+};
+
+Recovery recover_turn(int points, bool solid) {
+  const Points box = Points::from(3, 3, [](int i, int j) { return i == j ? 1 - 0.25 * i : 0; });
+  const Points moving =
+      solid ? mapped(random_matrix<double>(points, 3, 1), box) : lumpy_surface(points, 1);
+  const double spacing = solid ? std::cbrt(0.375 / points) : std::sqrt(7.0 / points);
+  const Points rotation = rotation_about(1, 2, 2, 10);
+  Job job(with_noise(mapped(moving, rotation), spacing / 10, 2), moving);
+  job.options.tolerance = 1e-4;
+  const double seconds = once_seconds([&] { job.run(); });
+  return {seconds,
+          job.result.converged ? degrees_between(rotation, job.result.transform.matrix) : 180,
+          job.result.iterations};
+}
+
+void scaling(benchmark::State& state, bool solid) {
+  while (state.KeepRunning()) {
+    const Recovery before = recover_turn(100'000, solid);
+    const Recovery large = recover_turn(1'000'000, solid);
+    const Recovery after = recover_turn(100'000, solid);
+    rusage usage{};
+    getrusage(RUSAGE_SELF, &usage);
+    state.SetIterationTime(large.seconds);
+    state.counters["over_100k"] = large.seconds / std::min(before.seconds, after.seconds);
+    state.counters["iterations"] = large.iterations;
+    state.counters["process_MB"] = static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;
+    report_error(state, std::max(large.degrees, after.degrees), 0.01);
+  }
+}
+
+}  // namespace
+
+void add_benchmarks() {
+  using benchmark::State;
+  if (std::getenv("PAIRFOLD_CASES") != nullptr) {
+    if (std::getenv("PAIRFOLD_PYTHON") != nullptr) {
+      add_benchmark("pycpd/rigid", [](State& state) { against_pycpd(state, Motion::rigid); });
+      add_benchmark("pycpd/nonrigid", [](State& state) { against_pycpd(state, Motion::nonrigid); });
+    }
+    add_benchmark("face/30", [](State& state) { against_dense(state, 30); });
+    add_benchmark("face/converged", [](State& state) { against_dense(state, {}); });
+  }
+  add_benchmark("million/surface", [](State& state) { scaling(state, false); });
+  add_benchmark("million/solid", [](State& state) { scaling(state, true); });
+}
+
+}  // namespace pairfold::perf

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <pairfold/registration.hpp>
+
+#include <pairfold/reference/alignment.hpp>
+
+#include "support/common.hpp"
+
+namespace pairfold::test {
+
+using reference::degrees_between;
+using reference::lumpy_surface;
+using reference::mapped;
+using reference::rotation_about;
+using reference::with_noise;
+using testing::HasSubstr;
+using Points = Matrix<double>;
+
+inline constexpr Motion motions[] = {Motion::rigid, Motion::affine, Motion::nonrigid};
+
+struct Fitted : Registration {
+  Points moved;
+};
+
+template <class Real = double, class Layout = Kokkos::LayoutRight>
+Fitted fitted(const Points& fixed, const Points& moving, const RegistrationOptions& options,
+              const Points& weights = {}) {
+  const auto moved = poisoned<Kokkos::View<Real**, Layout>>(moving.rows, moving.columns);
+  const Registration result = register_points(Device{}, upload<Layout>(Matrix<Real>(fixed)),
+                                              upload_column(Matrix<Real>(weights)),
+                                              upload<Layout>(Matrix<Real>(moving)), moved, options);
+  return {result, Points(download(moved))};
+}
+
+inline Points transformed(const Transform& transform, const Points& points) {
+  const auto in_place = upload(points);
+  transform_points(Device{}, transform, in_place, in_place);
+  return download(in_place);
+}
+
+inline RegistrationOptions options_for(Motion motion, double tolerance = 0) {
+  RegistrationOptions options;
+  options.motion = motion;
+  options.tolerance = tolerance;
+  return options;
+}
+
+inline RegistrationOptions exactly(int iterations, Motion motion, double tolerance = 0) {
+  RegistrationOptions options = options_for(motion, tolerance);
+  options.max_iterations = iterations;
+  options.stop = 0;
+  return options;
+}
+
+/// Infinite for a NaN.
+inline double largest_gap(const Points& a, const Points& b) {
+  double peak = 0;
+  for (const double value : b.values) peak = std::max(peak, std::abs(value));
+  return error_over_peak(a, b) * peak;
+}
+
+inline Points scaled(Points points, double factor, double shift = 0) {
+  for (double& value : points.values) value = factor * value + shift;
+  return points;
+}
+
+inline Points bent(const Points& points, double amount) {
+  return Points::from(points.rows, points.columns, [&](int i, int d) {
+    return points(i, d) + amount * std::sin(1.5 * points(i, (d + 1) % points.columns) + d);
+  });
+}
+
+inline Points row_major(const std::vector<double>& values, int columns) {
+  return Points::from(static_cast<int>(values.size()) / columns, columns,
+                      [&](int i, int j) { return values[i * columns + j]; });
+}
+
+}  // namespace pairfold::test
