@@ -167,10 +167,10 @@ void find_nearest(Executor& executor, const Scene& scene, const Packed<Real>& pa
   }
 }
 
-/// Sets each fixed point's share. Returns a row of ln s_n, and one of sum_m g_mn |x_n - z_m|^2 /
-/// s_n.
+/// Sets each fixed point's share, in a unit of weight that keeps it within the range of float.
+/// Returns a row of ln s_n, and one of sum_m g_mn |x_n - z_m|^2 / s_n.
 template <class Real>
-Tables share_out(Executor& executor, const Packed<Real>& packed, Table weights) {
+Tables share_out(Executor& executor, const Packed<Real>& packed, Table weights, double unit) {
   const Tables terms = executor.take<double>(packed.fixed.extent(0), 2, packed.fixed.extent(1));
   const auto settle = KOKKOS_LAMBDA(Index b, Index n, const Vec<Real, 2>& sums) {
     Fixed<Real>& x = packed.fixed(b, n);
@@ -180,7 +180,7 @@ Tables share_out(Executor& executor, const Packed<Real>& packed, Table weights) 
     const double share = sum > 0 ? evidence.matched_share / sum : 0;
     terms(b, 0, n) = evidence.log_s;
     terms(b, 1, n) = share * (sum * x.shift - sums[1]) * units.length * units.length;
-    x.share = static_cast<Real>(weights(0, n) * share);
+    x.share = static_cast<Real>(weights(0, n) / unit * share);
   };
   pass(executor, Density<Real>{}, packed.fixed, packed.moved, settle, Sum{}, 0, 0.5);
   return terms;
@@ -192,24 +192,25 @@ std::vector<Expectation> expect(Executor& executor, const Scene& scene, Tables p
   const Table weights = scene.fixed.masses;
   const Packed<Real> packed = pack<Real>(executor, scene);
   find_nearest(executor, scene, packed);
-  const Tables terms = share_out(executor, packed, weights);
+  const double weight = total(executor, weights);
+  const Tables terms = share_out(executor, packed, weights, weight);
   const auto keep = KOKKOS_LAMBDA(Index b, Index m, const Vec<Real, 4>& sums) {
     const Moved<Real> z = packed.moved(b, m);
     const double p1 = sums[3];
+    const double factor = weight * z.weight;
     detail::unroll<most_near_dimensions>([&](int d) {
       if (d >= dimensions) return;
-      pulls(b, d, m) = z.weight * packed.units(b).length * (sums[d] - p1 * z.point[d]);
+      pulls(b, d, m) = factor * packed.units(b).length * (sums[d] - p1 * z.point[d]);
     });
-    pulls(b, dimensions, m) = z.weight * p1;
+    pulls(b, dimensions, m) = factor * p1;
   };
   pass(executor, Moments<Real>{}, packed.moved, packed.fixed, keep, Sum{}, 0.5, 1);
 
-  const double half_weight = total(executor, weights) / 2;
   std::vector<Expectation> results;
   for (const Dense& sums : products(executor, terms, weights)) {
     const double log_sigma2 = std::log(scene.mixtures[results.size()].sigma2);
     results.push_back(
-        {half_weight * static_cast<double>(dimensions) * log_sigma2 - sums(0, 0), sums(1, 0)});
+        {weight / 2 * static_cast<double>(dimensions) * log_sigma2 - sums(0, 0), sums(1, 0)});
   }
   return results;
 }
@@ -224,7 +225,7 @@ std::vector<Expectation> expect_near(Executor& executor, const Scene& scene, Tab
 void match_near(Executor& executor, const Scene& scene, const Matches& matches) {
   const Packed<double> packed = pack<double>(executor, scene);
   find_nearest(executor, scene, packed);
-  share_out(executor, packed, ones(executor, scene.fixed.size()));
+  share_out(executor, packed, ones(executor, scene.fixed.size()), 1);
   const Span<Index, 2> nearest = scene.nearest;
   executor.for_each(
       "pairfold::registration::match", scene.fixed.size(), KOKKOS_LAMBDA(std::int64_t n) {

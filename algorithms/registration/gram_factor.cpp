@@ -98,7 +98,7 @@ GramFactor::GramFactor(Executor& executor, Table features, double beta)
   fill_with_ones(executor, left_over_);
 }
 
-void GramFactor::refine(Executor& executor, double limit) {
+void GramFactor::refine(Executor& executor, double limit, double done) {
   const std::int64_t count = left_over_.size();
   const std::int64_t most = std::min({count, most_columns, most_values / count});
   while (coarser_than(limit)) {
@@ -116,6 +116,7 @@ void GramFactor::refine(Executor& executor, double limit) {
     mean_left_over_ = left.sum / static_cast<double>(count);
     largest_left_over_ = left.largest;
     next_pivot_ = left.place;
+    executor.report(done);
   }
 }
 

@@ -22,8 +22,9 @@ class GramFactor {
     return largest_left_over_ > rounding_level && (pivots_.empty() || mean_left_over_ > limit);
   }
 
-  /// Adds columns until it is not. Throws if that takes too many.
-  void refine(Executor& executor, double limit);
+  /// Adds columns until it is not. Throws if that takes too many. The progress that it reports
+  /// stays at `done`, and lets the caller cancel.
+  void refine(Executor& executor, double limit, double done);
 
   /// The given features, then a row for each column of L.
   Table features() const { return slice(storage_, 0, 0, given_ + rank()); }

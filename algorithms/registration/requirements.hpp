@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 
@@ -34,6 +35,9 @@ inline void require_options(const detail::Call& call, const RegistrationOptions&
   };
   call.require("the number of dimensions", static_cast<double>(dimensions),
                dimensions <= most_dimensions, "at most 1000");
+  // Kokkos Kernels counts its offsets in int.
+  const auto values = static_cast<double>(std::max(fixed_count, moving_count) * dimensions);
+  call.require("the number of coordinates in a set", values, values <= 5e8, "at most 500000000");
   require_share("outliers", options.outliers);
   require_share("tolerance", options.tolerance);
   require_moderate("beta", options.beta);

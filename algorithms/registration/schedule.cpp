@@ -80,7 +80,8 @@ class Descent {
     moving_.narrow_to(executor, moving_width());
     if (!factor_lags()) return;
     // With some headroom, so that it need not grow at every iteration.
-    factor_->refine(executor, gram_limit(rules_, fit_.sigma2) / 2);
+    factor_->refine(executor, gram_limit(rules_, fit_.sigma2) / 2,
+                    1.0 * iterations_ / rules_.options.max_iterations);
     problem_.moving.features = factor_->features();
     Dense& coefficients = fit_.coefficients;
     const auto added = static_cast<int>(problem_.moving.features.extent(0)) - coefficients.columns;

@@ -19,6 +19,19 @@ TEST(RegisterOptions, AWeightCountsAPointThatManyTimes) {
   }
 }
 
+TEST(RegisterOptions, TheUnitOfTheWeightsDoesNotMatterToARigidFit) {
+  const Points moving = lumpy_surface(80, 1);
+  const Points fixed = bent(moving, 0.1);
+  const Points weights = random_matrix<double>(80, 1, 2);
+  RegistrationOptions options = exactly(10, Motion::rigid);
+  const Points expected = fitted(fixed, moving, options, weights).moved;
+  options.float_pairs = true;
+  for (const double unit : {1e-60, 1e60}) {
+    EXPECT_LE(largest_gap(fitted(fixed, moving, options, scaled(weights, unit)).moved, expected),
+              1e-5);
+  }
+}
+
 TEST(RegisterOptions, OutliersLeaveTheFitAlone) {
   const Points moving = lumpy_surface(200, 1);
   const Points truth = mapped(moving, rotation_about(1, 1, 0, 20), 2);
