@@ -1,1 +1,1 @@
-pairfold_add_module(SOURCES build_info.cpp call.cpp items.cpp reduce.cpp runtime.cpp)
+pairfold_add_module(SMALL_SOURCES build_info.cpp call.cpp items.cpp reduce.cpp runtime.cpp)

@@ -17,7 +17,7 @@ double round_trip(double x, double z, int element) {
 }
 
 template <class Real>
-Workload make(int columns) {
+Workload make_beamforming(int columns) {
   using Spectra = Matrix<std::complex<Real>>;
   const int pixels = columns * image_rows;
   const auto positions = Matrix<double>::from(pixels, 2, [&](int p, int axis) {
@@ -71,7 +71,8 @@ Workload make(int columns) {
 }  // namespace
 
 Workload beamforming_workload(Precision precision, int columns) {
-  return precision == Precision::float32 ? make<float>(columns) : make<double>(columns);
+  return precision == Precision::float32 ? make_beamforming<float>(columns)
+                                         : make_beamforming<double>(columns);
 }
 
 }  // namespace pairfold::reference

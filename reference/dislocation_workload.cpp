@@ -6,7 +6,7 @@ namespace pairfold::reference {
 namespace {
 
 template <class Real>
-Workload make(int count) {
+Workload make_dislocation(int count) {
   constexpr double box = 1e4;
   constexpr Material copper{54.6e9, 0.324, 6};
   const auto points = random_matrix<Real>(count, 3, 1, 0, box);
@@ -44,7 +44,8 @@ Workload make(int count) {
 }  // namespace
 
 Workload dislocation_workload(Precision precision, int segments) {
-  return precision == Precision::float32 ? make<float>(segments) : make<double>(segments);
+  return precision == Precision::float32 ? make_dislocation<float>(segments)
+                                         : make_dislocation<double>(segments);
 }
 
 }  // namespace pairfold::reference

@@ -15,7 +15,7 @@ struct Gaussian {
 };
 
 template <class Real>
-Workload make(int points) {
+Workload make_gaussian(int points) {
   constexpr Real gamma = 7;
   const auto x = random_matrix<Real>(points, 3, 1);
   const auto y = random_matrix<Real>(points, 3, 2);
@@ -47,7 +47,8 @@ Workload make(int points) {
 }  // namespace
 
 Workload gaussian_workload(Precision precision, int points) {
-  return precision == Precision::float32 ? make<float>(points) : make<double>(points);
+  return precision == Precision::float32 ? make_gaussian<float>(points)
+                                         : make_gaussian<double>(points);
 }
 
 }  // namespace pairfold::reference

@@ -13,7 +13,7 @@ double oscillator(double x) {
 }
 
 template <class Real>
-Workload make(int samples) {
+Workload make_kramers_kronig(int samples) {
   const UniformGrid grid{2450, 900.0 / (samples - 1), samples};
   const auto x =
       Matrix<double>::from(samples, 1, [&](int i, int) { return grid.start + i * grid.step; });
@@ -48,7 +48,8 @@ Workload make(int samples) {
 }  // namespace
 
 Workload kramers_kronig_workload(Precision precision, int samples) {
-  return precision == Precision::float32 ? make<float>(samples) : make<double>(samples);
+  return precision == Precision::float32 ? make_kramers_kronig<float>(samples)
+                                         : make_kramers_kronig<double>(samples);
 }
 
 }  // namespace pairfold::reference

@@ -6,7 +6,7 @@ namespace pairfold::reference {
 namespace {
 
 template <class Real>
-Workload make(int points) {
+Workload make_registration(int points) {
   constexpr double sigma2 = 0.02;
   const auto fixed = random_matrix<Real>(points, 3, 1);
   const auto weights = random_matrix<Real>(points, 1, 2);
@@ -40,7 +40,8 @@ Workload make(int points) {
 }  // namespace
 
 Workload registration_workload(Precision precision, int points) {
-  return precision == Precision::float32 ? make<float>(points) : make<double>(points);
+  return precision == Precision::float32 ? make_registration<float>(points)
+                                         : make_registration<double>(points);
 }
 
 }  // namespace pairfold::reference

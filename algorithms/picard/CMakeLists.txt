@@ -1,2 +1,2 @@
-pairfold_add_module(SOURCES gravity.cpp harmonic_series.cpp job.cpp propagate.cpp
-                            sample_segments.cpp tables.cpp)
+pairfold_add_module(SOURCES propagate.cpp
+                    SMALL_SOURCES gravity.cpp harmonic_series.cpp job.cpp sample_segments.cpp tables.cpp)

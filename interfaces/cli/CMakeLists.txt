@@ -1,10 +1,12 @@
 find_package(CLI11 CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 
-# CLI11 and Kokkos are slow to compile, so few files include them.
+# Kokkos is slow to compile, so the files are built as one; but for the one that includes CLI11.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(pairfold_cli ${sources})
-set_target_properties(pairfold_cli PROPERTIES OUTPUT_NAME pairfold)
+set_target_properties(pairfold_cli PROPERTIES OUTPUT_NAME pairfold UNITY_BUILD ON
+                                              UNITY_BUILD_BATCH_SIZE 0)
+set_source_files_properties(command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(pairfold_cli PRIVATE pairfold::pairfold pairfold::io pairfold_workloads
                                            CLI11::CLI11 nlohmann_json::nlohmann_json)
 pairfold_warnings(pairfold_cli)

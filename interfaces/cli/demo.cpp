@@ -4,6 +4,7 @@
 #include <pairfold/build_info.hpp>
 #include <pairfold/error.hpp>
 #include <pairfold/io/write_table.hpp>
+#include <pairfold/reference/alignment.hpp>
 #include <pairfold/reference/workloads.hpp>
 #include <pairfold/runtime.hpp>
 #include <pairfold/timer.hpp>
@@ -31,6 +32,7 @@ constexpr Part parts[] = {
     {"kramers_kronig.csv", [] { return reference::kramers_kronig_workload(float64, 90001); }, 40},
     {"segment_stress.csv", [] { return reference::dislocation_workload(float64, 8000); }, 10},
     {"cpd_estep.csv", [] { return reference::registration_workload(float64, 3000); }, 1},
+    {"registration.csv", [] { return reference::alignment_workload(float64, 10000); }, 10},
     {"delay_and_sum.csv", [] { return reference::beamforming_workload(float32, 25); }, 15},
     {"orbits.csv", [] { return reference::orbit_workload(1024); }, 2},
 };

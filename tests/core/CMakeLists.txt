@@ -2,6 +2,7 @@ pairfold_add_test(core_tests
   SOURCES cutoff_test.cpp extremes_test.cpp items_test.cpp math_test.cpp reduce_test.cpp
           sums_test.cpp tiling_test.cpp utilities_test.cpp
   LIBRARIES pairfold_test_support)
+set_target_properties(core_tests PROPERTIES UNITY_BUILD ON)
 
 # Each public header must compile alone.
 file(GLOB public_headers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/core/pairfold/*.hpp"

@@ -19,11 +19,6 @@ inline constexpr Real smallest_normal = std::numeric_limits<Real>::min();
 template <class Real>
 inline constexpr Real not_a_number = std::numeric_limits<Real>::quiet_NaN();
 
-template <class T>
-PAIRFOLD_INLINE constexpr T larger(T a, T b) {
-  return b > a ? b : a;
-}
-
 template <class Real>
 PAIRFOLD_INLINE bool is_finite(Real x) {
   return std::abs(x) < backends::infinity<Real>;
