@@ -146,11 +146,14 @@ TEST_F(SpectrumFiles, RefractiveIndexPagesGiveKOrN) {
   const std::string formula = "  - type: formula 2\n    coefficients: 0 1 2\n";
   const std::string end = "CONDITIONS:\n    temperature: 266\n";
   const std::string csv = "wl,n\n0.5,1.5\n0.6,1.4\n\nwl,k\n0.5,0.1\n0.7,0.2\n";
-  for (const std::string& text :
-       {top + nk + end, top + n + k, top + formula + k + end, csv,
-        std::string("Title\nWL; N\n0,5;1,5\n\"wl\";\"k\";\n0,5;0,1\n0,7;0,2\n"),
-        std::string(
-            "DATA: # a\n- type: 'tabulated k' # b\n  data: |\n    0.5 0.1\n    0.7 0.2\n")}) {
+  const std::vector<std::string> pages{
+      top + nk + end,
+      top + n + k,
+      top + formula + k + end,
+      csv,
+      "Title\nWL; N\n0,5;1,5\n\"wl\";\"k\";\n0,5;0,1\n0,7;0,2\n",
+      "DATA: # a\n- type: 'tabulated k' # b\n  data: |\n    0.5 0.1\n    0.7 0.2\n"};
+  for (const std::string& text : pages) {
     EXPECT_THAT(read(text).names(), ElementsAre("wavelength (um)", "k"));
     EXPECT_THAT(read(text).values(), ElementsAre(0.5, 0.1, 0.7, 0.2)) << text;
   }
