@@ -43,16 +43,16 @@ Table ones(Executor& executor, std::int64_t count);
 Table gather(Executor& executor, Table table, Span<Index, 1> columns);
 
 /// For each problem, left right^T.
-std::vector<Dense> products(Executor& executor, Tables left, Table right);
+std::vector<Dense> products(Executor& outer, Tables left, Table right);
 
 /// The sum of a table of one row.
-double total(Executor& executor, Table row);
+double total(Executor& outer, Table row);
 
 /// For each problem, table diag(weights) table^T. `weights` has one row.
-std::vector<Dense> weighted_grams(Executor& executor, Table table, Tables weights);
+std::vector<Dense> weighted_grams(Executor& outer, Table table, Tables weights);
 
 /// For each problem, out = matrix table.
-void multiply(Executor& executor, const std::vector<Dense>& matrices, Table table, Tables out);
+void multiply(Executor& outer, const std::vector<Dense>& matrices, Table table, Tables out);
 
 /// right matrix^-1, for a symmetric positive definite matrix.
 Dense divide_by_definite(Dense right, Dense matrix);

@@ -27,7 +27,7 @@ struct Frames {
 };
 
 /// The sets are not empty, and the fixed points have some weight.
-Frames choose_frames(Executor& executor, const Cloud& fixed, const Cloud& moving,
+Frames choose_frames(Executor& outer, const Cloud& fixed, const Cloud& moving,
                      const RegistrationOptions& options);
 
 }  // namespace pairfold::registration

@@ -35,7 +35,7 @@ class GramFactor {
   const std::vector<Index>& pivots() const { return pivots_; }
 
   /// Turns coefficients of the columns of L into those of the pivots' Gaussians.
-  Dense gaussian_coefficients(Executor& executor, const Dense& coefficients) const;
+  Dense gaussian_coefficients(Executor& outer, const Dense& coefficients) const;
 
  private:
   /// Below this, an element of E's diagonal is mostly the rounding of its own updates.

@@ -19,8 +19,7 @@ void require_transform(const detail::Call& call, const std::string& name,
 Affine affine_part(const Transform& transform);
 
 /// out = map(points - origin). A further row of `out` is filled with ones.
-void map_points(Executor& executor, Table points, const Dense& origin, const Affine& map,
-                Table out);
+void map_points(Executor& outer, Table points, const Dense& origin, const Affine& map, Table out);
 
 template <class Real>
 Table import_points(Executor& executor, Span<const Real, 2> points) {

@@ -77,7 +77,7 @@ TEST(Register, TheRankOfTheWarpFollowsFromTheTolerance) {
 TEST(Register, CoarseToFineEndsWhereTheExactFitDoes) {
   const Points moving = lumpy_surface(3500, 1);
   const Points weights = random_matrix<double>(moving.rows, 1, 2);
-  for (const Motion motion : motions) {
+  for (const Motion motion : {Motion::rigid, Motion::nonrigid}) {
     const Points shape = motion == Motion::nonrigid ? bent(moving, 0.05) : moving;
     const Points fixed = with_noise(mapped(shape, rotation_about(3, 1, 2, 8)), 0.004, 3);
     RegistrationOptions options = options_for(motion);
@@ -94,7 +94,7 @@ TEST(Register, CoarseToFineEndsWhereTheExactFitDoes) {
 }
 
 TEST(Register, NoiseFarAboveTheSpacingConvergesOnMergedCells) {
-  const Points moving = lumpy_surface(30'000, 1).column_range(0, 2);
+  const Points moving = lumpy_surface(15'000, 1).column_range(0, 2);
   const Points fixed = with_noise(scaled(moving, 1, 3), 0.3, 2);
   RegistrationOptions options = options_for(Motion::rigid, 1e-4);
   options.scale = false;

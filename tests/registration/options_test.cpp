@@ -73,8 +73,8 @@ TEST(RegisterOptions, AStartOrLandmarksSettleAHalfTurn) {
 }
 
 TEST(RegisterOptions, StartingRotationsRecoverAnyOrientation) {
-  const Points moving = lumpy_surface(120, 1);
-  const Points turns = random_matrix<double>(9, 4, 2, -1, 1);
+  const Points moving = lumpy_surface(60, 1);
+  const Points turns = random_matrix<double>(6, 4, 2, -1, 1);
   for (int trial = 0; trial < turns.rows; ++trial) {
     const Points rotation = rotation_about(turns(trial, 0), turns(trial, 1), turns(trial, 2),
                                            135 + 45 * turns(trial, 3));

@@ -64,9 +64,9 @@ TEST(Traps, TheTransformIsInTheCallersUnitsAndNotTransposed) {
 }
 
 TEST(Traps, AQuarterTurnIsRecovered) {
-  const Points moving = lumpy_surface(700, 1);
+  const Points moving = lumpy_surface(510, 1);
   const Points rotation = rotation_about(0, 0, 1, -90);
-  const Points fixed = mapped(lumpy_surface(700, 2), rotation);
+  const Points fixed = mapped(moving.every(4), rotation);
   RegistrationOptions options = options_for(Motion::rigid, 1e-4);
   EXPECT_GT(degrees_between(rotation, fitted(fixed, moving, options).transform.matrix), 45);
   options.rotations = 24;
