@@ -3,7 +3,9 @@
 #include <pairfold/beamforming.hpp>
 #include <pairfold/dislocation.hpp>
 #include <pairfold/kramers_kronig.hpp>
+#include <pairfold/orbits.hpp>
 #include <pairfold/random.hpp>
+#include <pairfold/reference/orbits.hpp>
 #include <pairfold/registration.hpp>
 
 #include "core/formulas.hpp"
@@ -119,6 +121,22 @@ Job phase_product_job() {
           bytes_of(product)};
 }
 
+Job propagate_job() {
+  const auto start = upload(reference::low_orbits(5));
+  const auto end = noise<double**>(5, 6);
+  const auto samples = noise<double***>(5, 2, 6);
+  const Kokkos::View<Outcome*> outcomes("outcomes", 5);
+  const Gravity earth = Gravity::zonal(reference::earth_mu, reference::earth_radius, {1e-3, 1e-6});
+  return {"propagate",
+          [=](const SolverOptions& options) {
+            OrbitOptions orbit_options;
+            static_cast<SolverOptions&>(orbit_options) = options;
+            propagate(Device{}, earth, {0, 900}, start,
+                      Trajectories<double>{end, outcomes, {400, -200}, samples}, orbit_options);
+          },
+          bytes_of(end, samples)};
+}
+
 }  // namespace
 
 std::vector<Job> every_call() {
@@ -131,7 +149,8 @@ std::vector<Job> every_call() {
           estep_job(1100, 3),
           estep_job(150, 11),
           delay_and_sum_job(),
-          phase_product_job()};
+          phase_product_job(),
+          propagate_job()};
 }
 
 }  // namespace pairfold::test

@@ -1,12 +1,12 @@
 pairfold_add_test(pairfold_io_tests
-  SOURCES columns_test.cpp npy_test.cpp plot_test.cpp spectrum_files_test.cpp
-          text_table_test.cpp write_table_test.cpp
+  SOURCES columns_test.cpp gravity_field_test.cpp npy_test.cpp plot_test.cpp
+          spectrum_files_test.cpp text_table_test.cpp write_table_test.cpp
   LIBRARIES pairfold::io "${PAIRFOLD_MATIO_LIBRARY}" GTest::gtest_main)
 target_include_directories(pairfold_io_tests SYSTEM PRIVATE "${PAIRFOLD_MATIO_INCLUDE_DIR}")
 
 pairfold_add_test(pairfold_cli_tests
   SOURCES dislocation_command_test.cpp kk_command_test.cpp kk_public_test.cpp
-          program.cpp program_test.cpp
+          program.cpp program_test.cpp propagate_command_test.cpp
   LIBRARIES pairfold::io GTest::gtest_main)
 target_compile_definitions(pairfold_cli_tests PRIVATE
   PAIRFOLD_PROGRAM="$<TARGET_FILE:pairfold_cli>"
@@ -14,5 +14,3 @@ target_compile_definitions(pairfold_cli_tests PRIVATE
 add_dependencies(pairfold_cli_tests pairfold_cli)
 
 set_target_properties(pairfold_io_tests pairfold_cli_tests PROPERTIES UNITY_BUILD ON)
-# clang-tidy needs this file's own command, for the two definitions.
-set_source_files_properties(program.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
