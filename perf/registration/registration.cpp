@@ -1,7 +1,6 @@
 // Whole registrations, set-up included: against pycpd, against dense E-steps, and as they grow.
 #include <pairfold/registration.hpp>
 
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include <cstdlib>
@@ -71,7 +70,8 @@ double error_over_size(const Points& actual, const Points& expected) {
   for (int i = 0; i < expected.rows; ++i) {
     const auto gap = [&](int d) { return actual(i, d) - expected(i, d); };
     const double distance = std::hypot(gap(0), gap(1), gap(2));
-    if (!(distance <= worst)) worst = distance;
+    if (std::isnan(distance)) return distance;
+    worst = std::max(worst, distance);
   }
   const auto [low, high] = std::minmax_element(&expected(0), &expected(0) + expected.rows);
   return worst / (*high - *low);
@@ -169,12 +169,11 @@ void scaling(benchmark::State& state, bool solid) {
     const Recovery before = recover_turn(100'000, solid);
     const Recovery large = recover_turn(1'000'000, solid);
     const Recovery after = recover_turn(100'000, solid);
-    rusage usage{};
-    getrusage(RUSAGE_SELF, &usage);
+
     state.SetIterationTime(large.seconds);
     state.counters["over_100k"] = large.seconds / std::min(before.seconds, after.seconds);
     state.counters["iterations"] = large.iterations;
-    state.counters["process_MB"] = static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;
+    state.counters["process_MB"] = peak_megabytes();
     report_error(state, std::max(large.degrees, after.degrees), 0.01);
   }
 }

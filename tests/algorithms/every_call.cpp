@@ -96,6 +96,22 @@ Job estep_job(int count, int dimensions) {
           }};
 }
 
+Job registration_job(Motion motion) {
+  const auto x = noise<double**>(700, 2);
+  const auto y = noise<double**>(600, 2);
+  const auto moved = noise<double**>(600, 2);
+  return {"register_points",
+          [=](const SolverOptions& common) {
+            RegistrationOptions options;
+            static_cast<SolverOptions&>(options) = common;
+            options.motion = motion;
+            options.tolerance = 1e-4;
+            options.max_iterations = 5;
+            register_points(Device{}, x, {}, y, moved, options);
+          },
+          bytes_of(moved)};
+}
+
 Job delay_and_sum_job() {
   const auto spectra = noise<Complex<float>**>(1100, 3);
   const auto frequencies = noise<float*>(1100);
@@ -150,7 +166,9 @@ std::vector<Job> every_call() {
           estep_job(150, 11),
           delay_and_sum_job(),
           phase_product_job(),
-          propagate_job()};
+          propagate_job(),
+          registration_job(Motion::rigid),
+          registration_job(Motion::nonrigid)};
 }
 
 }  // namespace pairfold::test
