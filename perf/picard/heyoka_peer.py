@@ -31,11 +31,13 @@ def equations(mu: float, radius: float, rate: float, c: Array, s: Array) -> list
         force = [equatorial * x, equatorial * y, (equatorial + 2.0 * bulge) * z]
     else:
         cos, sin = heyoka.cos(rate * heyoka.time), heyoka.sin(rate * heyoka.time)
-        pairs = [[heyoka.expression(float(value)) for value in pair] for pair in zip(c, s)]
+        pairs = [
+            [heyoka.expression(float(value)) for value in pair] for pair in zip(c, s, strict=True)
+        ]
         in_body = [cos * x + sin * y, cos * y - sin * x, z]
         a = heyoka.model.sh_gravity_acc(in_body, pairs, mu, radius)
         force = [cos * a[0] - sin * a[1], cos * a[1] + sin * a[0], a[2]]
-    return list(zip([x, y, z, vx, vy, vz], [vx, vy, vz, *force]))
+    return list(zip([x, y, z, vx, vy, vz], [vx, vy, vz, *force], strict=True))
 
 
 def race(integrator: Any, start: Array, span: float, runs: int) -> tuple[float, Array]:
