@@ -4,6 +4,7 @@
 #include "precision.hpp"
 
 #include <filesystem>
+#include <vector>
 
 namespace pairfold::cli {
 
@@ -15,6 +16,9 @@ struct CommonArguments {
 /// Adds --output and --precision.
 void add_common_options(const Command& command, CommonArguments& arguments,
                         const std::string& formats = ".csv, .npy or .mat");
+
+/// Throws an Error if two results would go to one file. Empty paths do not count.
+void require_distinct(const std::vector<std::filesystem::path>& outputs);
 
 void add_info(const Command& program);
 void add_demo(const Command& program);

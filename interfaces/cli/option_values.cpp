@@ -49,6 +49,15 @@ double non_negative_number(const std::string& text) {
   return value;
 }
 
+std::function<int(const std::string&)> whole_number(int least, int most) {
+  return [=](const std::string& text) {
+    const double value = finite_number(text);
+    expect(value >= least && value <= most && value == std::floor(value),
+           "a whole number from " + std::to_string(least) + " to " + std::to_string(most));
+    return static_cast<int>(value);
+  };
+}
+
 double poisson_ratio(const std::string& text) {
   const double value = finite_number(text);
   expect(value > -1 && value <= 0.5, "a Poisson's ratio above -1 and at most 0.5");

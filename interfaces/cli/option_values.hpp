@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstddef>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,7 @@ double finite_number(const std::string& text);
 double positive_number(const std::string& text);
 double non_negative_number(const std::string& text);
 double poisson_ratio(const std::string& text);
+std::function<int(const std::string&)> whole_number(int least, int most);
 
 std::array<double, 2> film_size(const std::string& text);
 std::array<std::size_t, 2> grid_size(const std::string& text);

@@ -8,7 +8,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 namespace pairfold::cli {
 namespace {
@@ -112,15 +111,10 @@ std::vector<io::Panel> orbit_panels(OrbitJob job, std::int64_t segments) {
 }
 
 void check_paths(const PropagateArguments& arguments) {
-  std::set<std::filesystem::path> seen;
-  for (const auto* path : {&arguments.output, &arguments.samples, &arguments.crossings}) {
-    if (path->empty()) continue;
-    io::check_table_path(*path);
-    if (!seen.insert(std::filesystem::weakly_canonical(std::filesystem::absolute(*path))).second) {
-      throw Error(path->string() + " is named for two results");
-    }
-  }
+  const std::vector tables{arguments.output, arguments.samples, arguments.crossings};
+  for (const std::filesystem::path& path : tables) io::check_table_path(path);
   if (!arguments.plot.empty()) io::check_plot_path(arguments.plot);
+  require_distinct(tables);
 }
 
 void report_failures(const io::Table& states, const std::vector<Outcome>& outcomes) {

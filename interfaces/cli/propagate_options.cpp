@@ -3,23 +3,11 @@
 
 #include <pairfold/error.hpp>
 
-#include <cmath>
 #include <memory>
 #include <sstream>
 
 namespace pairfold::cli {
 namespace {
-
-auto whole_number(int least, int most) {
-  return [=](const std::string& text) {
-    const double value = finite_number(text);
-    if (value < least || value > most || value != std::trunc(value)) {
-      throw Error("expected a whole number from " + std::to_string(least) + " to " +
-                  std::to_string(most));
-    }
-    return static_cast<int>(value);
-  };
-}
 
 std::vector<double> number_list(const std::string& text) {
   std::vector<double> values;

@@ -40,14 +40,6 @@ double share(const std::string& text) {
   return value;
 }
 
-template <int Least, int Most>
-int whole_number(const std::string& text) {
-  const double value = finite_number(text);
-  if (value >= Least && value <= Most && value == std::floor(value)) return static_cast<int>(value);
-  throw Error("expected a whole number from " + std::to_string(Least) + " to " +
-              std::to_string(Most));
-}
-
 double squared_length(const std::string& text) { return std::pow(positive_number(text), 2); }
 
 RegistrationOptions options_for(const RegisterArguments& arguments, const io::Table& fixed,
@@ -74,6 +66,8 @@ void check_outputs(const RegisterArguments& arguments, std::size_t dimensions) {
   io::check_table_path(arguments.fixed_matches);
   if (!arguments.transform.empty()) const io::detail::OutputFile trial(arguments.transform);
   if (!arguments.plot.empty()) io::check_plot_path(arguments.plot);
+  require_distinct({arguments.output, arguments.transform, arguments.matches,
+                    arguments.fixed_matches, arguments.plot});
 }
 
 void run_register(const RegisterArguments& arguments) {
@@ -125,7 +119,7 @@ void add_register_command(const Command& program) {
   command.option("--outliers", "W", store(options.outliers, share),
                  "Share of the fixed points that match nothing (default: 0)");
   file("--weights", arguments->weights, "A weight for each fixed point");
-  command.option("--iterations", "N", store(options.max_iterations, whole_number<0, 1'000'000'000>),
+  command.option("--iterations", "N", store(options.max_iterations, whole_number(0, 1'000'000'000)),
                  "The most iterations (default: 500)");
   command.option("--stop", "T", store(options.stop, non_negative_number),
                  "Least gain in log-likelihood per point, or 0 (default: 1e-6; non-rigid 1e-4)");
@@ -137,7 +131,7 @@ void add_register_command(const Command& program) {
                  "Non-rigid: width of the warp's Gaussians (default: 2)");
   command.option("--lambda", "V", store(options.lambda, positive_number),
                  "Non-rigid: stiffness (default: 2)");
-  command.option("--rotations", "N", store(options.rotations, whole_number<1, 1000>),
+  command.option("--rotations", "N", store(options.rotations, whole_number(1, 1000)),
                  "Starting rotations to try; 8 suit 2-D and 24 suit 3-D (default: 1)");
   file("--start", arguments->start, "A saved rigid or affine transform to start from");
   command.option("--sigma", "V", store(options.sigma2, squared_length),

@@ -167,7 +167,7 @@ TEST(EndStates, OfRandomEllipsesFollowTheToleranceAtAnyDegree) {
   }
 }
 
-TEST(EndStates, InFloatAreWithinMetresAfterARevolution) {
+TEST(EndStates, InFloatKeepFiveDigitsThroughARevolution) {
   const Matrix<double> start(Matrix<float>(reference::low_orbits(3)));
   for (const Gravity& gravity : {two_body_earth(), bumpy_earth(8)}) {
     Flight<float> flight(start);
