@@ -13,7 +13,7 @@ namespace {
 using Coefficient = std::complex<double>;
 using Gradient = std::vector<std::array<Coefficient, 3>>;
 
-std::size_t position(int n, int m) { return static_cast<std::size_t>(n * (n + 1) / 2 + m); }
+std::size_t position(int n, int m) { return static_cast<std::size_t>(n) * (n + 1) / 2 + m; }
 
 int checked_degree(const detail::Call& call, const Gravity& gravity, int limit,
                    const char* precision) {

@@ -130,7 +130,7 @@ GravityField read_gravity_field(const Path& path, std::optional<int> degree, int
     if (row_degree > last) continue;
     const auto n = static_cast<int>(row_degree);
     const auto m = static_cast<int>(row_order);
-    const auto at = static_cast<std::size_t>(n * (n + 1) / 2 + m);
+    const auto at = static_cast<std::size_t>(n) * (n + 1) / 2 + m;
     if (line_of[at] > 0) {
       refuse("this term is also on line " + std::to_string(line_of[at]) +
              (key == "gfct" ? "; a model with several epochs is not supported" : ""));

@@ -69,7 +69,7 @@ Matrix<double> quartet_at(double t) {
 }
 
 TEST(Equations, OfFirstOrderRunBothWaysAndInBothModes) {
-  for (const PicardOptions& options : {PicardOptions{}, PicardOptions{with_fixed(12, 20, 1e-14)}}) {
+  for (const PicardOptions& options : {OrbitOptions{}, with_fixed(12, 20, 1e-14)}) {
     for (const Interval interval : {Interval{0, 6}, Interval{3, 0.5}}) {
       const Flight<> flight(quartet_at(interval.from));
       solve_quartet(flight, {}, interval, options);

@@ -86,7 +86,7 @@ TYPED_TEST(SpringEvents, OfSeveralFunctionsComeInOrderHoweverFastTheyAre) {
   std::sort(expected.begin(), expected.end());
 
   for (const PicardOptions& options :
-       {PicardOptions{}, PicardOptions{with_fixed(3, 20, sizeof(Real) == 4 ? 1e-5 : 1e-13)}}) {
+       {OrbitOptions{}, with_fixed(3, 20, sizeof(Real) == 4 ? 1e-5 : 1e-13)}) {
     Flight<Real> flight(states_of({{1, 0}}));
     swing(flight.watch(40), Spring<Real>{{}, 0, 0, 0, 0, 0.5, tick}, {0, 6}, options);
     EXPECT_EQ(flight.outcome().status, Status::finished);
