@@ -63,16 +63,16 @@ class Executor {
   /// Waits for a contiguous array, and copies it to the host.
   template <class T, int Rank>
   std::vector<T> fetch(const Span<T, Rank>& array) const {
-    std::vector<T> values(array.size());
-    copy<true>(values.data(), array.data(), values.size() * sizeof(T));
-    return values;
+    return space_.visit([&](const auto& instance) { return detail::fetch_all(instance, array); });
   }
 
   /// A row-major copy of host values.
   template <class T, class... Extents>
   Span<T, sizeof...(Extents)> send(const std::vector<T>& values, Extents... extents) {
     const auto array = take<T>(extents...);
-    copy<false>(array.data(), values.data(), values.size() * sizeof(T));
+    space_.visit([&](const auto& instance) {
+      detail::transfer<false>(instance, array.data(), values.data(), values.size());
+    });
     return array;
   }
 
@@ -84,20 +84,6 @@ class Executor {
     } else {
       return on_device_;
     }
-  }
-
-  template <bool ToHost>
-  void copy(void* to, const void* from, std::size_t bytes) const {
-    space_.visit([&](const auto& instance) {
-      using Memory = typename std::decay_t<decltype(instance)>::memory_space;
-      using To = std::conditional_t<ToHost, Kokkos::HostSpace, Memory>;
-      using From = std::conditional_t<ToHost, Memory, Kokkos::HostSpace>;
-      Kokkos::deep_copy(
-          instance, Kokkos::View<char*, To, Kokkos::MemoryUnmanaged>(static_cast<char*>(to), bytes),
-          Kokkos::View<const char*, From, Kokkos::MemoryUnmanaged>(static_cast<const char*>(from),
-                                                                   bytes));
-      instance.fence();
-    });
   }
 
   const detail::Call& call_;

@@ -3,11 +3,36 @@
 #include <Kokkos_Core.hpp>
 #include <cstdint>
 #include <memory>
+#include <type_traits>
+#include <vector>
 
 #include <pairfold/options.hpp>
 #include <pairfold/span.hpp>
 
 namespace pairfold::detail {
+
+/// Copies `count` values between the host and the memory of `space`, and waits for them.
+template <bool ToHost, class ExecutionSpace, class T>
+void transfer(const ExecutionSpace& space, T* to, const T* from, std::size_t count) {
+  using Memory = typename ExecutionSpace::memory_space;
+  using To = std::conditional_t<ToHost, Kokkos::HostSpace, Memory>;
+  using From = std::conditional_t<ToHost, Memory, Kokkos::HostSpace>;
+  if (count == 0) return;
+  Kokkos::deep_copy(space,
+                    Kokkos::View<char*, To, Kokkos::MemoryUnmanaged>(reinterpret_cast<char*>(to),
+                                                                     count * sizeof(T)),
+                    Kokkos::View<const char*, From, Kokkos::MemoryUnmanaged>(
+                        reinterpret_cast<const char*>(from), count * sizeof(T)));
+  space.fence();
+}
+
+/// Waits for a contiguous array, and copies it to the host.
+template <class ExecutionSpace, class T, int Rank>
+auto fetch_all(const ExecutionSpace& space, const Span<T, Rank>& array) {
+  std::vector<std::remove_const_t<T>> values(array.size());
+  transfer<true>(space, values.data(), array.data(), values.size());
+  return values;
+}
 
 /// One call's share of a workspace, returned when the call ends.
 template <class ExecutionSpace>
@@ -38,6 +63,14 @@ class Scratch {
             Reach::of<MemorySpace>()};
   }
 
+  /// A copy of host values.
+  template <class T>
+  Span<T, 1> send(const std::vector<T>& values) {
+    const auto array = take<T>(values.size());
+    transfer<false>(space_, array.data(), values.data(), values.size());
+    return array;
+  }
+
   /// Options for an inner call that does the part of the work between two fractions.
   Options stage(double from, double to) {
     Options inner = silent_stage();
@@ -62,9 +95,7 @@ class Scratch {
   template <class T>
   T fetch(const Span<T, 1>& slot) const {
     T value{};
-    Kokkos::deep_copy(space_, Kokkos::View<T, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>(&value),
-                      Kokkos::View<T, MemorySpace, Kokkos::MemoryUnmanaged>(slot.data()));
-    space_.fence();
+    transfer<true>(space_, &value, slot.data(), 1);
     return value;
   }
 

@@ -82,7 +82,7 @@ void launch_leg(const Call& call, const ExecutionSpace& space, Kernel<Shape, Sys
     kernel.resumes = false;
     do {
       launch(static_cast<std::int64_t>(carries.size()));
-      fetch(space, kernel.carries, carries);
+      transfer<true>(space, carries.data(), kernel.carries.data(), carries.size());
       auto done = static_cast<double>(kernel.first_member);
       kernel.resumes = false;
       for (const Carry& carry : carries) {
