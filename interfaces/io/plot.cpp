@@ -6,6 +6,11 @@
 #include <pairfold/io/detail/text.hpp>
 #include <pairfold/io/detail/visible_points.hpp>
 
+#include <algorithm>
+#include <cmath>
+#include <iomanip>
+#include <sstream>
+
 namespace pairfold::io {
 namespace {
 
@@ -21,11 +26,15 @@ void check_extension(const std::filesystem::path& path) {
   }
 }
 
-void check_panels(const std::filesystem::path& path, const std::vector<Panel>& panels) {
-  if (panels.empty() || panels.size() > max_panels) {
+void check_count(const std::filesystem::path& path, std::size_t panels) {
+  if (panels == 0 || panels > max_panels) {
     detail::fail(path, "a plot has 1 to " + std::to_string(max_panels) + " panels, not " +
-                           std::to_string(panels.size()));
+                           std::to_string(panels));
   }
+}
+
+void check_panels(const std::filesystem::path& path, const std::vector<Panel>& panels) {
+  check_count(path, panels.size());
   for (const Panel& panel : panels) {
     for (const Series& series : panel.series) {
       if (series.x.size() == series.y.size()) continue;
@@ -36,9 +45,9 @@ void check_panels(const std::filesystem::path& path, const std::vector<Panel>& p
 }
 
 // Without `noenhanced`, gnuplot would read ^, _, @, & and braces in a label as markup.
-std::string terminal_command(std::size_t panels) {
+std::string terminal_command(std::size_t columns, std::size_t rows = 1) {
   return "set encoding utf8\nset terminal pngcairo noenhanced font 'sans,11' size " +
-         std::to_string(panel_width * panels) + ',' + std::to_string(panel_height) + '\n';
+         std::to_string(panel_width * columns) + ',' + std::to_string(panel_height * rows) + '\n';
 }
 
 std::string axes_commands(const Panel& panel) {
@@ -71,23 +80,76 @@ std::string plot_command(const Panel& panel) {
   return command + '\n' + numbers + '\n';
 }
 
+void check_map(const std::filesystem::path& path, const Map& map) {
+  for (const Map::Axis* axis : {&map.x, &map.y}) {
+    if (axis->count < 2 || axis->first == axis->last) {
+      detail::fail(path, "a map needs at least two different points along each axis");
+    }
+  }
+  if (map.values.size() != map.x.count * map.y.count || !(map.low < map.high)) {
+    detail::fail(path, "a map needs a value for each cell, and a rising colour scale");
+  }
+}
+
+std::string map_commands(const Map& map) {
+  std::ostringstream commands;
+  commands << std::setprecision(17)
+           << axes_commands({map.title, map.x.label, map.y.label, {}, true});
+  const auto set_range = [&](char name, const Map::Axis& axis) {
+    const double step = (axis.last - axis.first) / static_cast<double>(axis.count - 1);
+    commands << "set " << name << "range [" << axis.first - step / 2 << ':' << axis.last + step / 2
+             << "]\n";
+    return step;
+  };
+  const double dx = set_range('x', map.x);
+  const double dy = set_range('y', map.y);
+  commands << "set cblabel " << gnuplot_string(map.value_label) << "\nset cbrange [" << map.low
+           << ':' << map.high << "]\nset palette "
+           << (map.colours == Map::Colours::grey ? "defined (0 'black', 1 'white')"
+                                                 : "defined (0 '#2166ac', 1 'white', 2 '#b2182b')")
+           << "\nplot '-' binary array=(" << map.x.count << ',' << map.y.count
+           << ") format='%float64' dx=" << std::abs(dx) << " dy=" << std::abs(dy)
+           << (dx < 0 ? " flipx" : "") << (dy < 0 ? " flipy" : "") << " origin=("
+           << std::min(map.x.first, map.x.last) << ',' << std::min(map.y.first, map.y.last)
+           << ") with image notitle\n";
+  commands.write(reinterpret_cast<const char*>(map.values.data()),
+                 static_cast<std::streamsize>(map.values.size() * sizeof(double)));
+  commands << '\n';
+  return commands.str();
+}
+
+void draw(const std::filesystem::path& path, const std::string& script) {
+  detail::OutputFile file(path);
+  const std::string picture = detail::run_gnuplot(path, script + "unset multiplot\n");
+  if (!detail::starts_with(picture, "\x89PNG")) detail::fail(path, "gnuplot drew no picture");
+  file.write(picture);
+  file.commit();
+}
+
 }  // namespace
 
 void write_plot(const std::filesystem::path& path, const std::vector<Panel>& panels) {
   check_extension(path);
   check_panels(path, panels);
-  detail::OutputFile file(path);
 
   std::string script = terminal_command(panels.size());
   script += "set grid linecolor '#b0b0b0'\nset key below\nset format '%g'\n";
   script += "set multiplot layout 1," + std::to_string(panels.size()) + '\n';
   for (const Panel& panel : panels) script += axes_commands(panel) + plot_command(panel);
-  script += "unset multiplot\n";
+  draw(path, script);
+}
 
-  const std::string picture = detail::run_gnuplot(path, script);
-  if (!detail::starts_with(picture, "\x89PNG")) detail::fail(path, "gnuplot drew no picture");
-  file.write(picture);
-  file.commit();
+void write_maps(const std::filesystem::path& path, const std::vector<Map>& maps) {
+  check_extension(path);
+  check_count(path, maps.size());
+  for (const Map& map : maps) check_map(path, map);
+  const std::size_t columns = std::min<std::size_t>(maps.size(), 3);
+  const std::size_t rows = (maps.size() + columns - 1) / columns;
+
+  std::string script = terminal_command(columns, rows) + "set format '%g'\nset tics out nomirror\n";
+  script += "set multiplot layout " + std::to_string(rows) + ',' + std::to_string(columns) + '\n';
+  for (const Map& map : maps) script += map_commands(map);
+  draw(path, script);
 }
 
 void check_plot_path(const std::filesystem::path& path) {
