@@ -1,0 +1,140 @@
+#include "attempt.hpp"
+
+#include <pairfold/backends/narrow_shape.hpp>
+
+#include "check.hpp"
+#include "passes.hpp"
+
+namespace pairfold::detail::far_field {
+namespace {
+
+/// The worst target errs by up to this many times the worst of a sample.
+constexpr double unsampled_margin = 3;
+
+struct OrderPoints {
+  Span<double, 2> rows;
+  Span<Index, 1> order;
+  Span<Point, 1> points;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t j) const {
+    points(j) = Point::from([&](int d) { return rows(order(j), d); });
+  }
+};
+
+template <class ExecutionSpace>
+class Attempt {
+  static constexpr bool on_cpu =
+      std::is_same_v<backends::NarrowShapeFor<ExecutionSpace>, backends::CpuShape>;
+
+ public:
+  Attempt(const ExecutionSpace& space, const Trial& trial, const Options& options)
+      : space_(space), trial_(trial), lists_(*trial.plan.lists), scratch_(space, options) {}
+
+  double run() {
+    static const std::vector<ChebyshevPoint> table = chebyshev_points();
+    chebyshev_ = {scratch_.send(table).data()};
+    lay_out_slots();
+    if (!lists_.bundles.empty()) gather_weights();
+    trial_.pairs.sum_listed(listed_, scratch_.stage(0, 1));
+    const std::vector<RoughLine> lines = rough_lines();
+    hand_down();
+
+    const double size =
+        size_of_outputs(space_, scratch_, listed_.values, lists_.stages[lists_.stages.size() - 2],
+                        trial_.terms.against_range);
+    if (!std::isfinite(size)) return size;
+    const std::vector<Index> sample =
+        choose_sample(trial_.plan.targets, lists_, lines,
+                      probe_bundles(space_, scratch_, trial_, listed_), trial_.sample);
+    const double worst = unsampled_margin * worst_error(space_, scratch_, trial_.pairs, sample,
+                                                        listed_.values, target_slots_);
+    const double error = worst > 0 ? worst / size : 0;
+    if (error <= trial_.terms.tolerance) trial_.pairs.store(target_slots_, listed_.values);
+    return error;
+  }
+
+ private:
+  void lay_out_slots() {
+    const Index tile = trial_.form.tile;
+    const Index slots = lists_.slots();
+    std::vector<Index> tile_groups(slots / tile);
+    auto end = tile_groups.end();
+    for (auto g = static_cast<Index>(lists_.groups.size()) - 1; g >= 0; --g) {
+      const auto begin = tile_groups.begin() + lists_.groups[g].grid.first / tile;
+      std::fill(begin, std::exchange(end, begin), g);
+    }
+    slots_ = {scratch_.send(lists_.groups), scratch_.send(tile_groups), tile};
+    target_slots_ = scratch_.template take<Index>(trial_.form.targets);
+    const Index bundled = lists_.bundles.empty() ? 0 : lists_.sources;
+    listed_ = {trial_.plan.frame,
+               scratch_.template take<Point>(slots),
+               scratch_.template take<Index>(slots),
+               scratch_.template take<RunRange>(slots / tile),
+               scratch_.send(lists_.runs),
+               scratch_.send(trial_.plan.sources.order),
+               scratch_.template take<Point>(bundled),
+               scratch_.template take<double>(trial_.form.weights, bundled),
+               scratch_.template take<double>(trial_.form.channels, slots),
+               lists_.pairs};
+    for_each("pairfold::far_field::slots", space_, slots,
+             FillSlots{chebyshev_, slots_, trial_.located.targets,
+                       scratch_.send(trial_.plan.targets.order), listed_, target_slots_});
+  }
+
+  void gather_weights() {
+    constexpr int lines = on_cpu ? 32 : 1;
+    trial_.pairs.weigh(listed_.source_order, listed_.source_weights);
+    for_each("pairfold::far_field::order", space_, trial_.form.sources,
+             OrderPoints{trial_.located.sources, listed_.source_order, listed_.source_points});
+    const std::vector<Bundle>& bundles = lists_.bundles;
+    const Bundle* on_device = scratch_.send(bundles).data();
+    for (auto end = static_cast<std::int64_t>(bundles.size()); end > 0;) {
+      std::int64_t begin = end;
+      int most_lines = 0;
+      while (begin > 0 && bundles[begin - 1].depth == bundles[end - 1].depth) {
+        const Vec<int, 3>& orders = bundles[--begin].grid.orders;
+        most_lines = std::max(most_lines, trial_.form.weights * orders[1] * orders[2]);
+      }
+      const auto threads = static_cast<int>(divide_up(most_lines, lines));
+      for_each("pairfold::far_field::gather", space_, (end - begin) * threads,
+               Gather < on_cpu ? 8 : 1,
+               lines > {chebyshev_, on_device + begin, threads, listed_.source_points,
+                        listed_.source_weights});
+      end = begin;
+    }
+  }
+
+  std::vector<RoughLine> rough_lines() {
+    const auto lines = scratch_.template take<RoughLine>(std::count_if(
+        lists_.groups.begin(), lists_.groups.end(), [](const Group& g) { return g.of_proxies(); }));
+    for_each("pairfold::far_field::roughness", space_, lines.size(),
+             FindRoughLines{chebyshev_, slots_.groups, listed_.values, lines});
+    return fetch_all(space_, lines);
+  }
+
+  void hand_down() {
+    constexpr int width = on_cpu ? 16 : 1;
+    const std::vector<Index>& stages = lists_.stages;
+    for (std::size_t s = 0; s + 1 < stages.size(); ++s) {
+      for_each("pairfold::far_field::inherit", space_, (stages[s + 1] - stages[s]) / width,
+               Inherit<width>{chebyshev_, slots_, listed_.slot_points, listed_.values, stages[s]});
+    }
+  }
+
+  ExecutionSpace space_;
+  const Trial& trial_;
+  const Lists& lists_;
+  Scratch<ExecutionSpace> scratch_;
+  Chebyshev chebyshev_{};
+  Slots slots_{};
+  Listed listed_{};
+  Span<Index, 1> target_slots_;
+};
+
+}  // namespace
+
+double attempt(const Space& space, const Trial& trial, const Options& options) {
+  return space.visit([&](const auto& instance) { return Attempt(instance, trial, options).run(); });
+}
+
+}  // namespace pairfold::detail::far_field

@@ -1,0 +1,154 @@
+// Measures an attempt's outputs, and its error at a sample of the targets.
+#pragma once
+
+#include <utility>
+#include <vector>
+
+#include "attempt.hpp"
+#include "chebyshev.hpp"
+#include "sample.hpp"
+
+namespace pairfold::detail::far_field {
+
+struct FindRoughLines {
+  Chebyshev chebyshev;
+  Span<Group, 1> groups;
+  Span<double, 2> values;
+  Span<RoughLine, 1> lines;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t g) const {
+    const Grid grid = groups(g).grid;
+    RoughLine worst{0, {grid.centre, grid.centre}};
+    int stride = 1;
+    unroll<3>([&](int d) {
+      const int order = grid.orders[d];
+      for (int line = 0; order > 1 && line < grid.points() / order; ++line) {
+        const int start = line / stride * stride * order + line % stride;
+        const double roughness = highest_coefficient(order, grid.first + start, stride);
+        if (!(roughness > worst.roughness)) continue;
+        const Point on_line = chebyshev.point(grid, start);
+        worst = {roughness, {on_line, on_line}};
+        worst.ends[0][d] = grid.centre[d] - grid.half[d];
+        worst.ends[1][d] = grid.centre[d] + grid.half[d];
+      }
+      stride *= order;
+    });
+    lines(g) = worst;
+  }
+
+  KOKKOS_FUNCTION double highest_coefficient(int order, Index first, int stride) const {
+    const ChebyshevPoint* points = chebyshev.of_order(order);
+    double largest = 0;
+    for (int c = 0; c < values.extent(0); ++c) {
+      double leading = 0;
+      for (int k = 0; k < order; ++k) leading += points[k].weight * values(c, first + k * stride);
+      largest = larger(largest, std::abs(leading));
+    }
+    return ldexp(largest, 2 - order);  // from a monic polynomial to Chebyshev's
+  }
+};
+
+struct Interval {
+  double low;
+  double high;
+};
+
+/// The range of each channel in each of some parts of the slots. NaN makes it infinite.
+struct FindRanges {
+  static constexpr std::int64_t part = 1024;
+
+  Span<double, 2> values;
+  std::int64_t first;
+  Span<Interval, 2> ranges;  // channel, part
+
+  KOKKOS_FUNCTION void operator()(std::int64_t thread) const {
+    const std::int64_t c = thread / ranges.extent(1);
+    const std::int64_t begin = first + thread % ranges.extent(1) * part;
+    Interval range{values(c, begin), values(c, begin)};
+    bool known = true;
+    for (std::int64_t slot = begin; slot < smaller(begin + part, values.extent(1)); ++slot) {
+      const double value = values(c, slot);
+      range = {smaller(range.low, value), larger(range.high, value)};
+      known = known && !std::isnan(value);
+    }
+    ranges.data()[thread] = known ? range : Interval{0, backends::infinity<double>};
+  }
+};
+
+struct SubtractFound {
+  Span<double, 2> values;
+  Span<Index, 1> target_slots;
+  Span<Index, 1> picks;
+  Span<double, 2> exact;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t k) const {
+    for (int c = 0; c < exact.extent(0); ++c) exact(c, k) -= values(c, target_slots(picks(k)));
+  }
+};
+
+/// The size of an error, which is infinite for NaN.
+inline double magnitude(double error) {
+  return std::isnan(error) ? backends::infinity<double> : std::abs(error);
+}
+
+/// The largest output, or half of the widest range; infinity if an output is not finite.
+template <class ExecutionSpace>
+double size_of_outputs(const ExecutionSpace& space, Scratch<ExecutionSpace>& scratch,
+                       Span<double, 2> values, Index first_slot, bool against_range) {
+  const std::int64_t parts = divide_up(values.extent(1) - first_slot, FindRanges::part);
+  const auto ranges = scratch.template take<Interval>(values.extent(0), parts);
+  for_each("pairfold::far_field::ranges", space, ranges.size(),
+           FindRanges{values, first_slot, ranges});
+  const std::vector<Interval> found = fetch_all(space, ranges);
+  double size = 0;
+  for (auto channel = found.begin(); channel != found.end(); channel += parts) {
+    Interval all = *channel;
+    for (auto part = channel; part != channel + parts; ++part) {
+      all = {std::min(all.low, part->low), std::max(all.high, part->high)};
+    }
+    size = std::max(
+        size, magnitude(against_range ? (all.high - all.low) / 2 : std::max(-all.low, all.high)));
+  }
+  return size;
+}
+
+/// How far each bundle's sum is from its members', at the targets nearest to it.
+template <class ExecutionSpace>
+std::vector<Suspect> probe_bundles(const ExecutionSpace& space, Scratch<ExecutionSpace>& scratch,
+                                   const Trial& trial, Listed listed) {
+  const Probes& probes = trial.plan.probes;
+  if (probes.targets.empty()) return {};
+  listed.slot_targets = scratch.send(probes.targets);
+  listed.tile_runs = scratch.send(probes.tile_runs);
+  listed.runs = scratch.send(probes.runs);
+  listed.values = scratch.template take<double>(trial.form.channels, probes.targets.size());
+  trial.pairs.sum_listed(listed, scratch.silent_stage());
+
+  const std::vector<double> values = fetch_all(space, listed.values);
+  const std::size_t half = probes.targets.size() / 2;
+  std::vector<Suspect> suspects(half);
+  for (std::size_t k = 0; k < half; ++k) {
+    suspects[k] = {0, probes.targets[k]};
+    for (std::size_t at = k; at < values.size(); at += 2 * half) {
+      suspects[k].error = std::max(suspects[k].error, magnitude(values[at] - values[at + half]));
+    }
+  }
+  return suspects;
+}
+
+/// The largest difference from the direct sum among the targets of a sample.
+template <class ExecutionSpace>
+double worst_error(const ExecutionSpace& space, Scratch<ExecutionSpace>& scratch,
+                   const Pairs& pairs, const std::vector<Index>& sample, Span<double, 2> values,
+                   Span<Index, 1> target_slots) {
+  const auto picks = scratch.send(sample);
+  const auto errors = scratch.template take<double>(values.extent(0), picks.size());
+  pairs.sum_directly(picks, errors, scratch.silent_stage());
+  for_each("pairfold::far_field::compare", space, picks.size(),
+           SubtractFound{values, target_slots, picks, errors});
+  double worst = 0;
+  for (const double error : fetch_all(space, errors)) worst = std::max(worst, magnitude(error));
+  return worst;
+}
+
+}  // namespace pairfold::detail::far_field
