@@ -6,6 +6,7 @@
 
 #include "convolution.hpp"
 #include "corrected_rule.hpp"
+#include "far_segments.hpp"
 #include "linear_rule.hpp"
 #include "problem.hpp"
 #include "uncertainty.hpp"
@@ -18,6 +19,7 @@ struct Layout {
   Frequencies poles;
   KramersKronigRule rule;
   bool by_fft;
+  double tolerance;
 };
 
 struct AnchorPole {
@@ -46,9 +48,9 @@ class Integrator {
       : space_(space), layout_(layout), ends_(make_table<Real>(space, 2 * layout.poles.count)) {}
 
   /// The arrays follow the layout's order of nodes and poles. `uncertainty` may be empty.
-  void run(const detail::Call& call, const Problem& problem, std::optional<AnchorPole> anchor,
-           Span<const Real, 2> input, Span<Real, 2> output, Span<Real, 2> uncertainty,
-           const Options& options) {
+  Approximation run(const detail::Call& call, const Problem& problem,
+                    std::optional<AnchorPole> anchor, Span<const Real, 2> input,
+                    Span<Real, 2> output, Span<Real, 2> uncertainty, const Options& options) {
     const std::int64_t batch = input.extent(0);
     const Frequencies nodes = layout_.nodes;
     const Index width = layout_.by_fft ? Fast::row_length(nodes.count) : nodes.count;
@@ -64,7 +66,8 @@ class Integrator {
     if (!ends_problem_ || !ends_problem_->same_ends(problem)) tabulate_ends(problem);
 
     split_off_ends(space_, problem, nodes, input, summaries, interior);
-    sum_interior(call, problem.mirror(), interior, sums, scratch);
+    const Approximation approximation =
+        sum_interior(call, problem.mirror(), interior, sums, scratch);
     const Integral<Real> integral{sums, summaries, ends()};
     if (anchor && layout_.rule == KramersKronigRule::linear) {
       anchor_anywhere(call, problem, *anchor, interior, summaries, scratch);
@@ -80,6 +83,7 @@ class Integrator {
       space_.fence();
       call.report(options.progress, 1);
     }
+    return approximation;
   }
 
   StraightLines<Real> lines(Span<Real, 2> f) const { return {layout_.nodes, layout_.reaches, f}; }
@@ -97,18 +101,23 @@ class Integrator {
     ends_problem_ = problem;
   }
 
-  void sum_interior(const detail::Call& call, double mirror, Span<Real, 2> interior,
-                    Span<Real, 2> sums, detail::Scratch<ExecutionSpace>& scratch) {
+  Approximation sum_interior(const detail::Call& call, double mirror, Span<Real, 2> interior,
+                             Span<Real, 2> sums, detail::Scratch<ExecutionSpace>& scratch) {
     const bool linear = layout_.rule == KramersKronigRule::linear;
     const UniformSpectra<Real> uniform{layout_.nodes, interior, mirror};
     if (layout_.by_fft) {
       convolution_->apply(interior, mirror, sums, scratch.silent_stage());
+    } else if (linear && layout_.tolerance > 0) {
+      // An anchor's shift can double an error.
+      return approximate_segments(call, space_, lines(interior), layout_.poles, mirror,
+                                  layout_.tolerance / 2, far_field_, sums, scratch.stage(0, 1));
     } else if (linear) {
       sum_segments(call, space_, lines(interior), layout_.poles, mirror, sums, scratch.stage(0, 1));
     } else {
       sum_groups(call, space_, uniform, sums, scratch.stage(0, 1));
     }
     if (!linear) add_pole_terms(space_, uniform, sums);
+    return {};
   }
 
   void anchor_anywhere(const detail::Call& call, const Problem& problem, AnchorPole anchor,
@@ -175,6 +184,7 @@ class Integrator {
   Table<Real, ExecutionSpace> ends_;
   std::optional<Problem> ends_problem_;
   std::unique_ptr<Fast> convolution_;
+  FarFieldPlan far_field_;
 };
 
 }  // namespace pairfold::kk

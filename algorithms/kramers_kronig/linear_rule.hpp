@@ -77,20 +77,35 @@ struct StraightLines {
   }
 };
 
+template <class Real>
+struct PoleAt {
+  Frequencies poles;
+
+  PAIRFOLD_INLINE Frequency<Real> operator()(Index i) const {
+    return Frequency<Real>::from(poles(i));
+  }
+};
+
+template <class ExecutionSpace, class Real>
+void add_near_terms(const ExecutionSpace& space, const StraightLines<Real>& lines,
+                    Frequencies poles, double mirror, Span<Real, 2> sums) {
+  for_each_cell(
+      "pairfold::kramers_kronig::near", space, sums.extent(0), poles.count,
+      KOKKOS_LAMBDA(Index b, Index i) {
+        sums(b, i) += static_cast<Real>(lines.near_terms(b, poles(i), mirror));
+      });
+}
+
 /// sums(b, i) = PV of the integral of f_b(x) [1/(x - pole_i) + mirror/(x + pole_i)] over the grid.
 template <class ExecutionSpace, class Real>
 void sum_segments(const detail::Call& call, const ExecutionSpace& space,
                   const StraightLines<Real>& lines, Frequencies poles, double mirror,
                   Span<Real, 2> sums, const Options& options) {
-  const std::int64_t batch = sums.extent(0);
-  const auto pole = KOKKOS_LAMBDA(Index i) { return Frequency<Real>::from(poles(i)); };
   detail::reduce_within(call, space, FarTerms<Real>{static_cast<Real>(mirror)},
-                        computed(poles.count, pole), computed(batch, lines.nodes.count - 1, lines),
-                        batched(sums), Sum{}, options);
-  for_each_cell(
-      "pairfold::kramers_kronig::near", space, batch, poles.count, KOKKOS_LAMBDA(Index b, Index i) {
-        sums(b, i) += static_cast<Real>(lines.near_terms(b, poles(i), mirror));
-      });
+                        computed(poles.count, PoleAt<Real>{poles}),
+                        computed(sums.extent(0), lines.nodes.count - 1, lines), batched(sums),
+                        Sum{}, options);
+  add_near_terms(space, lines, poles, mirror, sums);
 }
 
 /// The weight of a node at `distance` steps above a pole: the integral of its triangle.

@@ -2,6 +2,8 @@
 
 #include <variant>
 
+#include <pairfold/detail/far_field/job.hpp>
+
 #include "solver.hpp"
 
 namespace pairfold {
@@ -43,6 +45,7 @@ struct KramersKronigPlan::State {
 
   State(const Space& space, kk::Grid grid, const KramersKronigSettings& settings) {
     const detail::Call call("pairfold::KramersKronigPlan");
+    detail::far_field::require_tolerance(call, settings.tolerance, 0, 0);
     const auto poles = checked_poles(call, grid, settings);
     space.visit([&](const auto& instance) {
       using Solver = kk::Solver<std::decay_t<decltype(instance)>>;
@@ -51,10 +54,11 @@ struct KramersKronigPlan::State {
   }
 
   template <class Real>
-  void transform(Given given, Span<const Real, 2> input, Span<Real, 2> output,
-                 Span<Real, 2> uncertainty, const KramersKronigOptions& options) {
-    std::visit([&](auto& on) { on->transform(given, input, output, uncertainty, options); },
-               solver);
+  Approximation transform(Given given, Span<const Real, 2> input, Span<Real, 2> output,
+                          Span<Real, 2> uncertainty, const KramersKronigOptions& options) {
+    return std::visit(
+        [&](auto& on) { return on->transform(given, input, output, uncertainty, options); },
+        solver);
   }
 };
 
@@ -75,37 +79,41 @@ bool KramersKronigPlan::uses_fft() const {
   return std::visit([](const auto& on) { return on->uses_fft(); }, state_->solver);
 }
 
-void KramersKronigPlan::real_part(Spectra<const double> imaginary, Spectra<double> real,
-                                  Spectra<double> uncertainty,
-                                  const KramersKronigOptions& options) {
-  state_->transform(Given::imaginary_part, imaginary, real, uncertainty, options);
+Approximation KramersKronigPlan::real_part(Spectra<const double> imaginary, Spectra<double> real,
+                                           Spectra<double> uncertainty,
+                                           const KramersKronigOptions& options) {
+  return state_->transform(Given::imaginary_part, imaginary, real, uncertainty, options);
 }
 
-void KramersKronigPlan::real_part(Spectra<const float> imaginary, Spectra<float> real,
-                                  Spectra<float> uncertainty, const KramersKronigOptions& options) {
-  state_->transform(Given::imaginary_part, imaginary, real, uncertainty, options);
+Approximation KramersKronigPlan::real_part(Spectra<const float> imaginary, Spectra<float> real,
+                                           Spectra<float> uncertainty,
+                                           const KramersKronigOptions& options) {
+  return state_->transform(Given::imaginary_part, imaginary, real, uncertainty, options);
 }
 
-void KramersKronigPlan::imaginary_part(Spectra<const double> real, Spectra<double> imaginary,
+Approximation KramersKronigPlan::imaginary_part(Spectra<const double> real,
+                                                Spectra<double> imaginary,
+                                                Spectra<double> uncertainty,
+                                                const KramersKronigOptions& options) {
+  return state_->transform(Given::real_part, real, imaginary, uncertainty, options);
+}
+
+Approximation KramersKronigPlan::imaginary_part(Spectra<const float> real, Spectra<float> imaginary,
+                                                Spectra<float> uncertainty,
+                                                const KramersKronigOptions& options) {
+  return state_->transform(Given::real_part, real, imaginary, uncertainty, options);
+}
+
+Approximation KramersKronigPlan::phase(Spectra<const double> reflectance, Spectra<double> phase,
                                        Spectra<double> uncertainty,
                                        const KramersKronigOptions& options) {
-  state_->transform(Given::real_part, real, imaginary, uncertainty, options);
+  return state_->transform(Given::reflectance, reflectance, phase, uncertainty, options);
 }
 
-void KramersKronigPlan::imaginary_part(Spectra<const float> real, Spectra<float> imaginary,
+Approximation KramersKronigPlan::phase(Spectra<const float> reflectance, Spectra<float> phase,
                                        Spectra<float> uncertainty,
                                        const KramersKronigOptions& options) {
-  state_->transform(Given::real_part, real, imaginary, uncertainty, options);
-}
-
-void KramersKronigPlan::phase(Spectra<const double> reflectance, Spectra<double> phase,
-                              Spectra<double> uncertainty, const KramersKronigOptions& options) {
-  state_->transform(Given::reflectance, reflectance, phase, uncertainty, options);
-}
-
-void KramersKronigPlan::phase(Spectra<const float> reflectance, Spectra<float> phase,
-                              Spectra<float> uncertainty, const KramersKronigOptions& options) {
-  state_->transform(Given::reflectance, reflectance, phase, uncertainty, options);
+  return state_->transform(Given::reflectance, reflectance, phase, uncertainty, options);
 }
 
 void KramersKronigPlan::refractive_index(Spectra<const double> reflectance,

@@ -33,8 +33,12 @@ class Solver {
     const Frequencies nodes = stored_or_even(nodes_, 0, count);
     const Reaches reaches{stored_or_even(highest_reach_, (1 + reach_half_widths) / 2, count - 1),
                           stored_or_even(lowest_reach_, (1 - reach_half_widths) / 2, count - 1)};
-    layout_ = {nodes, reaches, nodes, settings.rule,
-               settings.allow_fft && grid_.uniform() && own_points_};
+    layout_ = {nodes,
+               reaches,
+               nodes,
+               settings.rule,
+               settings.allow_fft && grid_.uniform() && own_points_,
+               settings.tolerance};
     if (own_points_) return;
     poles_ = upload(space, *poles);
     layout_.poles = {poles_.data(), 0, static_cast<Index>(poles->size())};
@@ -48,8 +52,8 @@ class Solver {
   bool uses_fft() const { return layout_.by_fft; }
 
   template <class Real>
-  void transform(Given given, Span<const Real, 2> input, Span<Real, 2> output,
-                 Span<Real, 2> uncertainty, const KramersKronigOptions& options) {
+  Approximation transform(Given given, Span<const Real, 2> input, Span<Real, 2> output,
+                          Span<Real, 2> uncertainty, const KramersKronigOptions& options) {
     const detail::Call call("pairfold::kramers_kronig");
     const auto [input_name, output_name] = array_names(given);
     const std::int64_t batch = input.extent(0);
@@ -62,7 +66,7 @@ class Solver {
     if (!detail::left_out(uncertainty)) {
       call.require_array(space_, "uncertainty", uncertainty, {batch, layout_.poles.count});
     }
-    if (output.size() == 0) return;
+    if (output.size() == 0) return {};
     if (options.check_finite && given == Given::reflectance) require_reflectance(call, input);
     if (options.check_finite && given == Given::imaginary_part) require_odd(call, rising(input));
 
@@ -70,8 +74,9 @@ class Solver {
     if (!integrator) integrator.emplace(space_, layout_);
     Options inner = static_cast<const Options&>(options);
     if (inner.workspace == nullptr) inner.workspace = &workspace_;
-    integrator->run(call, problem, anchor, rising(input), own_points_ ? rising(output) : output,
-                    own_points_ ? rising(uncertainty) : uncertainty, inner);
+    return integrator->run(call, problem, anchor, rising(input),
+                           own_points_ ? rising(output) : output,
+                           own_points_ ? rising(uncertainty) : uncertainty, inner);
   }
 
   template <class Real>

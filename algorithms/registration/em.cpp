@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "evidence.hpp"
+#include "expect_far.hpp"
 
 namespace pairfold::registration {
 namespace {
@@ -141,13 +142,21 @@ Scene Iterations::scene(Executor& executor, const std::vector<Fit>& fits) const 
           remembered_};
 }
 
+std::vector<Expectation> Iterations::expect(Executor& executor, const Scene& scene, Tables pulls) {
+  if (far_field_pays_ && pulls.extent(0) == 1 && rules_.options.tolerance > 0) {
+    if (const auto far = expect_far(executor, scene, layer(pulls, 0))) return {*far};
+    far_field_pays_ = false;  // sigma shrinks, which only makes it costlier
+  }
+  remembered_ = true;
+  const bool near = scene.moved.extent(1) <= most_near_dimensions;
+  return near ? expect_near(executor, scene, pulls) : expect_dense(executor, scene, pulls);
+}
+
 void Iterations::step(Executor& executor, std::vector<Fit>& fits) {
   const std::int64_t dimensions = level_.fixed.features.extent(0);
   const std::int64_t count = level_.moving.size();
   const Tables pulls = executor.take<double>(fits.size(), dimensions + 1, count);
-  const auto expect = dimensions <= most_near_dimensions ? expect_near : expect_dense;
   const std::vector<Expectation> expected = expect(executor, scene(executor, fits), pulls);
-  remembered_ = true;
 
   const auto matched = products(executor, slice(pulls, 1, dimensions, 1), ones(executor, count));
   const auto data = normal_equations(executor, rules_.motion, level_.moving.features, pulls);

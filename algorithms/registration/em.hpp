@@ -61,10 +61,13 @@ class Iterations {
   Scene scene(Executor& executor, const std::vector<Fit>& fits) const;
 
  private:
+  std::vector<Expectation> expect(Executor& executor, const Scene& scene, Tables pulls);
+
   const Rules& rules_;
   Level level_;
   Span<Index, 2> nearest_;
   bool remembered_ = false;
+  bool far_field_pays_ = true;
 };
 
 }  // namespace pairfold::registration

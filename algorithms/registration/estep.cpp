@@ -6,10 +6,12 @@
 #include <cmath>
 #include <limits>
 
+#include <pairfold/detail/far_field/job.hpp>
 #include <pairfold/reduce.hpp>
 
 #include "distances.hpp"
 #include "evidence.hpp"
+#include "expect_far.hpp"
 #include "point_sets.hpp"
 
 namespace pairfold {
@@ -18,16 +20,7 @@ namespace {
 using registration::Evidence;
 
 template <class Real>
-struct Arrays {
-  Span<const Real, 2> fixed;
-  Span<const Real, 1> weights;
-  Span<const Real, 2> moving;
-  Span<Real, 1> p1;
-  Span<Real, 1> pt1;
-  Span<Real, 2> px;
-
-  KOKKOS_FUNCTION Real weight(std::int64_t n) const { return weights.size() > 0 ? weights(n) : 1; }
-};
+using Arrays = registration::EStepArrays<Real>;
 
 struct Mixture {
   double gamma;  // 1 / (2 sigma2)
@@ -201,6 +194,7 @@ EStepResult estep(const ExecutionSpace& space, const Arrays<Real>& arrays, doubl
   const double w = options.outliers;
   call.require("sigma2", sigma2, sigma2 >= std::numeric_limits<double>::min(), "above 0");
   call.require("outliers", w, w >= 0 && w < 1, "at least 0 and below 1");
+  detail::far_field::require_tolerance(call, options.tolerance, 0, 0);
   require_arrays(call, space, arrays, options);
 
   const std::int64_t count = arrays.fixed.extent(0);
@@ -209,6 +203,10 @@ EStepResult estep(const ExecutionSpace& space, const Arrays<Real>& arrays, doubl
                        static_cast<double>(std::max<std::int64_t>(count, 1));
   const Mixture mixture{1 / (2 * sigma2),
                         registration::log_outlier_term(dimensions, sigma2, w, ratio)};
+  if (const auto far =
+          registration::estep_far(call, space, arrays, sigma2, mixture.log_c, options)) {
+    return *far;
+  }
 
   detail::Scratch<ExecutionSpace> scratch(space, options);
   const auto log_s = scratch.template take<double>(count);

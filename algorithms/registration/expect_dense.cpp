@@ -32,35 +32,45 @@ Expectation expect_one(Executor& executor, const Scene& scene, std::int64_t prob
   const Table x = scene.fixed.features;
   const Table z = layer(scene.moved, problem);
   const std::int64_t dimensions = x.extent(0);
+  const Table matched = executor.take<double>(1, x.extent(1));
+
+  const EStepOptions options{{executor.stage(0, 1), false}, scene.outliers};
+  const EStepResult result =
+      cpd_estep(executor.space(), with_points_as_rows(x), layer(scene.fixed.masses, 0),
+                with_points_as_rows(z), scene.mixtures[problem].sigma2, layer(pulls, dimensions),
+                layer(matched, 0), with_points_as_rows(slice(pulls, 0, 0, dimensions)), options);
+
+  executor.for_each(
+      "pairfold::registration::residuals", z.extent(1), KOKKOS_LAMBDA(std::int64_t m) {
+        for (std::int64_t d = 0; d < dimensions; ++d) pulls(d, m) -= pulls(dimensions, m) * z(d, m);
+      });
+  return {result.weighted_energy, misfit_from_moments(executor, x, z, matched, pulls)};
+}
+
+}  // namespace
+
+// The sum of P (|x|^2 - 2 x.z + |z|^2).
+double misfit_from_moments(Executor& outer, Table x, Table z, Table matched, Table pulls) {
+  Executor executor = outer.inner();
+  const std::int64_t dimensions = x.extent(0);
   const Table fixed_terms = executor.take<double>(1, x.extent(1));
   const Table moved_terms = executor.take<double>(1, z.extent(1));
-  const EStepOptions options{{executor.stage(0, 1), false}, scene.outliers};
-  const EStepResult result = cpd_estep(
-      executor.space(), with_points_as_rows(x), layer(scene.fixed.masses, 0),
-      with_points_as_rows(z), scene.mixtures[problem].sigma2, layer(pulls, dimensions),
-      layer(fixed_terms, 0), with_points_as_rows(slice(pulls, 0, 0, dimensions)), options);
-
-  // The misfit is the sum of P (|x|^2 - 2 x.z + |z|^2).
   executor.for_each(
       "pairfold::registration::fixed_misfit", x.extent(1), KOKKOS_LAMBDA(std::int64_t n) {
         double length2 = 0;
         for (std::int64_t d = 0; d < dimensions; ++d) length2 += x(d, n) * x(d, n);
-        fixed_terms(0, n) *= length2;
+        fixed_terms(0, n) = matched(0, n) * length2;
       });
   executor.for_each(
-      "pairfold::registration::residuals", z.extent(1), KOKKOS_LAMBDA(std::int64_t m) {
+      "pairfold::registration::moved_misfit", z.extent(1), KOKKOS_LAMBDA(std::int64_t m) {
         double term = 0;
         for (std::int64_t d = 0; d < dimensions; ++d) {
-          const double px = pulls(d, m);
-          pulls(d, m) = px - pulls(dimensions, m) * z(d, m);
-          term -= (px + pulls(d, m)) * z(d, m);
+          term -= (2 * pulls(d, m) + pulls(dimensions, m) * z(d, m)) * z(d, m);
         }
         moved_terms(0, m) = term;
       });
-  return {result.weighted_energy, total(executor, fixed_terms) + total(executor, moved_terms)};
+  return total(executor, fixed_terms) + total(executor, moved_terms);
 }
-
-}  // namespace
 
 std::vector<Expectation> expect_dense(Executor& executor, const Scene& scene, Tables pulls) {
   const auto problems = static_cast<double>(pulls.extent(0));

@@ -42,6 +42,9 @@ struct Expectation {
 std::vector<Expectation> expect_near(Executor& executor, const Scene& scene, Tables pulls);
 std::vector<Expectation> expect_dense(Executor& executor, const Scene& scene, Tables pulls);
 
+/// The misfit from P^T 1 and the pulls. It loses the digits of |x|^2 / sigma2.
+double misfit_from_moments(Executor& outer, Table x, Table z, Table matched, Table pulls);
+
 struct Matches {
   Span<Match, 1> of_fixed;
   Span<Match, 1> of_moving;

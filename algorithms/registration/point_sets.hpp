@@ -6,6 +6,18 @@
 
 namespace pairfold::registration {
 
+template <class Real>
+struct EStepArrays {
+  Span<const Real, 2> fixed;
+  Span<const Real, 1> weights;
+  Span<const Real, 2> moving;
+  Span<Real, 1> p1;
+  Span<Real, 1> pt1;
+  Span<Real, 2> px;
+
+  KOKKOS_FUNCTION Real weight(std::int64_t n) const { return weights.size() > 0 ? weights(n) : 1; }
+};
+
 struct IsNotNegative {
   KOKKOS_FUNCTION bool operator()(double x) const { return x >= 0; }
 };

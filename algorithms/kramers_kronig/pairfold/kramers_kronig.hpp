@@ -4,6 +4,7 @@
 #include <optional>
 #include <type_traits>
 
+#include <pairfold/approximation.hpp>
 #include <pairfold/error.hpp>
 #include <pairfold/kramers_kronig/terms.hpp>
 #include <pairfold/options.hpp>
@@ -44,6 +45,10 @@ struct KramersKronigSettings {
 
   /// False takes the direct sum even where an FFT could give its result.
   bool allow_fft = true;
+
+  /// Above 0, the linear rule's sum may be approximated by the far field where no FFT applies: to
+  /// within this share of the largest change in a result across the spectrum. Calls then fence.
+  double tolerance = 0;
 };
 
 struct KramersKronigOptions : SolverOptions {
@@ -83,29 +88,33 @@ class KramersKronigPlan {
   KramersKronigPlan(KramersKronigPlan&&) noexcept;
   KramersKronigPlan& operator=(KramersKronigPlan&&) noexcept;
 
-  /// Whether the time grows as N log N, rather than as N times the number of output points.
+  /// Whether the sums are convolutions, which are exact and take N log N steps.
   bool uses_fft() const;
 
   /// n from k, or epsilon_1 from epsilon_2. At zero frequency the imaginary part must be 0, which
   /// `check_finite` tests too.
-  void real_part(Spectra<const double> imaginary, Spectra<double> real,
-                 Spectra<double> uncertainty = {}, const KramersKronigOptions& options = {});
-  void real_part(Spectra<const float> imaginary, Spectra<float> real,
-                 Spectra<float> uncertainty = {}, const KramersKronigOptions& options = {});
+  Approximation real_part(Spectra<const double> imaginary, Spectra<double> real,
+                          Spectra<double> uncertainty = {},
+                          const KramersKronigOptions& options = {});
+  Approximation real_part(Spectra<const float> imaginary, Spectra<float> real,
+                          Spectra<float> uncertainty = {},
+                          const KramersKronigOptions& options = {});
 
   /// k from n, or epsilon_2 from epsilon_1.
-  void imaginary_part(Spectra<const double> real, Spectra<double> imaginary,
-                      Spectra<double> uncertainty = {}, const KramersKronigOptions& options = {});
-  void imaginary_part(Spectra<const float> real, Spectra<float> imaginary,
-                      Spectra<float> uncertainty = {}, const KramersKronigOptions& options = {});
+  Approximation imaginary_part(Spectra<const double> real, Spectra<double> imaginary,
+                               Spectra<double> uncertainty = {},
+                               const KramersKronigOptions& options = {});
+  Approximation imaginary_part(Spectra<const float> real, Spectra<float> imaginary,
+                               Spectra<float> uncertainty = {},
+                               const KramersKronigOptions& options = {});
 
   /// The phase in radians of r = sqrt(R) exp(i phase), from the reflectance R of a thick sample in
   /// vacuum at normal incidence: the imaginary part of ln r from its real part. R is between 0 and
   /// 1, which `check_finite` tests too.
-  void phase(Spectra<const double> reflectance, Spectra<double> phase,
-             Spectra<double> uncertainty = {}, const KramersKronigOptions& options = {});
-  void phase(Spectra<const float> reflectance, Spectra<float> phase,
-             Spectra<float> uncertainty = {}, const KramersKronigOptions& options = {});
+  Approximation phase(Spectra<const double> reflectance, Spectra<double> phase,
+                      Spectra<double> uncertainty = {}, const KramersKronigOptions& options = {});
+  Approximation phase(Spectra<const float> reflectance, Spectra<float> phase,
+                      Spectra<float> uncertainty = {}, const KramersKronigOptions& options = {});
 
   /// n + i k = (1 + r) / (1 - r), at the axis's own points.
   void refractive_index(Spectra<const double> reflectance, Spectra<const double> phase,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <pairfold/approximation.hpp>
 #include <pairfold/error.hpp>
 #include <pairfold/options.hpp>
 #include <pairfold/registration_types.hpp>
@@ -32,6 +33,9 @@ void transform_points(const Space& space, const Transform& transform, Span<const
 struct EStepOptions : SolverOptions {
   /// The share w of the fixed points that match nothing, from 0 up to but not including 1.
   double outliers = 0;
+  /// The relative error allowed in each s_n and each element of P 1 and P^T 1. Above 0, and in up
+  /// to three dimensions, the far field serves while sigma is large enough for it to pay.
+  double tolerance = 0;
 };
 
 struct EStepResult {
@@ -39,6 +43,8 @@ struct EStepResult {
   double energy = 0;
   /// The same with each fixed point's term times its weight: what weighted EM decreases.
   double weighted_energy = 0;
+  /// Its error is relative to each sum, rather than to the largest.
+  Approximation approximation = {};
 };
 
 /// The expectation step of Coherent Point Drift (Myronenko and Song, 2010), in any dimension D:
