@@ -2,6 +2,7 @@
 
 #include <pairfold/beamforming.hpp>
 #include <pairfold/dislocation.hpp>
+#include <pairfold/far_field.hpp>
 #include <pairfold/kramers_kronig.hpp>
 #include <pairfold/orbits.hpp>
 #include <pairfold/random.hpp>
@@ -43,6 +44,26 @@ Job engine_job() {
             reduce(Device{}, Gaussian<float>{7}, x, weighted(y, w), sums, Sum{}, options);
           },
           bytes_of(sums, logs)};
+}
+
+struct Logarithm {
+  static constexpr bool linear_in_weight = true;
+
+  KOKKOS_FUNCTION double operator()(Vec<double, 2> x, Weighted<double, 2> y) const {
+    return y.weight * pairfold::log(norm2(x - y.point) + 1e-9);
+  }
+};
+
+Job far_field_job() {
+  const auto x = noise<double* [2]>(4001);
+  const auto w = noise<double*>(4001);
+  const auto sums = noise<double*>(4001);
+  return {"approximate_sum",
+          [=](const SolverOptions& options) {
+            approximate_sum(Device{}, Logarithm{}, x, weighted(x, w), sums, 1e-4,
+                            {static_cast<const Options&>(options)});
+          },
+          bytes_of(sums)};
 }
 
 Job kramers_kronig_job(const KramersKronigSettings& settings) {
@@ -157,6 +178,7 @@ Job propagate_job() {
 
 std::vector<Job> every_call() {
   return {engine_job(),
+          far_field_job(),
           kramers_kronig_job({}),
           kramers_kronig_job({AxisUnit::nm}),
           kramers_kronig_job({AxisUnit::eV, KramersKronigRule::corrected, {}, false}),

@@ -1,0 +1,107 @@
+#include "jobs.hpp"
+
+#include <pairfold/far_field.hpp>
+#include <pairfold/kramers_kronig.hpp>
+#include <pairfold/reference/transfer.hpp>
+#include <pairfold/registration.hpp>
+
+namespace pairfold::perf {
+namespace {
+
+using Device = Kokkos::DefaultExecutionSpace;
+using reference::download;
+using reference::random_matrix;
+using reference::upload;
+using reference::upload_column;
+using Table = reference::Matrix<double>;
+
+int step_for(int count) { return std::max(count / 1024, 1); }
+
+/// The error on a subset, over the largest of all the results.
+double error_on_subset(const Table& all, int step, const Table& exact) {
+  const auto peak = [](const Table& table) {
+    const auto [low, high] = std::minmax_element(table.values.begin(), table.values.end());
+    return std::max(-*low, *high);
+  };
+  return error_over_peak(all.every(step), exact) * peak(exact) / peak(all);
+}
+
+struct Coulomb {
+  static constexpr bool linear_in_weight = true;
+
+  KOKKOS_FUNCTION double operator()(Vec<double, 3> x, Weighted<double, 3> y) const {
+    const double r2 = norm2(x - y.point);
+    const double potential = y.weight * pairfold::rsqrt(r2);
+    return r2 == 0 ? 0 : potential;
+  }
+};
+
+}  // namespace
+
+FarJob coulomb_job(int count) {
+  const int step = step_for(count);
+  const Table on_host = random_matrix<double>(count, 3, 1);
+  const auto points = upload(on_host);
+  const auto some = upload(on_host.every(step));
+  const auto charges = upload_column(random_matrix<double>(count, 1, 2, -1, 1));
+  const Kokkos::View<double*> found("found", count);
+  const Kokkos::View<double*> exact("exact", some.extent(0));
+  return {[=](double tolerance) {
+            return approximate_sum(Device{}, Coulomb{}, rows<3>(points),
+                                   weighted(rows<3>(points), charges), found, tolerance);
+          },
+          [=] {
+            reduce(Device{}, Coulomb{}, rows<3>(some), weighted(rows<3>(points), charges), exact);
+            return static_cast<double>(exact.size()) / count;
+          },
+          [=] { return error_on_subset(download(found), step, download(exact)); }};
+}
+
+FarJob kramers_kronig_job(int count) {
+  const int step = step_for(count);
+  Table x = random_matrix<double>(count, 1, 1, 0.1, 1);
+  for (int i = 0; i < count; ++i) x(i) = (i > 0 ? x(i - 1) : 400) + x(i) * 6500 / count;
+  const auto k = upload_column(Table::from(count, 1, [&](int i, int) {
+    double sum = 0;
+    for (int band = 1; band <= 20; ++band) sum += 1 / (1 + std::pow((x(i) - 400) / band - 170, 2));
+    return sum;
+  }));
+  const Table some = x.every(step);
+  const Kokkos::View<double*> found("found", count);
+  const Kokkos::View<double*> exact("exact", some.rows);
+  const auto transform = [=](const KramersKronigSettings& settings, Span<double, 1> n) {
+    KramersKronigPlan plan(Device{}, Span<const double, 1>(x.values.data(), {count}), settings);
+    return plan.real_part(k, n, {}, {{}, 0});
+  };
+  return {[=](double tolerance) {
+            KramersKronigSettings settings;
+            settings.tolerance = tolerance;
+            return transform(settings, found);
+          },
+          [=] {
+            KramersKronigSettings settings;
+            if (step > 1) settings.output_points = {some.values.data(), {some.rows}};
+            transform(settings, exact);
+            return static_cast<double>(some.rows) / count;
+          },
+          [=] { return error_on_subset(download(found), step, download(exact)); }};
+}
+
+// An E-step has no subset that gives the same sums, so its direct run takes all the points.
+FarJob estep_job(int count, double narrowing) {
+  const auto x = upload(random_matrix<double>(count, 3, 1));
+  const auto y = upload(random_matrix<double>(count, 3, 2));
+  const Kokkos::View<double*> found("found", count);
+  const Kokkos::View<double*> exact("exact", count);
+  const Kokkos::View<double*> pt1("pt1", count);
+  const Kokkos::View<double**> px("px", count, 3);
+  const auto step = [=](double tolerance, Span<double, 1> p1) {
+    const double sigma2 = narrowing * narrowing / 6;
+    return cpd_estep(Device{}, x, {}, y, sigma2, p1, pt1, px, {{}, 0.1, tolerance}).approximation;
+  };
+  return {[=](double tolerance) { return step(tolerance, found); },
+          [=] { return step(0, exact).work; },
+          [=] { return error_over_peak(download(found), download(exact)); }};
+}
+
+}  // namespace pairfold::perf

@@ -1,0 +1,28 @@
+// Sums of any size that take a tolerance, each with its direct sum on some of the targets.
+#pragma once
+
+#include <functional>
+
+#include <pairfold/approximation.hpp>
+
+namespace pairfold::perf {
+
+struct FarJob {
+  /// From nothing: no plan or workspace is kept.
+  std::function<Approximation(double tolerance)> run;
+  /// The direct sum on a subset. Returns the subset's share of all the targets.
+  std::function<double()> run_direct;
+  /// On that subset, after both have run.
+  std::function<double()> error;
+};
+
+/// Charges from -1 to 1 in a cube, each also a target.
+FarJob coulomb_job(int count);
+
+/// Twenty absorption bands, on steps that vary at random by a factor of ten.
+FarJob kramers_kronig_job(int count);
+
+/// Two sets of points in a cube, at the sigma with which a registration starts times `narrowing`.
+FarJob estep_job(int count, double narrowing);
+
+}  // namespace pairfold::perf
