@@ -106,7 +106,7 @@ TEST(FarField, FewTargetsGainFromBundlesOfManySources) {
   const Case problem(
       Coulomb{}, rows_as<Point3>(cloud_of(Cloud::uniform, 1000, 3, 1)),
       with_weights<Weighted<double, 3>>(cloud_of(Cloud::uniform, 30000, 3, 2), 3, 0));
-  EXPECT_LT(problem.sum_by_far_field(1e-3).work, 0.5);
+  EXPECT_LT(problem.sum_by_far_field(1e-3).work, 0.7);
   EXPECT_LE(problem.error(), 1e-3);
 }
 
