@@ -1,5 +1,7 @@
 #include <pairfold/beamforming.hpp>
 
+#include <pairfold/reference/ultrasound.hpp>
+
 #include "workload_parts.hpp"
 
 namespace pairfold::reference {
@@ -73,6 +75,59 @@ Workload make_beamforming(int columns) {
 Workload beamforming_workload(Precision precision, int columns) {
   return precision == Precision::float32 ? make_beamforming<float>(columns)
                                          : make_beamforming<double>(columns);
+}
+
+Workload b_mode_workload(int frames) {
+  constexpr int side = 251;
+  const Acquisition scan{
+      Probe::linear(channel_count, 3e-4), {Wave::plane()}, {6e6, 5e6, 1e-5}, 334};
+  const auto pixels = pixel_grid({-0.0125, 0.0125, side}, {0.01, 0.035, side});
+  const BeamformingSettings settings{1.1};
+  const Arrival arrival = [c = scan.sound_speed](const Point3& x) { return x[2] / c; };
+
+  std::vector<Records> records;
+  const Kokkos::View<Complex<float>***, Kokkos::LayoutRight> iq("iq", scan.samples, channel_count,
+                                                                frames);
+  const auto host = Kokkos::create_mirror_view(iq);
+  for (int frame = 0; frame < frames; ++frame) {
+    records.push_back(simulate_iq(scan, arrival, {{1e-4 * frame, 0, 0.0225}}));
+    for (int n = 0; n < scan.samples; ++n) {
+      for (int e = 0; e < channel_count; ++e)
+        host(n, e, frame) = std::complex<float>(records.back()(n, e));
+    }
+  }
+  Kokkos::deep_copy(iq, host);
+  const Kokkos::View<Complex<float>**, Kokkos::LayoutRight> image("image", pixels.rows, frames);
+  const auto plain = [=](int frame, int step) {
+    return beamform(scan, arrival, pixels.every(step), settings, true,
+                    Interpolated{records[frame], settings.interpolation});
+  };
+
+  Workload work;
+  work.title = titled<float>("B-mode", std::to_string(frames) + " frames of " + squared(side));
+  work.pairs = 1.0 * pixels.rows * channel_count;
+  work.run = [iq, image,
+              plan = std::make_shared<BeamformingPlan>(Device{}, scan, span_of(pixels), settings)] {
+    plan->beamform(iq, image);
+  };
+  work.run_plain = [=](Loop, int step) {
+    int done = 0;
+    for (int frame = 0; frame < frames; ++frame) done = plain(frame, step).rows;
+    return 1.0 * done / pixels.rows;
+  };
+  work.error = [=] {
+    constexpr int step = 4;  // which meets the middle pixel, where the first frame peaks
+    return error_over_peak(download(image).column_range(0, 1).every(step), plain(0, step));
+  };
+  work.error_limit = 2e-4;
+  work.result = [=] {
+    const Kokkos::View<float**> levels("levels", pixels.rows, frames);
+    envelope(Device{}, image, levels);
+    log_compress(Device{}, levels, levels);
+    return beside(pixels, download(levels).column_range(0, 1));
+  };
+  work.result_columns = {"x", "y", "z", "db"};
+  return work;
 }
 
 }  // namespace pairfold::reference

@@ -1,1 +1,4 @@
-pairfold_add_module(SOURCES delay_and_sum.cpp phase_product.cpp)
+pairfold_add_module(
+  SOURCES phase_product.cpp plan.cpp
+  SMALL_SOURCES b_mode.cpp delay_and_sum.cpp delay_and_sum_plan.cpp demodulate.cpp
+                interpolation.cpp scene.cpp signal.cpp)

@@ -3,23 +3,12 @@
 
 #include <algorithm>
 
-#include <pairfold/detail/scan.hpp>
 #include <pairfold/reduce.hpp>
+
+#include "delayed_sum.hpp"
 
 namespace pairfold {
 namespace {
-
-/// The channels' sums are kept for this many pairs of a pixel and a channel at a time.
-constexpr std::int64_t echoes_per_strip = std::int64_t{1} << 20;
-
-template <class Real>
-struct Arrays {
-  Span<const Complex<Real>, 2> spectra;
-  Span<const Real, 1> frequencies;
-  Span<const Real, 2> delays;
-  Span<const Real, 2> weights;
-  Span<Complex<Real>, 1> image;
-};
 
 template <class Real>
 struct Tone {
@@ -37,9 +26,9 @@ struct DelayedTone {
 };
 
 template <class ExecutionSpace, class Real>
-void sum_strip(const detail::Call& call, const ExecutionSpace& space, const Arrays<Real>& arrays,
-               Span<Tone<Real>, 2> tones, double start_time, std::int64_t first, std::int64_t count,
-               const Options& options) {
+void sum_strip(const detail::Call& call, const ExecutionSpace& space,
+               const bf::DelayedSum<Real>& arrays, Span<Tone<Real>, 2> tones, double start_time,
+               std::int64_t first, std::int64_t count, const Options& options) {
   const std::int64_t channels = tones.extent(0);
   detail::Scratch<ExecutionSpace> scratch(space, options);
   const auto echoes = scratch.template take<Complex<Real>>(channels, count);
@@ -48,34 +37,18 @@ void sum_strip(const detail::Call& call, const ExecutionSpace& space, const Arra
   };
   detail::reduce_within(call, space, DelayedTone<Real>{}, computed(channels, count, delay),
                         batched(tones), batched(echoes), Sum{}, scratch.stage(0, 1));
-
-  detail::for_each(
-      "pairfold::delay_and_sum::channels", space, count, KOKKOS_LAMBDA(std::int64_t p) {
-        detail::Compensated<Complex<Real>> pixel{};
-        for (std::int64_t e = 0; e < channels; ++e) {
-          const Real weight = arrays.weights.size() > 0 ? arrays.weights(first + p, e) : 1;
-          pixel.add(weight * echoes(e, p));
-        }
-        arrays.image(first + p) = pixel.sum;
-      });
+  bf::add_channels(space, arrays, echoes, 0, first);
 }
 
 template <class ExecutionSpace, class Real>
-void beamform(const ExecutionSpace& space, const Arrays<Real>& arrays,
-              const DelayAndSumOptions& options) {
+void sum_directly(const ExecutionSpace& space, const bf::DelayedSum<Real>& arrays,
+                  Span<const Real, 1> frequencies, const DelayAndSumOptions& options) {
   const detail::Call call("pairfold::delay_and_sum");
-  constexpr std::int64_t any = detail::Call::any;
   const std::int64_t bins = arrays.spectra.extent(0);
   const std::int64_t channels = arrays.spectra.extent(1);
   const std::int64_t pixels = arrays.delays.extent(0);
-  call.require("start_time", options.start_time, true, "finite");
-  detail::require_input(call, space, "spectra", arrays.spectra, {any, any}, options);
-  detail::require_input(call, space, "frequencies", arrays.frequencies, {bins}, options);
-  detail::require_input(call, space, "delays", arrays.delays, {any, channels}, options);
-  if (!detail::left_out(arrays.weights)) {
-    detail::require_input(call, space, "weights", arrays.weights, {pixels, channels}, options);
-  }
-  call.require_array(space, "image", arrays.image, {pixels});
+  arrays.check(call, space, detail::Call::any, options);
+  detail::require_input(call, space, "frequencies", frequencies, {bins}, options);
 
   detail::Scratch<ExecutionSpace> scratch(space, options);
   const auto tones = scratch.template take<Tone<Real>>(channels, bins);
@@ -83,13 +56,10 @@ void beamform(const ExecutionSpace& space, const Arrays<Real>& arrays,
       "pairfold::delay_and_sum::prepare", space, tones.size(), KOKKOS_LAMBDA(std::int64_t at) {
         const std::int64_t e = at / bins;
         const std::int64_t k = at % bins;
-        tones(e, k) = {arrays.frequencies(k), arrays.spectra(k, e).real(),
-                       arrays.spectra(k, e).imag()};
+        tones(e, k) = {frequencies(k), arrays.spectra(k, e).real(), arrays.spectra(k, e).imag()};
       });
 
-  // A multiple of every backend's tile of targets.
-  const std::int64_t strip =
-      512 * detail::divide_up(echoes_per_strip / 512, std::max<std::int64_t>(channels, 1));
+  const std::int64_t strip = bf::pixels_per_strip(channels);
   const std::int64_t strips = detail::divide_up(pixels, strip);
   for (std::int64_t number = 0; number < strips; ++number) {
     const std::int64_t first = number * strip;
@@ -104,16 +74,16 @@ void delay_and_sum(const Space& space, Span<const Complex<double>, 2> spectra,
                    Span<const double, 1> frequencies, Span<const double, 2> delays,
                    Span<const double, 2> weights, Span<Complex<double>, 1> image,
                    const DelayAndSumOptions& options) {
-  const Arrays<double> arrays{spectra, frequencies, delays, weights, image};
-  space.visit([&](const auto& instance) { beamform(instance, arrays, options); });
+  const bf::DelayedSum<double> arrays{spectra, delays, weights, image};
+  space.visit([&](const auto& instance) { sum_directly(instance, arrays, frequencies, options); });
 }
 
 void delay_and_sum(const Space& space, Span<const Complex<float>, 2> spectra,
                    Span<const float, 1> frequencies, Span<const float, 2> delays,
                    Span<const float, 2> weights, Span<Complex<float>, 1> image,
                    const DelayAndSumOptions& options) {
-  const Arrays<float> arrays{spectra, frequencies, delays, weights, image};
-  space.visit([&](const auto& instance) { beamform(instance, arrays, options); });
+  const bf::DelayedSum<float> arrays{spectra, delays, weights, image};
+  space.visit([&](const auto& instance) { sum_directly(instance, arrays, frequencies, options); });
 }
 
 }  // namespace pairfold

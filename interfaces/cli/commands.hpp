@@ -26,6 +26,7 @@ void add_kk(const Command& program);
 void add_stress(const Command& program);
 void add_traction(const Command& program);
 void add_register(const Command& program);
+void add_beamform(const Command& program);
 void add_propagate(const Command& program);
 
 }  // namespace pairfold::cli

@@ -34,6 +34,7 @@ constexpr Part parts[] = {
     {"cpd_estep.csv", [] { return reference::registration_workload(float64, 3000); }, 1},
     {"registration.csv", [] { return reference::alignment_workload(float64, 10000); }, 10},
     {"delay_and_sum.csv", [] { return reference::beamforming_workload(float32, 25); }, 15},
+    {"b_mode.csv", [] { return reference::b_mode_workload(32); }, 31},
     {"orbits.csv", [] { return reference::orbit_workload(1024); }, 2},
 };
 

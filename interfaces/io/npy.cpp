@@ -64,19 +64,6 @@ ElementType find_type(std::string_view type, const std::filesystem::path& path) 
   fail(path, "the array's type " + in_quotes(type) + " is not read; save it as float64");
 }
 
-std::size_t count_elements(const std::vector<std::size_t>& shape,
-                           const std::filesystem::path& path) {
-  if (std::find(shape.begin(), shape.end(), 0) != shape.end()) return 0;
-  std::size_t count = 1;
-  for (const std::size_t extent : shape) {
-    if (extent > max_values / count) {
-      fail(path, "the array's shape is over the limit of " + counted(max_values, "value"));
-    }
-    count *= extent;
-  }
-  return count;
-}
-
 /// Visits the elements in the file's order, and gives each one's place in C order.
 class Cursor {
  public:
@@ -110,11 +97,23 @@ class Cursor {
 
 }  // namespace
 
-NpyArray parse_npy(std::string_view bytes, const std::filesystem::path& path) {
-  const NpyHeader header = parse_npy_header(bytes, path);
+std::size_t count_elements(const std::vector<std::size_t>& shape,
+                           const std::filesystem::path& path) {
+  if (std::find(shape.begin(), shape.end(), 0) != shape.end()) return 0;
+  std::size_t count = 1;
+  for (const std::size_t extent : shape) {
+    if (extent > max_values / count) {
+      fail(path, "the array's shape is over the limit of " + counted(max_values, "value"));
+    }
+    count *= extent;
+  }
+  return count;
+}
+
+NpyArray decode_array(const NpyHeader& header, std::string_view data,
+                      const std::filesystem::path& path) {
   const ElementType type = find_type(header.type, path);
   const std::size_t count = count_elements(header.shape, path);
-  const std::string_view data = bytes.substr(header.data_offset);
   if (const std::size_t needed = count * type.bytes; data.size() != needed) {
     fail(path,
          std::string(data.size() < needed ? "the file is cut short" : "more follows the array") +
@@ -136,6 +135,11 @@ NpyArray parse_npy(std::string_view bytes, const std::filesystem::path& path) {
   return array;
 }
 
+NpyArray parse_npy(std::string_view bytes, const std::filesystem::path& path) {
+  const NpyHeader header = parse_npy_header(bytes, path);
+  return decode_array(header, bytes.substr(header.data_offset), path);
+}
+
 }  // namespace detail
 
 NpyArray read_npy(const std::filesystem::path& path) {
@@ -143,16 +147,27 @@ NpyArray read_npy(const std::filesystem::path& path) {
 }
 
 void write_npy(const std::filesystem::path& path, const std::vector<std::size_t>& shape,
-               const std::vector<double>& values) {
+               const std::vector<double>& values, const std::vector<double>& imaginary) {
   const auto count =
       std::accumulate(shape.begin(), shape.end(), std::size_t{1}, std::multiplies<>());
-  if (count != values.size()) {
+  for (const std::size_t given : {values.size(), imaginary.empty() ? count : imaginary.size()}) {
+    if (given == count) continue;
     throw Error("pairfold::io::write_npy: the shape needs " + detail::counted(count, "value") +
-                ", not " + std::to_string(values.size()));
+                ", not " + std::to_string(given));
   }
   detail::OutputFile file(path);
-  file.write(detail::format_npy_header(shape));
-  file.write({reinterpret_cast<const char*>(values.data()), values.size() * sizeof(double)});
+  const auto write = [&](const std::vector<double>& numbers) {
+    file.write({reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(double)});
+  };
+  file.write(detail::format_npy_header(shape, !imaginary.empty()));
+  if (imaginary.empty()) write(values);
+  std::vector<double> block;
+  for (std::size_t i = 0; i < imaginary.size(); ++i) {
+    block.insert(block.end(), {values[i], imaginary[i]});
+    if (block.size() < 65536 && i + 1 < count) continue;
+    write(block);
+    block.clear();
+  }
   file.commit();
 }
 

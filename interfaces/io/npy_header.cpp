@@ -95,10 +95,11 @@ NpyHeader parse_npy_header(std::string_view bytes, const std::filesystem::path& 
   return {dictionary.type(), dictionary.fortran_order(), dictionary.shape(), offset};
 }
 
-std::string format_npy_header(const std::vector<std::size_t>& shape) {
+std::string format_npy_header(const std::vector<std::size_t>& shape, bool complex) {
   std::string dictionary = "{'descr': '";
   dictionary += native_byte_order();
-  dictionary += "f8', 'fortran_order': False, 'shape': (";
+  dictionary += complex ? "c16" : "f8";
+  dictionary += "', 'fortran_order': False, 'shape': (";
   for (const std::size_t extent : shape) dictionary += std::to_string(extent) + ", ";
   dictionary += ")}";
 

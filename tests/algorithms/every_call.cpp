@@ -124,6 +124,50 @@ Job delay_and_sum_job() {
           bytes_of(image)};
 }
 
+Job uniform_sum_job() {
+  const auto spectra = noise<Complex<float>**>(300, 3);
+  const auto delays = noise<float**>(70, 3);
+  const auto image = noise<Complex<float>*>(70);
+  const auto plan = std::make_shared<DelayAndSumPlan>(Device{}, UniformFrequencies{1, 2, 300});
+  return {"delay_and_sum",
+          [=](const SolverOptions& options) { plan->sum(spectra, delays, {}, image, {options}); },
+          bytes_of(image)};
+}
+
+Job b_mode_job(Interpolation interpolation) {
+  const Acquisition scan{Probe::linear(20, 0.05),
+                         {Wave::plane(0.1), Wave::element_delays(std::vector<double>(20))},
+                         {40, 10},
+                         100,
+                         1};
+  const auto pixels = random_matrix<double>(150, 2, 1);
+  const auto plan = std::make_shared<BeamformingPlan>(
+      Device{}, scan, Span<const double, 2>(pixels.values.data(), {150, 2}),
+      BeamformingSettings{0.5, interpolation});
+  const auto rf = noise<float****>(100, 20, 2, 3);
+  const auto image = noise<Complex<float>**>(150, 3);
+  const auto levels = noise<float**>(150, 3);
+  return {"beamform",
+          [=](const SolverOptions& options) {
+            SolverOptions silent = options;
+            silent.progress = {};
+            plan->beamform(rf, image, options);
+            envelope(Device{}, image, levels, silent);
+            log_compress(Device{}, levels, levels, {silent});
+          },
+          bytes_of(image, levels)};
+}
+
+Job demodulate_job() {
+  const auto rf = noise<float***>(100, 20, 3);
+  const auto iq = noise<Complex<float>***>(50, 20, 3);
+  return {"demodulate",
+          [=](const SolverOptions& options) {
+            demodulate(Device{}, rf, {40, 10}, iq, {options, 2});
+          },
+          bytes_of(iq)};
+}
+
 Job phase_product_job() {
   const auto frame = noise<Complex<float>**>(101, 7);
   const auto frequencies = noise<float*>(101);
@@ -165,6 +209,10 @@ std::vector<Job> every_call() {
           estep_job(1100, 3),
           estep_job(150, 11),
           delay_and_sum_job(),
+          uniform_sum_job(),
+          b_mode_job(Interpolation::cubic),
+          b_mode_job(Interpolation::fourier),
+          demodulate_job(),
           phase_product_job(),
           propagate_job(),
           registration_job(Motion::rigid),

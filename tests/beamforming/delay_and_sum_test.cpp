@@ -1,10 +1,5 @@
 #include <pairfold/beamforming.hpp>
 
-#include <fstream>
-#include <nlohmann/json.hpp>
-#include <pairfold/io/npy.hpp>
-
-#include "support/cases.hpp"
 #include "support/common.hpp"
 
 namespace pairfold::test {
@@ -19,6 +14,9 @@ struct Problem {
   Matrix<double> delays;
   Matrix<double> weights;
   double start_time = 0;
+  /// If set, the frequencies are these, and go through a plan.
+  std::optional<UniformFrequencies> uniform = {};
+  double tolerance = 0;
 };
 
 template <class S>
@@ -29,10 +27,16 @@ Complexes image_of(const Problem& problem) {
   DelayAndSumOptions options;
   options.start_time = problem.start_time;
   options.check_finite = true;
-  delay_and_sum(Device{}, upload<Layout>(Matrix<std::complex<Real>>(problem.spectra)),
-                upload_column(Matrix<Real>(problem.frequencies)),
-                upload<Layout>(Matrix<Real>(problem.delays)),
-                upload<Layout>(Matrix<Real>(problem.weights)), image, options);
+  const auto spectra = upload<Layout>(Matrix<std::complex<Real>>(problem.spectra));
+  const auto delays = upload<Layout>(Matrix<Real>(problem.delays));
+  const auto weights = upload<Layout>(Matrix<Real>(problem.weights));
+  if (problem.uniform) {
+    DelayAndSumPlan(Device{}, *problem.uniform, problem.tolerance)
+        .sum(spectra, delays, weights, image, options);
+  } else {
+    delay_and_sum(Device{}, spectra, upload_column(Matrix<Real>(problem.frequencies)), delays,
+                  weights, image, options);
+  }
   return Complexes(download(image));
 }
 
@@ -42,117 +46,21 @@ Problem random_problem(int pixels, int bins, int channels) {
           random_exact<float>(pixels, channels, 4), 0.25};
 }
 
-Complexes plain_image(const Problem& p) {
-  return reference::delay_and_sum(p.spectra, p.frequencies, p.delays, p.weights, p.start_time);
-}
-
-struct Line {
-  double from;
-  double to;
-  int count;
-
-  double operator[](int i) const { return from + (to - from) * i / (count - 1); }
-};
-
-/// A linear array's record, with its bins from `first_bin` to just below `end_bin`.
-struct Recording {
-  std::string samples;
-  std::string parameters;
-  int first_bin;
-  int end_bin;
-  Line x;
-  Line z;
-  double f_number;
-};
-
-Complexes spectra_of(const Matrix<double>& rf, int first_bin, int bins) {
-  const auto roots = Complexes::from(
-      rf.rows, 1, [&](int t, int) { return std::polar(2.0 / rf.rows, -2 * pi * t / rf.rows); });
-  return Complexes::from(bins, rf.columns, [&](int bin, int e) {
-    std::complex<double> sum = 0;
-    for (int t = 0, phase = 0; t < rf.rows; ++t) {
-      sum += rf(t, e) * roots(phase);
-      phase += first_bin + bin;
-      if (phase >= rf.rows) phase -= rf.rows;
-    }
-    return sum;
-  });
-}
-
-Problem recorded_problem(const std::filesystem::path& folder, const Recording& recording) {
-  const auto json = nlohmann::json::parse(std::ifstream(folder / recording.parameters));
-  const auto transmit = json.at("tx_delays").get<std::vector<double>>();
-  const auto speed = json.at("c").get<double>();
-  const Matrix<double> rf = read_matrix(folder / recording.samples);
-  const int channels = rf.columns;
-  const double half_width = json.at("pitch").get<double>() * (channels - 1) / 2;
-  const Line elements{-half_width, half_width, channels};
-  const Line emitters{-half_width, half_width, 4 * channels};
-  const int bins = recording.end_bin - recording.first_bin;
-  const int pixels = recording.x.count * recording.z.count;
-
-  Problem problem{spectra_of(rf, recording.first_bin, bins), Matrix<double>(bins),
-                  Matrix<double>(pixels, channels), Matrix<double>(pixels, channels),
-                  json.at("t0").get<double>()};
-  const auto rate = json.at("fs").get<double>();
-  for (int k = 0; k < bins; ++k)
-    problem.frequencies(k) = (recording.first_bin + k) * rate / rf.rows;
-  for (int p = 0; p < pixels; ++p) {
-    const double x = recording.x[p % recording.x.count];
-    const double z = recording.z[p / recording.x.count];
-    double arrival = inf;
-    for (int q = 0; q < emitters.count; ++q) {
-      const double place = Line{0, channels - 1.0, emitters.count}[q];
-      const int left = std::min(static_cast<int>(place), channels - 2);
-      const double fired = transmit[left] + (place - left) * (transmit[left + 1] - transmit[left]);
-      arrival = std::min(arrival, fired + std::hypot(x - emitters[q], z) / speed);
-    }
-    for (int e = 0; e < channels; ++e) {
-      problem.delays(p, e) = arrival + std::hypot(x - elements[e], z) / speed;
-      const double sample = (problem.delays(p, e) - problem.start_time) * rate;
-      const bool recorded = sample >= 0 && sample <= rf.rows - 2;
-      problem.weights(p, e) =
-          recorded && 2 * recording.f_number * std::abs(x - elements[e]) <= z ? 1 : 0;
-    }
-  }
+Problem uniform_problem(int pixels, int bins, int channels, double step = 0.7) {
+  Problem problem = random_problem(pixels, bins, channels);
+  problem.delays = random_exact<float>(pixels, channels, 3, -2, 3);
+  problem.uniform = {-3.3, step, bins};
+  for (int k = 0; k < bins; ++k) problem.frequencies(k) = -3.3 + k * step;
   return problem;
 }
 
-template <class S>
-void expect_image(const std::string& name, const Recording& recording) {
-  const auto folder = public_cases("beamforming");
-  if (!folder) GTEST_SKIP() << "PAIRFOLD_CASES is not set";
-  const io::NpyArray stored = io::read_npy(*folder / name);
-  const auto expected = Complexes::from(static_cast<int>(stored.values.size()), 1, [&](int p, int) {
-    return std::complex(stored.values[p], stored.imaginary[p]);
-  });
-  EXPECT_LE(error_over_peak(image_of<S>(recorded_problem(*folder, recording)), expected),
-            S::limit(2e-4, 1e-9));
+Complexes plain_image(const Problem& p) {
+  return reference::delay_and_sum(p.spectra, p.frequencies, p.delays, p.weights, p.start_time);
 }
 
 template <class S>
 class DelayAndSum : public testing::Test {};
 TYPED_TEST_SUITE(DelayAndSum, Settings, );
-
-TYPED_TEST(DelayAndSum, MatchesNumPyOnSimulatedPoints) {
-  expect_image<TypeParam>("simulated_fourier_f1p5_29x25.npy", {"simulated_points_rf.npy",
-                                                               "simulated_points.json",
-                                                               1,
-                                                               1408,
-                                                               {-1.2e-3, 1.2e-3, 25},
-                                                               {29.66e-3, 30.36e-3, 29},
-                                                               1.5});
-}
-
-TYPED_TEST(DelayAndSum, MatchesNumPyOnARealDisk) {
-  expect_image<TypeParam>("disk_fourier_f1_26x26.npy", {"disk_frame0_rf.npy",
-                                                        "disk.json",
-                                                        168,
-                                                        334,
-                                                        {-12.5e-3, 12.5e-3, 26},
-                                                        {10e-3, 35e-3, 26},
-                                                        1});
-}
 
 TYPED_TEST(DelayAndSum, MatchesAPlainLoopAtEveryEdge) {
   for (const auto& [pixels, bins] : edge_sizes) {
@@ -163,6 +71,40 @@ TYPED_TEST(DelayAndSum, MatchesAPlainLoopAtEveryEdge) {
           << sized(pixels, bins) << ", " << channels << " channels";
     }
   }
+}
+
+TYPED_TEST(DelayAndSum, APlanMatchesAPlainLoopAtEveryEdge) {
+  for (const auto& [pixels, bins] : edge_sizes) {
+    for (const int channels : {0, 3}) {
+      const Problem problem = uniform_problem(pixels, bins, channels, bins % 2 == 0 ? 0.7 : -0.1);
+      EXPECT_LE(error_over_peak(image_of<TypeParam>(problem), plain_image(problem)),
+                TypeParam::limit(3e-6, 1e-11))
+          << sized(pixels, bins) << ", " << channels << " channels";
+    }
+  }
+}
+
+// A lone bin is one term of the sum, and those at the band's ends are the hardest.
+TYPED_TEST(DelayAndSum, APlanKeepsEveryTermWithinItsTolerance) {
+  for (const int bins : {2, 31, 91, 256}) {
+    Problem problem = uniform_problem(200, bins, 1);
+    problem.weights.values.assign(200, 1);
+    for (const double tolerance : {1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-8, 1e-11}) {
+      if (tolerance < TypeParam::limit(1e-5, 0)) continue;
+      problem.tolerance = tolerance;
+      for (const int lone : {0, bins / 3, bins - 1}) {
+        problem.spectra = Complexes::from(bins, 1, [&](int k, int) { return k == lone ? 1 : 0; });
+        EXPECT_LE(error_over_peak(image_of<TypeParam>(problem), plain_image(problem)), tolerance)
+            << "bin " << lone << " of " << bins;
+      }
+    }
+  }
+}
+
+TEST(DelayAndSum, APlanTakesManyChannelsInBatches) {
+  const Problem problem = uniform_problem(2, 4100, 70);
+  using Plain = Setting<double, Kokkos::LayoutRight>;
+  EXPECT_LE(error_over_peak(image_of<Plain>(problem), plain_image(problem)), 1e-10);
 }
 
 TEST(DelayAndSum, ALargeImageIsMadeInStrips) {
@@ -199,6 +141,14 @@ TEST(DelayAndSum, BadInputIsNamed) {
                 p.spectra(2, 1) = {0, nan};
               }),
               HasSubstr("spectra(2, 1) is not finite"));
+  EXPECT_THAT(problem_with([](Problem& p) {
+                p.uniform = {0, 1, 5};
+              }),
+              HasSubstr("spectra has shape 4 x 5 but must have shape 5 x N"));
+  EXPECT_THAT(problem_with([](Problem& p) {
+                p.uniform = {0, 1, std::int64_t{1} << 40};
+              }),
+              HasSubstr("frequencies.count is"));
 }
 
 }  // namespace

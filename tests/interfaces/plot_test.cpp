@@ -51,6 +51,8 @@ class PlotWithoutGnuplot : public ScratchFolder {
     return error_from([&] { io::write_plot(path(name), panels); });
   }
 
+  std::string old_path() const { return '"' + old_path_ + '"'; }
+
  private:
   std::string old_path_ = std::getenv("PATH");
 };
@@ -119,6 +121,62 @@ TEST_F(Plot, LabelsAndFileNamesAreNotMarkup) {
   io::check_plot_path(path(name));
   io::write_plot(path(name), {plain});
   EXPECT_THAT(files(), ElementsAre("plot.png", name));
+}
+
+io::Map ramp() {
+  io::Map map;
+  map.x = {"x", 0, 2, 3};
+  map.y = {"y", 0, 1, 2};
+  map.values = {0, 0.2, 0.4, 0.6, 0.8, 1};
+  return map;
+}
+
+TEST_F(Plot, MapsGoInRowsOfThreeAndShowEverySetting) {
+  const auto drawn = [&](const std::vector<io::Map>& maps) {
+    io::write_maps(path("map.png"), maps);
+    return load("map.png");
+  };
+  const std::string four = drawn(std::vector<io::Map>(4, ramp()));
+  const auto byte = [&](std::size_t at) { return static_cast<unsigned char>(four.at(at)); };
+  EXPECT_EQ(byte(18) * 256 + byte(19), 3 * 720);
+  EXPECT_EQ(byte(22) * 256 + byte(23), 2 * 560);
+
+  std::vector<io::Map> maps(6, ramp());
+  maps[1].values[2] = 1;
+  maps[2].high = 2;
+  maps[3].colours = io::Map::Colours::diverging;
+  maps[4].value_label = "'; exit; '";
+  maps[5].y = {"y", 1, 0, 2};
+  std::set<std::string> pictures;
+  for (const io::Map& map : maps) pictures.insert(drawn({map}));
+  EXPECT_EQ(pictures.size(), maps.size());
+}
+
+// Without its ticks and labels, a map does not depend on which way its axes count.
+TEST_F(PlotWithoutGnuplot, AMapsFirstCellIsAtTheBottomLeftWhicheverWayItsAxesRun) {
+  const std::string real = "PATH=" + old_path() + " gnuplot";
+  if (std::system((real + " --version >/dev/null").c_str()) != 0) GTEST_SKIP() << "no gnuplot";
+  save("gnuplot", "#!/bin/sh\n{ echo 'unset tics'; PATH=" + old_path() +
+                      " sed '/^set tics/d'; } | " + real + '\n');
+  std::filesystem::permissions(path("gnuplot"), std::filesystem::perms::owner_all);
+  io::Map map = ramp();
+  io::write_maps(path("rising.png"), {map});
+  map.x = {"x", 2, 0, 3};
+  map.y = {"y", 1, 0, 2};
+  io::write_maps(path("falling.png"), {map});
+  EXPECT_TRUE(load("rising.png") == load("falling.png"));
+}
+
+TEST_F(PlotWithoutGnuplot, RefusesBadMaps) {
+  std::vector<io::Map> maps(3, ramp());
+  maps[0].values.pop_back();
+  maps[1].high = 0;
+  maps[2].x.last = 0;
+  for (const io::Map& map : maps) {
+    EXPECT_THAT(error_from([&] { io::write_maps(path("a.png"), {map}); }),
+                HasSubstr("a map needs"));
+  }
+  EXPECT_THAT(files(), IsEmpty());
 }
 
 TEST_F(PlotWithoutGnuplot, NamesThePackage) {

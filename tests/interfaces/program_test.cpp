@@ -36,7 +36,7 @@ TEST_F(Program, DemoRunsEverySumAndSavesTheResults) {
   const Outcome demo = run("demo --out results");
   EXPECT_EQ(demo.status, 0) << demo.messages;
   for (const std::string sum : {"Gaussian", "Kramers-Kronig", "stress", "E-step", "Rigid CPD",
-                                "Delay-and-sum", "J2 orbits"}) {
+                                "Delay-and-sum", "B-mode", "J2 orbits"}) {
     EXPECT_THAT(demo.output, ContainsRegex(sum + "[^\n]* ms +[0-9.]+x +[0-9.]+e-"));
   }
   // The scatterer is in the middle pixel.

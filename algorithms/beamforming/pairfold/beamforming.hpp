@@ -1,65 +1,114 @@
+// Ultrasound, from channel data to a B-mode image.
 #pragma once
 
-#include <pairfold/error.hpp>
-#include <pairfold/options.hpp>
-#include <pairfold/space.hpp>
-#include <pairfold/span.hpp>
+#include <memory>
+#include <optional>
+
+#include <pairfold/beamforming/acquisition.hpp>
+#include <pairfold/beamforming/arrays.hpp>
+#include <pairfold/beamforming/fourier_sum.hpp>
 
 namespace pairfold {
 
-struct DelayAndSumOptions : SolverOptions {
-  /// The time t0 of the record's first sample, in the unit of the delays.
-  double start_time = 0;
+/// How a record is read between its samples.
+enum class Interpolation {
+  nearest,
+  linear,
+  cubic,    ///< Catmull-Rom
+  fourier,  ///< The sum over the record's spectrum, which is exact for a band-limited signal.
 };
 
-/// Delay-and-sum in the frequency domain, for any frequencies:
-///
-///     image[p] = sum_e weights[p, e] sum_k spectra[k, e] exp(2 pi i f[k] (delays[p, e] - t0))
-///
-/// @param spectra      K x E, for K frequencies and E channels
-/// @param frequencies  K values, in cycles per unit of time
-/// @param delays       P x E, for P pixels
-/// @param weights      P x E, or `{}` for ones
-/// @param image        P values
-void delay_and_sum(const Space& space, Span<const Complex<double>, 2> spectra,
-                   Span<const double, 1> frequencies, Span<const double, 2> delays,
-                   Span<const double, 2> weights, Span<Complex<double>, 1> image,
-                   const DelayAndSumOptions& options = {});
-void delay_and_sum(const Space& space, Span<const Complex<float>, 2> spectra,
-                   Span<const float, 1> frequencies, Span<const float, 2> delays,
-                   Span<const float, 2> weights, Span<Complex<float>, 1> image,
-                   const DelayAndSumOptions& options = {});
+/// The weights across the receiving aperture.
+enum class Window { boxcar, hann, tukey };
 
-enum class PhaseFactor {
-  linear,       ///< 2 pi i f tau
-  exponential,  ///< exp(2 pi i f tau)
+/// In hertz, with both ends.
+struct Band {
+  double low = 0;
+  double high = 0;
 };
 
-struct PhaseProductOptions : SolverOptions {
-  PhaseFactor factor = PhaseFactor::linear;
-  /// Multiply `product` by the result, instead of overwriting it.
-  bool multiply_into = false;
+struct BeamformingSettings {
+  /// An element serves the pixels in a cone about its normal, of width depth / f_number. With 0,
+  /// it serves all.
+  double f_number = 0;
+  Interpolation interpolation = Interpolation::linear;
+
+  Window window = Window::boxcar;
+  /// The share of the aperture in a Tukey window's two slopes.
+  double taper = 0.5;
+
+  /// For `fourier`: the true frequencies to keep, and a bound on the relative error of each term.
+  std::optional<Band> band = {};
+  double tolerance = 0;
 };
 
-/// One frame times a phase factor for every pixel, without replicating the frame:
+/// Delay-and-sum with coherent compounding. For waves v, elements e and records s,
 ///
-///     product[k, e, p] = frame[k, e] factor(f[k] delays[p, e])
+///     tau = arrival[v](pixel) + |pixel - element[e]| / c + pulse_delay
+///     image[pixel] = sum_v sum_e weight(pixel, e) s[e, v](tau)
 ///
-/// @param frame        K x E, real or complex
-/// @param frequencies  K values
-/// @param delays       P x E
-/// @param product      K x E x P, written in the order of its memory
-void phase_product(const Space& space, Span<const Complex<double>, 2> frame,
-                   Span<const double, 1> frequencies, Span<const double, 2> delays,
-                   Span<Complex<double>, 3> product, const PhaseProductOptions& options = {});
-void phase_product(const Space& space, Span<const Complex<float>, 2> frame,
-                   Span<const float, 1> frequencies, Span<const float, 2> delays,
-                   Span<Complex<float>, 3> product, const PhaseProductOptions& options = {});
-void phase_product(const Space& space, Span<const double, 2> frame,
-                   Span<const double, 1> frequencies, Span<const double, 2> delays,
-                   Span<Complex<double>, 3> product, const PhaseProductOptions& options = {});
-void phase_product(const Space& space, Span<const float, 2> frame, Span<const float, 1> frequencies,
-                   Span<const float, 2> delays, Span<Complex<float>, 3> product,
-                   const PhaseProductOptions& options = {});
+/// where IQ data is multiplied by exp(2 pi i fc tau). A complex image is the analytic signal, and
+/// RF is demodulated on the way to it. A real image needs RF.
+///
+/// A plan keeps its tables and temporary memory, so a repeated call allocates nothing. Use it from
+/// one thread at a time, and destroy it before Kokkos stops.
+class BeamformingPlan {
+ public:
+  /// `pixels` has rows (x, z) or (x, y, z), in any order. It is in host memory, and is copied.
+  BeamformingPlan(const Space& space, const Acquisition& acquisition, Span<const double, 2> pixels,
+                  const BeamformingSettings& settings = {});
+
+  ~BeamformingPlan();
+  BeamformingPlan(BeamformingPlan&&) noexcept;
+  BeamformingPlan& operator=(BeamformingPlan&&) noexcept;
+
+  void beamform(const ChannelData<double>& data, Images<Complex<double>> image,
+                const SolverOptions& options = {});
+  void beamform(const ChannelData<float>& data, Images<Complex<float>> image,
+                const SolverOptions& options = {});
+  void beamform(const ChannelData<double>& data, Images<double> image,
+                const SolverOptions& options = {});
+  void beamform(const ChannelData<float>& data, Images<float> image,
+                const SolverOptions& options = {});
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+struct DemodulationOptions : SolverOptions {
+  /// Keep samples 0, decimation, 2 decimation and so on. The start time stays as it is.
+  int decimation = 1;
+};
+
+/// iq = 2 lowpass(rf exp(-2 pi i fc t)), with a Butterworth filter of order 5 that runs forwards
+/// and backwards, and so delays nothing.
+///
+/// @param rf  N x E, or N x E x F
+/// @param iq  ceil(N / decimation) x E, or the same x F
+void demodulate(const Space& space, const ChannelData<double>& rf, const Sampling& sampling,
+                Frames<Complex<double>, 3> iq, const DemodulationOptions& options = {});
+void demodulate(const Space& space, const ChannelData<float>& rf, const Sampling& sampling,
+                Frames<Complex<float>, 3> iq, const DemodulationOptions& options = {});
+
+/// amplitude = |image|
+void envelope(const Space& space, Images<const Complex<double>> image, Images<double> amplitude,
+              const SolverOptions& options = {});
+void envelope(const Space& space, Images<const Complex<float>> image, Images<float> amplitude,
+              const SolverOptions& options = {});
+
+struct CompressionOptions : SolverOptions {
+  /// In decibels.
+  double dynamic_range = 60;
+  /// The amplitude of 0 dB. With 0, it is each frame's own peak.
+  double reference = 0;
+};
+
+/// decibels = 20 log10(|amplitude| / reference), held between -dynamic_range and 0. The two may be
+/// one array.
+void log_compress(const Space& space, Images<const double> amplitude, Images<double> decibels,
+                  const CompressionOptions& options = {});
+void log_compress(const Space& space, Images<const float> amplitude, Images<float> decibels,
+                  const CompressionOptions& options = {});
 
 }  // namespace pairfold

@@ -54,4 +54,7 @@ inline constexpr int channel_count = 128;
 /// The echo of one scatterer under a plane wave, imaged on `columns` by 29 pixels.
 Workload beamforming_workload(Precision precision, int columns);
 
+/// IQ frames of a moving scatterer under a plane wave, imaged on 251 by 251 pixels in float.
+Workload b_mode_workload(int frames);
+
 }  // namespace pairfold::reference

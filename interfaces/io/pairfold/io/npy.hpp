@@ -17,8 +17,8 @@ struct NpyArray {
 /// precision, in either order and byte order. NaN and infinity are kept. Throws Error.
 NpyArray read_npy(const std::filesystem::path& path);
 
-/// Writes doubles given in C order, whole or not at all. Throws Error.
+/// Writes real or complex doubles given in C order, whole or not at all. Throws Error.
 void write_npy(const std::filesystem::path& path, const std::vector<std::size_t>& shape,
-               const std::vector<double>& values);
+               const std::vector<double>& values, const std::vector<double>& imaginary = {});
 
 }  // namespace pairfold::io

@@ -1,0 +1,77 @@
+#include <pairfold/beamforming.hpp>
+
+#include "channel_checks.hpp"
+#include "demodulator.hpp"
+#include "signal.hpp"
+
+namespace pairfold {
+namespace bf {
+namespace {
+
+template <class ExecutionSpace, class Real>
+void copy_from_traces(const ExecutionSpace& space, const Traces<Real>& traces, int decimation,
+                      Span<Complex<Real>, 3> iq, std::int64_t first_frame) {
+  for_each_in_table(
+      "pairfold::demodulate::copy", space, iq.extent(0) * traces.channels, traces.frames, false,
+      KOKKOS_LAMBDA(std::int64_t row, std::int64_t frame) {
+        const std::int64_t n = row / traces.channels;
+        const std::int64_t e = row % traces.channels;
+        const Real* const value = traces.at(n * decimation, e) + frame;
+        iq(n, e, first_frame + frame) = Complex<Real>(value[0], value[traces.lanes]);
+      });
+}
+
+template <class ExecutionSpace, class Sample, class Real>
+void demodulate_on(const ExecutionSpace& space, const Span<const Sample, 4>& given,
+                   const Sampling& sampling, Span<Complex<Real>, 3> iq,
+                   const DemodulationOptions& options) {
+  const detail::Call call("pairfold::demodulate");
+  if constexpr (is_iq<Sample>) {
+    call.fail("rf is complex but must be real");
+  } else {
+    constexpr std::int64_t any = detail::Call::any;
+    require_channel_data(call, space, "rf", given, {any, any, any, 1}, options);
+    const auto rf = frames_last(given);
+    check_sampling(call, sampling);
+    check_record(call, rf.extent(0), rf.extent(1));
+    call.require("decimation", options.decimation, options.decimation >= 1, "1 or more");
+    const double cutoff = demodulation_cutoff(call, sampling, options.decimation);
+    call.require_array(space, "iq", iq,
+                       {divide_up(rf.extent(0), options.decimation), rf.extent(1), rf.extent(3)});
+
+    detail::Scratch<ExecutionSpace> scratch(space, options);
+    const Passes<ExecutionSpace, Real> passes(scratch, rf.extent(0), rf.extent(1), 2, rf.extent(3));
+    const Complex<Real>* const mixer = make_mixer<Real>(space, scratch, sampling, rf.extent(0));
+    for (std::int64_t pass = 0; pass < passes.count(); ++pass) {
+      const Traces<Real> traces = passes[pass];
+      copy_to_traces(space, slice(rf, 0, passes.first_frame(pass), traces.frames), mixer, traces);
+      low_pass(space, traces, cutoff);
+      copy_from_traces(space, traces, options.decimation, iq, passes.first_frame(pass));
+      report(call, space, options, pass + 1, passes.count());
+    }
+  }
+}
+
+template <class Real>
+void demodulate_any(const Space& space, const ChannelData<Real>& rf, const Sampling& sampling,
+                    const Span<Complex<Real>, 3>& iq, const DemodulationOptions& options) {
+  space.visit([&](const auto& on) {
+    std::visit([&](const auto& values) { demodulate_on(on, values, sampling, iq, options); },
+               rf.values());
+  });
+}
+
+}  // namespace
+}  // namespace bf
+
+void demodulate(const Space& space, const ChannelData<double>& rf, const Sampling& sampling,
+                Frames<Complex<double>, 3> iq, const DemodulationOptions& options) {
+  bf::demodulate_any(space, rf, sampling, iq, options);
+}
+
+void demodulate(const Space& space, const ChannelData<float>& rf, const Sampling& sampling,
+                Frames<Complex<float>, 3> iq, const DemodulationOptions& options) {
+  bf::demodulate_any(space, rf, sampling, iq, options);
+}
+
+}  // namespace pairfold

@@ -1,0 +1,271 @@
+// Delay-and-sum of one wave. A team owns a tile of pixels, and takes a few elements at a time in
+// two steps. With its lanes over the pixels, it finds where each echo lies in the traces. Then,
+// with its lanes over the frames, it adds those echoes up.
+#pragma once
+
+#include "geometry.hpp"
+#include "interpolation.hpp"
+#include "traces.hpp"
+
+namespace pairfold::bf {
+
+/// From distances to places in the traces, and to the phase of their carrier.
+struct Clock {
+  double samples_per_metre;
+  double start;  ///< Of the record, in samples.
+  double last;   ///< The last position that counts as recorded.
+  double turns_per_sample;
+  double turns_at_start;
+};
+
+/// A team's scratch memory. Lengths are in samples.
+template <class Real>
+struct TileMemory {
+  using ByPixel = Real[tile_pixels];
+
+  /// The wave's arrival is found in double, and split so that float loses none of it.
+  struct Tile {
+    ByPixel position[3];
+    ByPixel fraction, earliest, latest, turns;
+    int whole[tile_pixels];
+  };
+
+  /// Of one element.
+  struct Echoes {
+    ByPixel fraction, real, imaginary;
+    int offset[tile_pixels];
+  };
+
+  Tile* tile;
+  Real* sums;  ///< [share][pixel][part][lane]
+  Echoes* echoes;
+  ByPixel* weights;  ///< [slot][tap]
+};
+
+template <class Real, class Shape>
+struct EchoKernel {
+  using Memory = TileMemory<Real>;
+
+  Pixels pixels;
+  Span<const ElementRange, 2> ranges;
+  const Element<Real>* elements;
+  Wavefront wave;
+  Aperture<Real> aperture;
+  Clock clock;
+  Taps<Real> taps;  ///< Without coefficients, 2 taps are linear and 1 is the nearest sample.
+  Traces<Real> traces;
+  Span<Real, 3> image;  ///< [pixel, frame, part]
+  bool accumulates;
+
+  /// With few frames, a GPU's threads also divide the elements.
+  KOKKOS_FUNCTION int shares() const { return is_cpu<Shape> ? 1 : larger(4 / traces.lanes, 1); }
+  KOKKOS_FUNCTION int sums_per_pixel() const { return traces.parts * traces.lanes; }
+  KOKKOS_FUNCTION int sum_count() const { return shares() * tile_pixels * sums_per_pixel(); }
+  KOKKOS_FUNCTION int slot_bytes() const {
+    return sizeof(typename Memory::Echoes) +
+           (taps.terms > 0 ? taps.count : 0) * tile_pixels * sizeof(Real);
+  }
+  /// The elements of one round: as many as keep a team within 32 KiB.
+  KOKKOS_FUNCTION int slots() const { return smaller(group_elements, 13312 / slot_bytes()); }
+  KOKKOS_FUNCTION int bytes() const {
+    return sizeof(typename Memory::Tile) + sum_count() * sizeof(Real) + slots() * slot_bytes();
+  }
+
+  static constexpr int alignment = 64;
+  std::size_t scratch_bytes() const { return bytes() + alignment; }
+
+  template <class Team>
+  PAIRFOLD_FLATTEN KOKKOS_FUNCTION void operator()(const Team& team, std::int64_t tile) const {
+    Memory memory;
+    memory.tile = static_cast<typename Memory::Tile*>(
+        team.team_scratch(0).get_shmem_aligned(bytes(), alignment));
+    memory.sums = reinterpret_cast<Real*>(memory.tile + 1);
+    memory.echoes = reinterpret_cast<typename Memory::Echoes*>(memory.sums + sum_count());
+    memory.weights = reinterpret_cast<typename Memory::ByPixel*>(memory.echoes + slots());
+
+    for_each_item<Shape>(team, 1, tile_pixels, [&](int, int p) {
+      load_pixel(*memory.tile, p, pixels.index(tile * tile_pixels + p));
+    });
+    for_each_item<Shape>(team, 1, sum_count(), [&](int, int at) { memory.sums[at] = 0; });
+    wait_for<Shape>(team);
+    const int round = slots();
+    for (int group = 0; group < ranges.extent(1); ++group) {
+      const ElementRange range = ranges(tile, group);
+      for (int first = range.begin; first < range.end; first += round) {
+        const int count = smaller(round, range.end - first);
+        locate_echoes(team, memory, group * group_elements + first, count);
+        wait_for<Shape>(team);
+        add_echoes(team, memory, count);
+        wait_for<Shape>(team);
+      }
+    }
+    store(team, memory, tile * tile_pixels);
+    wait_for<Shape>(team);  // on the host, the same threads and memory go on to another tile
+  }
+
+  PAIRFOLD_INLINE void load_pixel(typename Memory::Tile& tile, int p, Index index) const {
+    const Position x = pixels.positions(index);
+    const double arrival = wave.path_to(x, index) * clock.samples_per_metre - clock.start;
+    const double whole = std::floor(smaller(larger(-1e9, arrival), 1e9));
+    const double turns = arrival * clock.turns_per_sample + clock.turns_at_start;
+    detail::unroll<3>(
+        [&](int d) { tile.position[d][p] = static_cast<Real>(x[d] * clock.samples_per_metre); });
+    tile.whole[p] = static_cast<int>(whole) - taps.lead();
+    tile.fraction[p] = static_cast<Real>(arrival - whole) + taps.bias();
+    tile.earliest[p] = static_cast<Real>(-arrival);
+    // Beyond this range, float could not tell a sample from its neighbours.
+    tile.latest[p] = static_cast<Real>(smaller(clock.last - arrival, 1.6e7));
+    tile.turns[p] = static_cast<Real>(turns - std::rint(turns));
+  }
+
+  template <class Team>
+  PAIRFOLD_INLINE void locate_echoes(const Team& team, const Memory& memory, int first,
+                                     int count) const {
+    constexpr int lanes = is_cpu<Shape> ? tile_pixels : 1;
+    for_each_item<Shape>(team, count, tile_pixels / lanes, [&](int slot, int p) {
+      typename Memory::Echoes& echoes = memory.echoes[slot];
+      locate<lanes>(*memory.tile, first + slot, p, echoes);
+      for (int tap = 0; taps.terms > 0 && tap < taps.count; ++tap) {
+        taps.template weigh<lanes, backends::pack_width<Shape, Real>>(
+            tap, echoes.fraction + p, memory.weights[slot * taps.count + tap] + p);
+      }
+    });
+  }
+
+  /// The echoes of one element, at Lanes pixels. One that is not heard reads rows of zeros.
+  template <int Lanes>
+  PAIRFOLD_INLINE void locate(const typename Memory::Tile& tile, int e, int first,
+                              typename Memory::Echoes& echoes) const {
+    const Element<Real> element = elements[e];
+    const Aperture<Real> cone = aperture;
+    const auto turns_per_sample = static_cast<Real>(clock.turns_per_sample);
+    const Real between_samples = taps.count > 1 ? 1 : 0;
+    const int column = e * sums_per_pixel();
+    const int row_stride = traces.row_stride;
+    Real range[Lanes];
+    Real depth[Lanes];
+    Real weight[Lanes];
+    const auto each = [&](const auto& body) {
+      backends::for_each_independent(0, Lanes, [&](std::int64_t i) { body(i, first + i); });
+    };
+    each([&](std::int64_t i, std::int64_t p) {
+      const auto ray =
+          Vec<Real, 3>::from([&](int d) { return tile.position[d][p]; }) - element.position;
+      const Real r = std::sqrt(norm2(ray));
+      depth[i] = dot(ray, element.normal);
+      const bool heard = cone.holds(depth[i], r) & (r >= tile.earliest[p]) & (r <= tile.latest[p]);
+      range[i] = heard ? r : 0;
+      weight[i] = heard ? 1 : 0;
+      const Real position = heard ? r + tile.fraction[p] : 0;
+      const int whole = static_cast<int>(position);
+      const int row = tile.whole[p] + whole;
+      echoes.offset[p] = (heard ? row : -traces.spare_rows) * row_stride + column;
+      echoes.fraction[p] = between_samples * (position - static_cast<Real>(whole));
+    });
+    if (cone.tapers()) {
+      each([&](std::int64_t i, std::int64_t) {
+        const Real tapered = cone.weight(depth[i], range[i]);
+        weight[i] = weight[i] > 0 ? tapered : 0;
+      });
+    }
+    if (traces.parts == 1) {
+      each([&](std::int64_t i, std::int64_t p) { echoes.real[p] = weight[i]; });
+      return;
+    }
+    each([&](std::int64_t i, std::int64_t p) {
+      const SinCos<Real> phase = sincos_turns(range[i] * turns_per_sample + tile.turns[p]);
+      echoes.real[p] = weight[i] * phase.cos;
+      echoes.imaginary[p] = weight[i] * phase.sin;
+    });
+  }
+
+  template <class Team>
+  PAIRFOLD_INLINE void add_echoes(const Team& team, const Memory& memory, int count) const {
+    if (traces.parts == 2) {
+      taps.terms > 0 ? add_lanes<2, true>(team, memory, count)
+                     : add_lanes<2, false>(team, memory, count);
+    } else {
+      taps.terms > 0 ? add_lanes<1, true>(team, memory, count)
+                     : add_lanes<1, false>(team, memory, count);
+    }
+  }
+
+  template <int Parts, bool Weighed, class Team>
+  PAIRFOLD_INLINE void add_lanes(const Team& team, const Memory& memory, int count) const {
+    if constexpr (is_cpu<Shape>) {
+      constexpr int width = backends::pack_width<Shape, Real>;
+      int lane = 0;
+      for (; lane + 4 * width <= traces.lanes; lane += 4 * width) {
+        for (int p = 0; p < tile_pixels; ++p) add<Parts, Weighed, width, 4>(memory, count, p, lane);
+      }
+      for (; lane + width <= traces.lanes; lane += width) {
+        for (int p = 0; p < tile_pixels; ++p) add<Parts, Weighed, width, 1>(memory, count, p, lane);
+      }
+      if (traces.lanes > 1) return;
+      for (int p = 0; p < tile_pixels; ++p) add<Parts, Weighed, 1, 1>(memory, count, p, 0);
+    } else {
+      for_each_item<Shape>(team, shares() * tile_pixels, traces.lanes, [&](int row, int lane) {
+        add<Parts, Weighed, 1, 1>(memory, count, row % tile_pixels, lane, row / tile_pixels);
+      });
+    }
+  }
+
+  /// sum += weight exp(i phase) trace(position), for one pixel and Count packs of frames.
+  template <int Parts, bool Weighed, int Width, int Count>
+  PAIRFOLD_INLINE void add(const Memory& memory, int count, int p, int lane, int share = 0) const {
+    using Packs = backends::Packs<Real, Width>;
+    using Pack = typename Packs::Pack;
+    const std::int64_t lanes = traces.lanes;
+    const std::int64_t row = traces.row_stride;
+    const auto place = [&](int i) { return i % Parts * lanes + i / Parts * Width; };
+    Real* const sums = memory.sums + (share * tile_pixels + p) * Parts * lanes + lane;
+    Pack sum[Count * Parts];
+    detail::unroll<Count * Parts>([&](int i) { sum[i] = Packs::load(sums + place(i)); });
+
+    for (int slot = share; slot < count; slot += shares()) {
+      const typename Memory::Echoes& echo = memory.echoes[slot];
+      const Real* const trace = traces.data + echo.offset[p] + lane;
+      Pack weighed[Count * Parts] = {};
+      for (int tap = 0; Weighed && tap < taps.count; ++tap) {
+        const Real weight = memory.weights[slot * taps.count + tap][p];
+        detail::unroll<Count * Parts>(
+            [&](int i) { weighed[i] += weight * Packs::load(trace + tap * row + place(i)); });
+      }
+      const auto value = [&](int i) {
+        if (Weighed) return weighed[i];
+        const Pack before = Packs::load(trace + place(i));
+        return before + echo.fraction[p] * (Packs::load(trace + row + place(i)) - before);
+      };
+      detail::unroll<Count>([&](int i) {
+        if constexpr (Parts == 1) {
+          sum[i] += echo.real[p] * value(i);
+        } else {
+          const Pack real = value(2 * i);
+          const Pack imaginary = value(2 * i + 1);
+          sum[2 * i] += echo.real[p] * real - echo.imaginary[p] * imaginary;
+          sum[2 * i + 1] += echo.real[p] * imaginary + echo.imaginary[p] * real;
+        }
+      });
+    }
+    detail::unroll<Count * Parts>([&](int i) { Packs::store(sums + place(i), sum[i]); });
+  }
+
+  template <class Team>
+  PAIRFOLD_INLINE void store(const Team& team, const Memory& memory, std::int64_t first) const {
+    const auto count = static_cast<int>(smaller<std::int64_t>(tile_pixels, pixels.count() - first));
+    for (int part = 0; part < image.extent(2); ++part) {
+      for_each_item<Shape>(team, count, traces.frames, [&](int p, int frame) {
+        Real& out = image(pixels.order(first + p), frame, part);
+        Real sum = accumulates ? out : 0;
+        for (int share = 0; share < shares(); ++share) {
+          sum +=
+              memory
+                  .sums[(share * tile_pixels + p) * sums_per_pixel() + part * traces.lanes + frame];
+        }
+        out = sum;
+      });
+    }
+  }
+};
+
+}  // namespace pairfold::bf

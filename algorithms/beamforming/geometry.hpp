@@ -1,0 +1,198 @@
+// The pixels in compact tiles, with the elements that each tile needs, and the waves' tables.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+#include <pairfold/detail/curve.hpp>
+
+#include "aperture.hpp"
+#include "resident.hpp"
+#include "scene.hpp"
+
+namespace pairfold::bf {
+
+inline constexpr int tile_pixels = 32;
+inline constexpr int group_elements = 16;
+
+/// The part of a group of elements that a tile's pixels may use.
+struct ElementRange {
+  std::uint8_t begin;
+  std::uint8_t end;
+};
+
+struct Pixels {
+  Span<const Position, 1> positions;
+  Span<Index, 1> order;  ///< The caller's indices along a Hilbert curve.
+
+  KOKKOS_FUNCTION std::int64_t count() const { return order.size(); }
+
+  /// The last pixel fills the rest of its tile.
+  KOKKOS_FUNCTION Index index(std::int64_t place) const {
+    return order(smaller(place, count() - 1));
+  }
+};
+
+struct DepthSecond {
+  Span<const Position, 1> positions;
+
+  KOKKOS_FUNCTION Position operator()(Index p) const {
+    return {positions(p)[0], positions(p)[2], positions(p)[1]};
+  }
+};
+
+template <class ExecutionSpace>
+void order_pixels(const ExecutionSpace& space, const Pixels& pixels, bool planar) {
+  if (pixels.count() == 0) return;
+  const Options options;
+  detail::Scratch<ExecutionSpace> scratch(space, options);
+  const auto sorted = detail::order_along_curve(space, scratch, DepthSecond{pixels.positions},
+                                                pixels.count(), planar ? 2 : 3)
+                          .points;
+  detail::for_each(
+      "pairfold::beamform::order", space, pixels.count(),
+      KOKKOS_LAMBDA(std::int64_t place) { pixels.order(place) = sorted(place).index; });
+}
+
+/// The smallest ball about the middle of the box of some pixels.
+struct PixelBall {
+  Position centre;
+  double radius = 0;
+
+  KOKKOS_FUNCTION PixelBall(const Pixels& pixels, std::int64_t begin, std::int64_t end) {
+    Position low = pixels.positions(pixels.index(begin));
+    Position high = low;
+    for (std::int64_t place = begin; place < end; ++place) {
+      const Position x = pixels.positions(pixels.index(place));
+      low = Position::from([&](int d) { return smaller(low[d], x[d]); });
+      high = Position::from([&](int d) { return larger(high[d], x[d]); });
+    }
+    centre = (low + high) / 2;
+    radius = distance(low, high) / 2;
+  }
+};
+
+struct FindElementRanges {
+  Pixels pixels;
+  Span<const Element<double>, 1> elements;
+  double cosine;  ///< Of the aperture's half angle.
+  Span<ElementRange, 2> ranges;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t tile) const {
+    const PixelBall ball(pixels, tile * tile_pixels, (tile + 1) * tile_pixels);
+    const double sine = std::sqrt(1 - cosine * cosine);
+    const auto meets_cone = [&](const Element<double>& element) {
+      const Position ray = ball.centre - element.position;
+      const double depth = dot(ray, element.normal);
+      const double reach = depth * sine + 1.001 * ball.radius;
+      return cosine == 0 ||
+             (reach >= 0 && (norm2(ray) - depth * depth) * cosine * cosine <= reach * reach);
+    };
+    for (std::int64_t group = 0; group < ranges.extent(1); ++group) {
+      const Element<double>* const first = &elements(group * group_elements);
+      std::int64_t begin = 0;
+      auto end = smaller<std::int64_t>(group_elements, elements.size() - group * group_elements);
+      while (begin < end && !meets_cone(first[begin])) ++begin;
+      while (begin < end && !meets_cone(first[end - 1])) --end;
+      ranges(tile, group) = {static_cast<std::uint8_t>(begin), static_cast<std::uint8_t>(end)};
+    }
+  }
+};
+
+/// Huygens' principle: the first arrival from any emitter, for a run of neighbouring pixels.
+template <int Lanes>
+struct FindArrivals {
+  Pixels pixels;
+  Span<const Emitter, 1> emitters;
+  Span<double, 1> paths;
+
+  PAIRFOLD_FLATTEN KOKKOS_FUNCTION void operator()(std::int64_t run) const {
+    const PixelBall ball(pixels, run * Lanes, (run + 1) * Lanes);
+    Emitter best = emitters(0);
+    double best_path = best.path_to(ball.centre);
+    for (std::int64_t q = 1; q < emitters.size(); ++q) {
+      const double path = emitters(q).path_to(ball.centre);
+      if (path >= best_path) continue;
+      best = emitters(q);
+      best_path = path;
+    }
+
+    double x[3][Lanes];
+    double first[Lanes];
+    backends::for_each_lane<Lanes>([&](int lane) {
+      const Position pixel = pixels.positions(pixels.index(run * Lanes + lane));
+      detail::unroll<3>([&](int d) { x[d][lane] = pixel[d]; });
+      first[lane] = best.path_to(pixel);
+    });
+    for (std::int64_t q = 0; Lanes > 1 && q < emitters.size(); ++q) {
+      const Emitter emitter = emitters(q);
+      if (!may_overtake(emitter, best, best_path, ball)) continue;
+      backends::for_each_lane<Lanes>([&](int lane) {
+        first[lane] = smaller(first[lane], emitter.path_to({x[0][lane], x[1][lane], x[2][lane]}));
+      });
+    }
+    backends::for_each_lane<Lanes>(
+        [&](int lane) { paths(pixels.index(run * Lanes + lane)) = first[lane]; });
+  }
+
+  /// The slope of the difference of two paths is that of two unit vectors, which the inequality of
+  /// Dunkl and Williams bounds by twice the emitters' distance over the sum of their ranges.
+  PAIRFOLD_INLINE static bool may_overtake(const Emitter& emitter, const Emitter& best,
+                                           double best_path, const PixelBall& ball) {
+    const double range = distance(ball.centre, emitter.position);
+    const double lag = emitter.head_start + range - best_path;
+    const double gain = lag * larger(range + best_path - best.head_start - 2 * ball.radius, 0.0);
+    return gain * gain <= 4 * ball.radius * ball.radius * norm2(emitter.position - best.position);
+  }
+};
+
+template <class ExecutionSpace>
+class Geometry {
+  Resident<ExecutionSpace> resident_;
+
+ public:
+  Pixels pixels;
+  Span<const Element<double>, 1> elements;
+  Span<ElementRange, 2> ranges;  ///< By tile and group.
+  std::vector<Wavefront> waves;
+
+  Geometry(const ExecutionSpace& space, const Acquisition& acquisition,
+           const std::vector<Position>& positions, double f_number)
+      : resident_(space),
+        pixels{resident_.template send<Position>(positions),
+               resident_.template take<Index>(positions.size())},
+        elements(resident_.template send<Element<double>>(elements_of(acquisition.probe))),
+        ranges(resident_.template take<ElementRange>(divide_up(pixels.count(), tile_pixels),
+                                                     divide_up(elements.size(), group_elements))) {
+    const auto in_plane = [&](const Position& x) { return x[1] == positions[0][1]; };
+    order_pixels(space, pixels, std::all_of(positions.begin(), positions.end(), in_plane));
+    detail::for_each(
+        "pairfold::beamform::apertures", space, ranges.extent(0),
+        FindElementRanges{pixels, elements, 2 * f_number / std::hypot(1, 2 * f_number), ranges});
+    for (const Wave& wave : acquisition.waves) {
+      waves.push_back(wavefront_of(wave, acquisition));
+      waves.back().table = table_of(space, wave, acquisition);
+    }
+  }
+
+ private:
+  const double* table_of(const ExecutionSpace& space, const Wave& wave,
+                         const Acquisition& acquisition) {
+    if (wave.kind == Wave::Kind::arrival_times) {
+      std::vector<double> paths = wave.times;
+      for (double& path : paths) path *= acquisition.sound_speed;
+      return resident_.template send<double>(paths).data();
+    }
+    if (wave.kind != Wave::Kind::element_delays) return nullptr;
+    constexpr int lanes = on_cpu<ExecutionSpace> ? 128 : 1;
+    const auto paths = resident_.template take<double>(pixels.count());
+    Resident<ExecutionSpace> temporary(space);
+    const auto emitters = temporary.template send<Emitter>(emitters_of(wave, acquisition));
+    detail::for_each("pairfold::beamform::arrivals", space, divide_up(pixels.count(), lanes),
+                     FindArrivals<lanes>{pixels, emitters, paths});
+    return paths.data();
+  }
+};
+
+}  // namespace pairfold::bf

@@ -1,0 +1,56 @@
+#include <pairfold/beamforming.hpp>
+
+#include "beamformer.hpp"
+
+namespace pairfold {
+namespace {
+
+/// An image with a last axis for its real part, and its imaginary one if it has that.
+template <class Real, class Value>
+Span<Real, 3> by_parts(const Span<Value, 2>& image) {
+  constexpr std::int64_t parts = std::is_same_v<Value, Real> ? 1 : 2;
+  return {reinterpret_cast<Real*>(image.data()),
+          {image.extent(0), image.extent(1), parts},
+          {parts * image.stride(0), parts * image.stride(1), 1},
+          image.reach()};
+}
+
+}  // namespace
+
+struct BeamformingPlan::State : bf::OnSpace<bf::Beamformer> {
+  using OnSpace::OnSpace;
+};
+
+BeamformingPlan::BeamformingPlan(const Space& space, const Acquisition& acquisition,
+                                 Span<const double, 2> pixels,
+                                 const BeamformingSettings& settings) {
+  const detail::Call call("pairfold::BeamformingPlan");
+  bf::check_scene(call, acquisition, pixels, settings);
+  state_ = std::make_unique<State>(space, acquisition, bf::positions_of(call, pixels), settings);
+}
+
+BeamformingPlan::~BeamformingPlan() = default;
+BeamformingPlan::BeamformingPlan(BeamformingPlan&&) noexcept = default;
+BeamformingPlan& BeamformingPlan::operator=(BeamformingPlan&&) noexcept = default;
+
+void BeamformingPlan::beamform(const ChannelData<double>& data, Images<Complex<double>> image,
+                               const SolverOptions& options) {
+  state_->run(data, by_parts<double>(image), options);
+}
+
+void BeamformingPlan::beamform(const ChannelData<float>& data, Images<Complex<float>> image,
+                               const SolverOptions& options) {
+  state_->run(data, by_parts<float>(image), options);
+}
+
+void BeamformingPlan::beamform(const ChannelData<double>& data, Images<double> image,
+                               const SolverOptions& options) {
+  state_->run(data, by_parts<double>(image), options);
+}
+
+void BeamformingPlan::beamform(const ChannelData<float>& data, Images<float> image,
+                               const SolverOptions& options) {
+  state_->run(data, by_parts<float>(image), options);
+}
+
+}  // namespace pairfold

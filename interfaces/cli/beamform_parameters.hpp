@@ -1,0 +1,54 @@
+#pragma once
+
+#include <pairfold/io/named_arrays.hpp>
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace pairfold::cli::ultrasound {
+
+/// "334 x 128"
+std::string shape_text(const std::vector<std::size_t>& shape);
+
+/// Named numbers from one file or two. Names match whatever their letter case and underscores, and
+/// every Error names the file and the parameter.
+class Parameters {
+ public:
+  /// Later files override earlier ones. Empty arrays and nulls count as left out.
+  void add(const std::filesystem::path& file, std::vector<io::NamedArray> arrays);
+
+  bool has(const std::string& name) const;
+  double number(const std::string& name) const;
+  double number(const std::string& name, double otherwise) const;
+  double positive(const std::string& name) const;
+
+  /// One row or several, whose length is one of `widths`. A single row may be written as a column.
+  std::vector<std::vector<double>> rows(const std::string& name,
+                                        const std::vector<std::size_t>& widths,
+                                        const std::string& reason, bool allow_nan = false) const;
+  std::vector<double> list(const std::string& name) const;
+
+  /// Which of some alternatives is given, in the last file that has any. Empty if none is.
+  std::string choice(const std::vector<std::string>& names) const;
+
+  /// The names in a file that nothing has asked for.
+  std::vector<std::string> unused(const std::filesystem::path& file) const;
+
+  [[noreturn]] void refuse(const std::string& name, const std::string& problem) const;
+  [[noreturn]] void missing(const std::string& what) const;
+
+ private:
+  struct Entry {
+    io::NamedArray given;
+    std::size_t file;
+    mutable bool used = false;
+  };
+
+  const io::NpyArray& array(const std::string& name, bool allow_nan = false) const;
+
+  std::vector<std::filesystem::path> files_;
+  std::map<std::string, Entry> entries_;
+};
+
+}  // namespace pairfold::cli::ultrasound

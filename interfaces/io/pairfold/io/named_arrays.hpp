@@ -1,0 +1,39 @@
+// Arrays under names: the variables of a MATLAB file, and the members of a struct or a JSON object.
+// Every function throws an Error that names the file and the cause.
+#pragma once
+
+#include <pairfold/io/npy.hpp>
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace pairfold::io {
+
+struct NamedArray {
+  std::string name;
+  std::optional<NpyArray> array;  ///< Nothing for text, or anything else that is not numbers.
+};
+
+struct MatVariable {
+  enum class Kind { numbers, structure, other };
+
+  std::string name;
+  Kind kind = Kind::other;
+  std::vector<std::size_t> shape;
+};
+
+/// What a .mat file of version 5 to 7.3 holds, without the values.
+std::vector<MatVariable> list_mat(const std::filesystem::path& path);
+
+NpyArray read_mat_array(const std::filesystem::path& path, const std::string& name);
+std::vector<NamedArray> read_mat_struct(const std::filesystem::path& path, const std::string& name);
+
+/// Writes version 5, whole or not at all. An array of rank 1 becomes a column.
+void write_mat(const std::filesystem::path& path, const std::vector<NamedArray>& variables);
+
+/// An object whose members are numbers, or lists of them up to three deep. Null gives NaN.
+std::vector<NamedArray> read_json_arrays(const std::filesystem::path& path);
+
+}  // namespace pairfold::io

@@ -1,0 +1,152 @@
+#include <pairfold/io/detail/input_file.hpp>
+#include <pairfold/io/detail/matio_handles.hpp>
+#include <pairfold/io/detail/npy_header.hpp>
+#include <pairfold/io/detail/text.hpp>
+#include <pairfold/io/limits.hpp>
+#include <pairfold/io/named_arrays.hpp>
+
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+#include <map>
+
+namespace pairfold::io {
+namespace {
+
+using detail::fail;
+using detail::in_quotes;
+using detail::MatioVariable;
+
+/// As NumPy spells them.
+const std::map<matio_classes, std::string> number_types{
+    {MAT_C_DOUBLE, "=f8"}, {MAT_C_SINGLE, "=f4"}, {MAT_C_INT8, "=i1"},  {MAT_C_UINT8, "=u1"},
+    {MAT_C_INT16, "=i2"},  {MAT_C_UINT16, "=u2"}, {MAT_C_INT32, "=i4"}, {MAT_C_UINT32, "=u4"},
+    {MAT_C_INT64, "=i8"},  {MAT_C_UINT64, "=u8"}};
+
+std::vector<std::size_t> shape_of(const matvar_t& variable) {
+  if (variable.dims == nullptr) return {0, 0};
+  return {variable.dims, variable.dims + variable.rank};
+}
+
+class MatReader {
+ public:
+  explicit MatReader(const std::filesystem::path& path) : path_(path) {
+    // matio logs many a fault and carries on, with zeros for what it could not read.
+    troubled = false;
+    Mat_LogInitFunc("pairfold", [](int /*level*/, char* /*message*/) { troubled = true; });
+    if (!std::ifstream(path)) {
+      fail(path, std::string("cannot open the file: ") + std::strerror(errno));
+    }
+    file_.reset(Mat_Open(path.c_str(), MAT_ACC_RDONLY));
+    if (!file_ || Mat_GetVersion(file_.get()) == MAT_FT_MAT4) {
+      fail(path, "this is not a MATLAB file of version 5 to 7.3");
+    }
+    if (Mat_GetVersion(file_.get()) == MAT_FT_MAT5) require_whole();
+  }
+
+  MatioVariable next_description() { return MatioVariable(Mat_VarReadNextInfo(file_.get())); }
+
+  /// Its size is checked before its values are read.
+  MatioVariable read(const std::string& name) {
+    const MatioVariable description(Mat_VarReadInfo(file_.get(), name.c_str()));
+    if (!description) fail(path_, "there is no variable " + in_quotes(name));
+    if (count_values(*description) > max_values) {
+      fail(path_,
+           in_quotes(name) + " is over the limit of " + detail::counted(max_values, "value"));
+    }
+    troubled = false;
+    MatioVariable variable(Mat_VarRead(file_.get(), name.c_str()));
+    if (!variable || troubled) fail(path_, "the variable " + in_quotes(name) + " is damaged");
+    return variable;
+  }
+
+  std::optional<NpyArray> numbers_of(const matvar_t& variable) const {
+    const auto type = number_types.find(variable.class_type);
+    const detail::NpyHeader header{type == number_types.end() ? "" : type->second, true,
+                                   shape_of(variable)};
+    if (detail::count_elements(header.shape, path_) == 0) return NpyArray{header.shape, {}, {}};
+    if (header.type.empty() || variable.data == nullptr) return {};
+    const auto decode = [&](const void* data) {
+      return detail::decode_array(header, {static_cast<const char*>(data), variable.nbytes}, path_);
+    };
+    if (variable.isComplex == 0) return decode(variable.data);
+    const auto& parts = *static_cast<const mat_complex_split_t*>(variable.data);
+    NpyArray array = decode(parts.Re);
+    array.imaginary = decode(parts.Im).values;
+    return array;
+  }
+
+ private:
+  static inline thread_local bool troubled = false;
+
+  /// Each variable starts with its type and its length in bytes.
+  void require_whole() const {
+    std::ifstream file(path_, std::ios::binary);
+    const auto size = static_cast<std::streamoff>(std::filesystem::file_size(path_));
+    const bool little_endian = file.seekg(126).get() == 'I';
+    std::streamoff end = 128;
+    while (end + 8 <= size) {
+      file.seekg(end + 4);
+      end += 8;
+      for (int byte = 0; byte < 4; ++byte) {
+        end += std::streamoff{file.get()} << 8 * (little_endian ? byte : 3 - byte);
+      }
+    }
+    if (end > size) fail(path_, "the file is cut short");
+  }
+
+  std::size_t count_values(const matvar_t& variable) const {
+    std::size_t count = detail::count_elements(shape_of(variable), path_);
+    if (variable.class_type != MAT_C_STRUCT && variable.class_type != MAT_C_CELL) return count;
+    const auto* const members = static_cast<matvar_t* const*>(variable.data);
+    for (std::size_t i = 0; members != nullptr && i < variable.nbytes / sizeof(void*); ++i) {
+      if (members[i] != nullptr) count += count_values(*members[i]);
+    }
+    return count;
+  }
+
+  const std::filesystem::path& path_;
+  detail::MatioFile file_;
+};
+
+}  // namespace
+
+std::vector<MatVariable> list_mat(const std::filesystem::path& path) {
+  MatReader reader(path);
+  std::vector<MatVariable> variables;
+  while (const MatioVariable found = reader.next_description()) {
+    if (found->name == nullptr) continue;
+    MatVariable& variable = variables.emplace_back();
+    variable.name = found->name;
+    variable.shape = shape_of(*found);
+    if (number_types.count(found->class_type) == 1) variable.kind = MatVariable::Kind::numbers;
+    if (found->class_type == MAT_C_STRUCT) variable.kind = MatVariable::Kind::structure;
+  }
+  return variables;
+}
+
+NpyArray read_mat_array(const std::filesystem::path& path, const std::string& name) {
+  MatReader reader(path);
+  std::optional<NpyArray> array = reader.numbers_of(*reader.read(name));
+  if (!array) fail(path, "the variable " + in_quotes(name) + " is not a full array of numbers");
+  return std::move(*array);
+}
+
+std::vector<NamedArray> read_mat_struct(const std::filesystem::path& path,
+                                        const std::string& name) {
+  MatReader reader(path);
+  const MatioVariable variable = reader.read(name);
+  if (variable->class_type != MAT_C_STRUCT ||
+      detail::count_elements(shape_of(*variable), path) != 1) {
+    fail(path, "the variable " + in_quotes(name) + " is not one struct");
+  }
+  std::vector<NamedArray> fields;
+  char* const* const names = Mat_VarGetStructFieldnames(variable.get());
+  for (unsigned i = 0; i < Mat_VarGetNumberOfFields(variable.get()); ++i) {
+    const matvar_t* const field = Mat_VarGetStructFieldByIndex(variable.get(), i, 0);
+    if (field != nullptr) fields.push_back({names[i], reader.numbers_of(*field)});
+  }
+  return fields;
+}
+
+}  // namespace pairfold::io

@@ -1,0 +1,225 @@
+// Delay-and-sum in float, beside PyMUST and FINUFFT.
+#include <pairfold/beamforming.hpp>
+
+#include <unistd.h>
+
+#include <cstdlib>
+#include <filesystem>
+
+#include <pairfold/io/named_arrays.hpp>
+#include <pairfold/reference/plain_loops.hpp>
+#include <pairfold/reference/transfer.hpp>
+#include <pairfold/reference/ultrasound.hpp>
+
+#include "../contest.hpp"
+
+namespace pairfold::perf {
+namespace {
+
+namespace fs = std::filesystem;
+using Device = Kokkos::DefaultExecutionSpace;
+using reference::download;
+using reference::Matrix;
+
+template <class Data>
+using Rows = Kokkos::View<Data, Kokkos::LayoutRight>;
+
+/// Hands the problem and pairfold's answer to a peer, which fails unless it agrees.
+class Handover {
+ public:
+  Handover() {
+    fs::create_directory(folder_);
+    setenv("PAIRFOLD_HANDOVER", folder_.c_str(), 1);
+  }
+  ~Handover() {
+    std::error_code ignored;
+    fs::remove_all(folder_, ignored);
+  }
+  Handover(const Handover&) = delete;
+  Handover& operator=(const Handover&) = delete;
+
+  template <class View>
+  void add(const std::string& name, const View& view) const {
+    const auto host = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace{}, view);
+    io::NpyArray array;
+    for (int axis = 0; axis < static_cast<int>(View::rank); ++axis) {
+      array.shape.push_back(view.extent(axis));
+    }
+    for (std::size_t i = 0; i < host.size(); ++i) {
+      const Complex<double> value(host.data()[i]);
+      array.values.push_back(value.real());
+      if (!std::is_arithmetic_v<typename View::value_type>) array.imaginary.push_back(value.imag());
+    }
+    add(name, array);
+  }
+
+  void add(const std::string& name, const io::NpyArray& array) const {
+    io::write_npy(folder_ / (name + ".npy"), array.shape, array.values, array.imaginary);
+  }
+
+  static Rival peer(const std::string& name) {
+    return python_peer(name, name + R"( "$PAIRFOLD_HANDOVER")", PAIRFOLD_BEAMFORMING_PEERS);
+  }
+
+ private:
+  fs::path folder_ = fs::temp_directory_path() / ("pairfold-beams-" + std::to_string(getpid()));
+};
+
+/// The first frames of the recording of a disk.
+struct Disk {
+  Acquisition scan{Probe::linear(128, 2.98e-4),
+                   {Wave::element_delays(std::vector<double>(128))},
+                   {2e7 / 3, 5e6, 9.95e-6, 0.75e6},
+                   334,
+                   1480};
+  Matrix<double> pixels = reference::pixel_grid({-0.0125, 0.0125, 251}, {0.01, 0.035, 251});
+  Rows<std::int16_t***> rf;
+  Rows<Complex<float>***> iq;
+  Rows<Complex<float>**> image;
+  fs::path folder;
+
+  Disk(const char* cases, int frames)
+      : rf("rf", 334, 128, frames),
+        iq("iq", 334, 128, frames),
+        image("image", pixels.rows, frames),
+        folder(fs::path(cases) / "beamforming/public") {
+    const io::NpyArray all = io::read_mat_array(folder / "PWI_disk.mat", "RF");
+    const auto host = Kokkos::create_mirror_view(rf);
+    for (std::size_t i = 0; i < host.size(); ++i) {
+      host.data()[i] = static_cast<std::int16_t>(all.values[i / frames * 32 + i % frames]);
+    }
+    Kokkos::deep_copy(rf, host);
+    demodulate(Device{}, rf, scan.sampling, iq);
+  }
+
+  BeamformingPlan plan(const BeamformingSettings& settings = {1}) const {
+    return {Device{}, scan, reference::span_of(pixels), settings};
+  }
+
+  /// Of the first frame, from PyMUST's stored image.
+  double error() const {
+    const io::NpyArray stored = io::read_npy(folder / "disk_iq_f1.npy");
+    return error_over_peak(download(image).column_range(0, 1),
+                           reference::Records::from(pixels.rows, 1, [&](int p, int) {
+                             return std::complex(stored.values[p], stored.imaginary[p]);
+                           }));
+  }
+};
+
+void add_disk(const std::string& name, int frames,
+              const std::function<void(benchmark::State&, const Disk&)>& body) {
+  add_benchmark(name, [=](benchmark::State& state) {
+    const char* cases = std::getenv("PAIRFOLD_CASES");
+    if (cases == nullptr) return state.SkipWithError("PAIRFOLD_CASES is not set");
+    body(state, Disk(cases, frames));
+  });
+}
+
+void disk_versus(benchmark::State& state, const Disk& disk, const std::function<void()>& run,
+                 const std::vector<Rival>& rivals) {
+  run();
+  report_error(state, disk.error(), 2e-4);
+  const Handover handover;
+  handover.add("iq", disk.iq);
+  handover.add("image", disk.image);
+  hold_contest(state, run, rivals);
+}
+
+void disk_alone(benchmark::State& state, const Disk& disk, const BeamformingSettings& settings,
+                const ChannelData<float>& data, bool to_b_mode = false) {
+  BeamformingPlan plan = disk.plan(settings);
+  const Rows<float**> levels("levels", to_b_mode ? disk.pixels.rows : 0, disk.image.extent(1));
+  Workspace workspace;
+  CompressionOptions options;
+  options.workspace = &workspace;
+  const auto run = [&] {
+    plan.beamform(data, disk.image, options);
+    if (!to_b_mode) return;
+    envelope(Device{}, disk.image, levels);
+    log_compress(Device{}, levels, levels, options);
+  };
+  hold_contest(state, run, {});
+  state.counters["workspace_MB"] = static_cast<double>(workspace.bytes()) / 1e6;
+  state.counters["peak_MB"] = peak_megabytes();
+}
+
+/// Spectra of noise, at the delays of 25 x 29 pixels.
+void fourier_sum(benchmark::State& state, bool versus) {
+  constexpr int bins = 2816;
+  constexpr int channels = 128;
+  constexpr double step = 5400;  // whose multiples are exact in float
+  const Probe probe = Probe::linear(channels, 3e-4);
+  const auto pixels = reference::pixel_grid({-1.2e-3, 1.2e-3, 25}, {29.66e-3, 30.36e-3, 29});
+  const auto spectra =
+      reference::upload(reference::random_complex_matrix<float>(bins, channels, 1));
+  const auto frequencies =
+      reference::upload_column(Matrix<float>::from(bins, 1, [](int k, int) { return k * step; }));
+  const auto delays =
+      reference::upload(Matrix<float>::from(pixels.rows, channels, [&](int p, int e) {
+        return (pixels(p, 2) + std::hypot(pixels(p, 0) - probe.positions[e][0], pixels(p, 2))) /
+               1540;
+      }));
+  const Rows<Complex<float>**> image("image", pixels.rows, 1);
+  const auto column = Kokkos::subview(image, Kokkos::ALL, 0);
+
+  Workspace workspace;
+  DelayAndSumOptions options;
+  options.workspace = &workspace;
+  DelayAndSumPlan plan(Device{}, {0, step, bins}, 1e-4);
+  const auto run = [&] { plan.sum(spectra, delays, {}, column, options); };
+  run();
+  state.counters["workspace_MB"] = static_cast<double>(workspace.bytes()) / 1e6;
+  constexpr int every = 29;
+  const auto exact = reference::delay_and_sum(
+      reference::Records(download(spectra)), Matrix<double>(download(frequencies)),
+      Matrix<double>(download(delays).every(every)),
+      Matrix<double>::from(pixels.rows / every, channels, [](int, int) { return 1; }), 0);
+  report_error(state, error_over_peak(download(image).every(every), exact), 1e-4);
+
+  const Handover handover;
+  handover.add("spectra", spectra);
+  handover.add("delays", delays);
+  handover.add("step", io::NpyArray{{}, {step}, {}});
+  handover.add("image", image);
+  const auto directly = [&] {
+    delay_and_sum(Device{}, spectra, frequencies, delays, {}, column, options);
+  };
+  const Rival direct{"direct", [&] { return best_seconds(directly); }};
+  hold_contest(state, run,
+               versus ? std::vector{Handover::peer("finufft"), direct} : std::vector<Rival>{});
+}
+
+}  // namespace
+
+void add_benchmarks() {
+  for (const int frames : {32, 1}) {
+    const auto add = [&](const std::string& name, const BeamformingSettings& settings, bool rf) {
+      add_disk("alone/" + name + '/' + std::to_string(frames), frames,
+               [=](benchmark::State& state, const Disk& disk) {
+                 disk_alone(state, disk, settings, rf ? ChannelData<float>(disk.rf) : disk.iq, rf);
+               });
+    };
+    add("linear", {1}, false);
+    add("cubic_hann", {1, Interpolation::cubic, Window::hann}, false);
+    add("full_aperture", {0}, false);
+    add("rf_to_b_mode", {1}, true);
+    add("fourier_to_b_mode", {1, Interpolation::fourier, Window::boxcar, 0, {}, 1e-4}, true);
+  }
+  add_disk("alone/plan", 1, [](benchmark::State& state, const Disk& disk) {
+    hold_contest(state, [&] { disk.plan(); }, {});
+  });
+  add_benchmark("alone/fourier_sum", [](auto& state) { fourier_sum(state, false); });
+
+  add_disk("versus/32_frames", 32, [](benchmark::State& state, const Disk& disk) {
+    BeamformingPlan plan = disk.plan();
+    disk_versus(state, disk, [&] { plan.beamform(disk.iq, disk.image); },
+                {Handover::peer("csr"), Handover::peer("csr_threads")});
+  });
+  add_disk("versus/plan_and_frame", 1, [](benchmark::State& state, const Disk& disk) {
+    disk_versus(state, disk, [&] { disk.plan().beamform(disk.iq, disk.image); },
+                {Handover::peer("pymust")});
+  });
+  add_benchmark("versus/fourier_sum", [](auto& state) { fourier_sum(state, true); });
+}
+
+}  // namespace pairfold::perf
