@@ -83,10 +83,14 @@ void compress(const ExecutionSpace& space, const Span<const Real, 2>& amplitude,
     const auto partial = scratch.template take<Real>(groups, amplitude.extent(1));
     find_peaks<ExecutionSpace, Real>(space, amplitude, partial);
     find_peaks<ExecutionSpace, Real>(space, partial, peaks);
+  } else {
+    detail::for_each(
+        "pairfold::log_compress::reference", space, peaks.size(),
+        KOKKOS_LAMBDA(std::int64_t frame) { peaks(0, frame) = reference; });
   }
   for_each_value(
       call, space, decibels, KOKKOS_LAMBDA(std::int64_t p, std::int64_t frame) {
-        const Real top = reference > 0 ? reference : peaks(0, frame);
+        const Real top = peaks(0, frame);
         const Real level = static_cast<Real>(8.6858896380650366) *  // 20 / ln 10
                            pairfold::log(std::abs(amplitude(p, frame)) / (top > 0 ? top : 1));
         decibels(p, frame) = smaller(larger(level, lowest), Real{0});

@@ -46,23 +46,28 @@ struct ReadSignals {
       const double period = step * time - std::rint(step * time);
       const double position = (std::abs(period) <= 0.5 ? period + 1 : 1) * length + taps.bias();
       const int whole = static_cast<int>(position);
-      sample[lane] = whole - taps.lead() - length;  // within a period of 0
+      sample[lane] = whole - taps.lead() - (whole - taps.lead() < length ? 0 : length);
       fraction[lane] = static_cast<Real>(position - whole);
       turns[lane] = static_cast<Real>(carrier * time - std::rint(carrier * time));
     });
 
     const Complex<Real>* const signal = signals + e * length;
-    Real real[lanes] = {};
-    Real imaginary[lanes] = {};
-    for (int tap = 0; tap < taps.count; ++tap) {
-      Real weight[lanes];
-      taps.template weigh<lanes, backends::pack_width<Shape, Real>>(tap, fraction, weight);
-      backends::for_each_lane<lanes>([&](int lane) {
-        const int at = sample[lane] + tap;
-        const Complex<Real>& value = signal[at < 0 ? at + length : at];
-        real[lane] += weight[lane] * value.real();
-        imaginary[lane] += weight[lane] * value.imag();
-      });
+    Real weights[lanes == 1 ? 1 : most_taps][lanes];
+    constexpr int width = backends::pack_width<Shape, Real>;
+    for (int tap = 0; lanes > 1 && tap < taps.count; ++tap) {
+      taps.template weigh<lanes, width>(tap, fraction, weights[tap]);
+    }
+    Real real[lanes];
+    Real imaginary[lanes];
+    for (int lane = 0; lane < lanes; ++lane) {
+      Complex<Real> sum = 0;
+      for (int tap = 0, at = sample[lane]; tap < taps.count; ++tap, ++at) {
+        if (lanes == 1) taps.template weigh<1, 1>(tap, fraction, weights[0]);
+        if (at == length) at = 0;
+        sum += weights[lanes == 1 ? 0 : tap][lane] * signal[at];
+      }
+      real[lane] = sum.real();
+      imaginary[lane] = sum.imag();
     }
     Complex<Real>* const out = &echoes(e, first);
     const std::int64_t count = smaller<std::int64_t>(lanes, pixels - first);

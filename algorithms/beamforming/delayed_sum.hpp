@@ -6,7 +6,6 @@
 #include <pairfold/beamforming.hpp>
 #include <pairfold/detail/launch.hpp>
 #include <pairfold/detail/scan.hpp>
-#include <pairfold/detail/sums.hpp>
 
 namespace pairfold::bf {
 
@@ -47,13 +46,12 @@ void add_channels(const ExecutionSpace& space, const DelayedSum<Real>& arrays,
   detail::for_each(
       "pairfold::delay_and_sum::channels", space, echoes.extent(1), KOKKOS_LAMBDA(std::int64_t at) {
         const std::int64_t p = first_pixel + at;
-        detail::Compensated<Complex<Real>> pixel{};
-        if (first_channel > 0) pixel.add(arrays.image(p));
+        auto pixel = first_channel > 0 ? Complex<double>(arrays.image(p)) : Complex<double>();
         for (std::int64_t e = 0; e < echoes.extent(0); ++e) {
           const Real weight = arrays.weights.size() > 0 ? arrays.weights(p, first_channel + e) : 1;
-          pixel.add(weight * echoes(e, at));
+          pixel += Complex<double>(weight * echoes(e, at));
         }
-        arrays.image(p) = pixel.sum;
+        arrays.image(p) = Complex<Real>(pixel);
       });
 }
 

@@ -3,6 +3,8 @@
 // with its lanes over the frames, it adds those echoes up.
 #pragma once
 
+#include <pairfold/backends/in_register.hpp>
+
 #include "geometry.hpp"
 #include "interpolation.hpp"
 #include "traces.hpp"
@@ -201,8 +203,13 @@ struct EchoKernel {
       for (; lane + width <= traces.lanes; lane += width) {
         for (int p = 0; p < tile_pixels; ++p) add<Parts, Weighed, width, 1>(memory, count, p, lane);
       }
-      if (traces.lanes > 1) return;
-      for (int p = 0; p < tile_pixels; ++p) add<Parts, Weighed, 1, 1>(memory, count, p, 0);
+      for (int p = 0; traces.lanes == 1 && width > 1 && p < tile_pixels; ++p) {
+        if constexpr (Parts == 2 && width > 1) {
+          add_lone_frame<Weighed, backends::Packs<Real, Parts>>(memory, count, p);
+        } else {
+          add<Parts, Weighed, 1, 1>(memory, count, p, 0);
+        }
+      }
     } else {
       for_each_item<Shape>(team, shares() * tile_pixels, traces.lanes, [&](int row, int lane) {
         add<Parts, Weighed, 1, 1>(memory, count, row % tile_pixels, lane, row / tile_pixels);
@@ -233,7 +240,7 @@ struct EchoKernel {
       }
       const auto value = [&](int i) {
         if (Weighed) return weighed[i];
-        const Pack before = Packs::load(trace + place(i));
+        const Pack before = backends::in_register(Packs::load(trace + place(i)));
         return before + echo.fraction[p] * (Packs::load(trace + row + place(i)) - before);
       };
       detail::unroll<Count>([&](int i) {
@@ -242,29 +249,65 @@ struct EchoKernel {
         } else {
           const Pack real = value(2 * i);
           const Pack imaginary = value(2 * i + 1);
-          sum[2 * i] += echo.real[p] * real - echo.imaginary[p] * imaginary;
-          sum[2 * i + 1] += echo.real[p] * imaginary + echo.imaginary[p] * real;
+          const Real cos = echo.real[p];
+          const Real sin = echo.imaginary[p];
+          sum[2 * i] = sum[2 * i] + cos * real - sin * imaginary;
+          sum[2 * i + 1] = sum[2 * i + 1] + cos * imaginary + sin * real;
         }
       });
     }
     detail::unroll<Count * Parts>([&](int i) { Packs::store(sums + place(i), sum[i]); });
   }
 
+  /// The same for one frame on a CPU, where a pack is a sample's real and imaginary part.
+  template <bool Weighed, class Pair>
+  PAIRFOLD_INLINE void add_lone_frame(const Memory& memory, int count, int p) const {
+    const std::int64_t row = traces.row_stride;
+    typename Pair::Pack by_cos = {};
+    typename Pair::Pack by_sin = {};
+    for (int slot = 0; slot < count; ++slot) {
+      const typename Memory::Echoes& echo = memory.echoes[slot];
+      const Real* const trace = traces.data + echo.offset[p];
+      typename Pair::Pack value = {};
+      if constexpr (Weighed) {
+        for (int tap = 0; tap < taps.count; ++tap) {
+          value += memory.weights[slot * taps.count + tap][p] * Pair::load(trace + tap * row);
+        }
+      } else {
+        value =
+            Pair::load(trace) + echo.fraction[p] * (Pair::load(trace + row) - Pair::load(trace));
+      }
+      by_cos += echo.real[p] * value;
+      by_sin += echo.imaginary[p] * value;
+    }
+    memory.sums[2 * p] += by_cos[0] - by_sin[1];
+    memory.sums[2 * p + 1] += by_cos[1] + by_sin[0];
+  }
+
   template <class Team>
   PAIRFOLD_INLINE void store(const Team& team, const Memory& memory, std::int64_t first) const {
     const auto count = static_cast<int>(smaller<std::int64_t>(tile_pixels, pixels.count() - first));
-    for (int part = 0; part < image.extent(2); ++part) {
-      for_each_item<Shape>(team, count, traces.frames, [&](int p, int frame) {
-        Real& out = image(pixels.order(first + p), frame, part);
-        Real sum = accumulates ? out : 0;
-        for (int share = 0; share < shares(); ++share) {
-          sum +=
-              memory
-                  .sums[(share * tile_pixels + p) * sums_per_pixel() + part * traces.lanes + frame];
-        }
-        out = sum;
-      });
+    const std::int64_t lanes = traces.lanes;
+    const auto write = [&](int p, Real* out, std::int64_t frame, int part) {
+      Real sum = accumulates ? out[part] : 0;
+      for (int share = 0; share < shares(); ++share) {
+        sum += memory.sums[((share * tile_pixels + p) * traces.parts + part) * lanes + frame];
+      }
+      out[part] = sum;
+    };
+    if (is_cpu<Shape> && image.extent(2) == 2 && image.stride(1) == 2) {
+      for (int p = 0; p < count; ++p) {
+        Real* const out = &image(pixels.order(first + p), 0, 0);
+        backends::for_each_independent(0, traces.frames, [&](std::int64_t frame) {
+          detail::unroll<2>([&](int part) { write(p, out + 2 * frame, frame, part); });
+        });
+      }
+      return;
     }
+    for_each_item<Shape>(team, count, traces.frames, [&](int p, int frame) {
+      Real* const out = &image(pixels.order(first + p), frame, 0);
+      for (int part = 0; part < image.extent(2); ++part) write(p, out, frame, part);
+    });
   }
 };
 

@@ -57,10 +57,10 @@ struct InRuns {
 
 /// Runs body(row, column) over a table, for a copy whose rows are contiguous on at least one side.
 /// If the other side has contiguous columns, a CPU goes down a narrow band of them at a time.
-template <class ExecutionSpace, class Body>
+template <int CpuRun = 32, class ExecutionSpace, class Body>
 void for_each_in_table(const char* label, const ExecutionSpace& space, std::int64_t rows,
                        std::int64_t columns, bool transposes, const Body& body) {
-  constexpr int run = on_cpu<ExecutionSpace> ? 32 : 1;
+  constexpr int run = on_cpu<ExecutionSpace> ? CpuRun : 1;
   detail::for_each(label, space, rows * divide_up(columns, run),
                    InRuns<run, Body>{body, rows, columns, transposes && run > 1});
 }

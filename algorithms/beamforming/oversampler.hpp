@@ -18,31 +18,26 @@ struct Bins {
   std::int64_t start = 0;
 };
 
-/// Puts the centre bin at frequency 0, with zeros beyond the band and for a batch's spare members.
-template <class Real>
-struct SpreadBins {
-  Bins<Real> bins;
-  const Real* correction;
-  std::int64_t count;
-  std::int64_t centre;
-  std::int64_t length;
-  Real* spread;
+/// to(signal, k) = correction[k] from(k, signal), where `to` has rows of `length`.
+template <class ExecutionSpace, class Real>
+void copy_bins(const ExecutionSpace& space, Span<const Complex<Real>, 2> from,
+               const Real* correction, Complex<Real>* to, std::int64_t length) {
+  for_each_in_table<16>(
+      "pairfold::oversample::bins", space, from.extent(1), from.extent(0), is_faster(from, 1, 0),
+      KOKKOS_LAMBDA(std::int64_t signal, std::int64_t k) {
+        to[signal * length + k].real() = correction[k] * from(k, signal).real();
+        to[signal * length + k].imag() = correction[k] * from(k, signal).imag();
+      });
+}
 
-  PAIRFOLD_INLINE void operator()(std::int64_t signal, std::int64_t at) const {
-    const std::int64_t k = at + centre - (at + centre < length ? 0 : length);
-    Real real = 0;
-    Real imaginary = 0;
-    if (k < count && signal < bins.array.extent(1)) {
-      const std::int64_t row = bins.start + k;
-      const Complex<Real>& bin =
-          bins.array(row < bins.array.extent(0) ? row : row - bins.array.extent(0), signal);
-      real = correction[k] * bin.real();
-      imaginary = correction[k] * bin.imag();
-    }
-    spread[2 * (signal * length + at)] = real;
-    spread[2 * (signal * length + at) + 1] = imaginary;
-  }
-};
+template <class ExecutionSpace, class Real>
+void clear_bins(const ExecutionSpace& space, std::int64_t signals, std::int64_t count,
+                Complex<Real>* to, std::int64_t length) {
+  Real* const parts = reinterpret_cast<Real*>(to);
+  for_each_in_table<512>(
+      "pairfold::oversample::gap", space, signals, 2 * count, false,
+      KOKKOS_LAMBDA(std::int64_t signal, std::int64_t at) { parts[2 * signal * length + at] = 0; });
+}
 
 template <class ExecutionSpace, class Real>
 class Oversampler {
@@ -72,9 +67,19 @@ class Oversampler {
 
   /// Leaves a batch of signals in `signals`, one after another. The bins may lie there too.
   void run(const Bins<Real>& bins, Complex<Real>* spare, Complex<Real>* signals) const {
-    for_each_in_table("pairfold::oversample", space_, batch_, length_, is_faster(bins.array, 1, 0),
-                      SpreadBins<Real>{bins, correction_.data(), correction_.size(), centre_,
-                                       length_, reinterpret_cast<Real*>(spare)});
+    const auto& [array, start] = bins;
+    const std::int64_t count = correction_.size();
+    const std::int64_t used = array.extent(1);
+    // The centre bin goes to frequency 0. A piece ends there, or where the source wraps.
+    for (std::int64_t k = 0, end = 0; k < count; k = end) {
+      const std::int64_t row = (start + k) % array.extent(0);
+      end = std::min(k < centre_ ? centre_ : count, k + array.extent(0) - row);
+      copy_bins<ExecutionSpace, Real>(
+          space_, {array.data() + row * array.stride(0), {end - k, used}, array.strides()},
+          &correction_(k), spare + (k - centre_ + length_) % length_, length_);
+    }
+    clear_bins(space_, used, length_ - count, spare + count - centre_, length_);
+    clear_bins(space_, batch_ - used, length_, spare + used * length_, length_);
     fft_.backward(spare, signals);
   }
 

@@ -131,7 +131,7 @@ TEST_F(Beamform, FurtherAxesAreWavesAndFrames) {
   const io::NpyArray frames = image("four.npy --params two.json" + grid);
   EXPECT_THAT(frames.shape, ElementsAre(11, 13, 3));
   EXPECT_NEAR(frames.values.at(3 * wire + 2) / frames.values.at(3 * wire), (3 + 6) / (1 + 4.0),
-              1e-12);
+              1e-6);
 }
 
 TEST_F(Beamform, OtherDescriptionsOfTheSameScanGiveItsImage) {

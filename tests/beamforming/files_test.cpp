@@ -58,9 +58,13 @@ TEST_F(NamedArrays, ABadMatFileIsNamed) {
   const std::size_t rows = whole.find(std::string("\x4d\0\0\0\3\0\0\0", 8));
   whole.at(rows + 3) = '\x70';
   EXPECT_THAT(error(whole), HasSubstr("over the limit"));
-  whole.at(rows + 3) = '\0';
-  whole.at(rows + 1) = '\1';
-  EXPECT_THAT(error(whole), HasSubstr("is damaged"));
+
+  std::vector<std::int16_t> noise(3000);
+  std::generate(noise.begin(), noise.end(), std::mt19937(1));
+  save_must_file(path("a.mat"), {1000, 3}, noise, {});
+  std::string packed = load("a.mat");
+  packed.replace(packed.size() - 2000, 9, "scrambled");
+  EXPECT_THAT(error(packed), HasSubstr("is damaged"));
 }
 
 TEST_F(NamedArrays, JsonGivesNumbersAndRectangularLists) {
