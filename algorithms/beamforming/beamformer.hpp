@@ -32,7 +32,7 @@ template <class ExecutionSpace>
 class Beamformer {
  public:
   Beamformer(const ExecutionSpace& space, const Acquisition& acquisition,
-             const std::vector<Position>& pixels, const BeamformingSettings& settings)
+             const SortedPixels& pixels, const BeamformingSettings& settings)
       : space_(space),
         settings_(settings),
         sampling_(acquisition.sampling),

@@ -3,6 +3,8 @@
 // with its lanes over the frames, it adds those echoes up.
 #pragma once
 
+#include <cstring>
+
 #include <pairfold/backends/in_register.hpp>
 
 #include "geometry.hpp"
@@ -86,7 +88,7 @@ struct EchoKernel {
     memory.weights = reinterpret_cast<typename Memory::ByPixel*>(memory.echoes + slots());
 
     for_each_item<Shape>(team, 1, tile_pixels, [&](int, int p) {
-      load_pixel(*memory.tile, p, pixels.index(tile * tile_pixels + p));
+      load_pixel(*memory.tile, p, pixels.clamped(tile * tile_pixels + p));
     });
     for_each_item<Shape>(team, 1, sum_count(), [&](int, int at) { memory.sums[at] = 0; });
     wait_for<Shape>(team);
@@ -105,9 +107,9 @@ struct EchoKernel {
     wait_for<Shape>(team);  // on the host, the same threads and memory go on to another tile
   }
 
-  PAIRFOLD_INLINE void load_pixel(typename Memory::Tile& tile, int p, Index index) const {
-    const Position x = pixels.positions(index);
-    const double arrival = wave.path_to(x, index) * clock.samples_per_metre - clock.start;
+  PAIRFOLD_INLINE void load_pixel(typename Memory::Tile& tile, int p, Index place) const {
+    const Position x = pixels.positions(place);
+    const double arrival = wave.path_to(x, place) * clock.samples_per_metre - clock.start;
     const double whole = std::floor(smaller(larger(-1e9, arrival), 1e9));
     const double turns = arrival * clock.turns_per_sample + clock.turns_at_start;
     detail::unroll<3>(
@@ -203,13 +205,7 @@ struct EchoKernel {
       for (; lane + width <= traces.lanes; lane += width) {
         for (int p = 0; p < tile_pixels; ++p) add<Parts, Weighed, width, 1>(memory, count, p, lane);
       }
-      for (int p = 0; traces.lanes == 1 && width > 1 && p < tile_pixels; ++p) {
-        if constexpr (Parts == 2 && width > 1) {
-          add_lone_frame<Weighed, backends::Packs<Real, Parts>>(memory, count, p);
-        } else {
-          add<Parts, Weighed, 1, 1>(memory, count, p, 0);
-        }
-      }
+      if (width > 1 && traces.lanes == 1) add_lone_frame<Parts, Weighed>(memory, count);
     } else {
       for_each_item<Shape>(team, shares() * tile_pixels, traces.lanes, [&](int row, int lane) {
         add<Parts, Weighed, 1, 1>(memory, count, row % tile_pixels, lane, row / tile_pixels);
@@ -259,29 +255,50 @@ struct EchoKernel {
     detail::unroll<Count * Parts>([&](int i) { Packs::store(sums + place(i), sum[i]); });
   }
 
-  /// The same for one frame on a CPU, where a pack is a sample's real and imaginary part.
-  template <bool Weighed, class Pair>
-  PAIRFOLD_INLINE void add_lone_frame(const Memory& memory, int count, int p) const {
-    const std::int64_t row = traces.row_stride;
-    typename Pair::Pack by_cos = {};
-    typename Pair::Pack by_sin = {};
+  /// The same for one frame on a CPU, whose lanes stay over the pixels.
+  template <int Parts, bool Weighed>
+  PAIRFOLD_INLINE void add_lone_frame(const Memory& memory, int count) const {
+    const auto each = [](const auto& body) {
+      backends::for_each_independent(0, tile_pixels, body);
+    };
+    Real sum[Parts][tile_pixels] = {};
     for (int slot = 0; slot < count; ++slot) {
       const typename Memory::Echoes& echo = memory.echoes[slot];
-      const Real* const trace = traces.data + echo.offset[p];
-      typename Pair::Pack value = {};
-      if constexpr (Weighed) {
-        for (int tap = 0; tap < taps.count; ++tap) {
-          value += memory.weights[slot * taps.count + tap][p] * Pair::load(trace + tap * row);
-        }
-      } else {
-        value =
-            Pair::load(trace) + echo.fraction[p] * (Pair::load(trace + row) - Pair::load(trace));
+      const auto gather = [&](int tap, Real(&to)[tile_pixels][Parts]) {
+        const Real* const row = traces.data + std::int64_t{tap} * traces.row_stride;
+        detail::unroll<tile_pixels>(
+            [&](int p) { memcpy(to[p], row + echo.offset[p], sizeof to[p]); });
+      };
+      Real before[tile_pixels][Parts];
+      Real after[tile_pixels][Parts];
+      Real weighed[Parts][tile_pixels] = {};
+      for (int tap = 0; Weighed && tap < taps.count; ++tap) {
+        const Real* const weights = memory.weights[slot * taps.count + tap];
+        gather(tap, before);
+        each([&](std::int64_t p) {
+          detail::unroll<Parts>(
+              [&](int part) { weighed[part][p] += weights[p] * before[p][part]; });
+        });
       }
-      by_cos += echo.real[p] * value;
-      by_sin += echo.imaginary[p] * value;
+      if (!Weighed) {
+        gather(0, before);
+        gather(1, after);
+      }
+      each([&](std::int64_t p) {
+        const auto value = [&](int part) {
+          if (Weighed) return weighed[part][p];
+          return before[p][part] + echo.fraction[p] * (after[p][part] - before[p][part]);
+        };
+        detail::unroll<Parts>([&](int part) { sum[part][p] += echo.real[p] * value(part); });
+        if constexpr (Parts == 2) {
+          sum[0][p] -= echo.imaginary[p] * value(1);
+          sum[1][p] += echo.imaginary[p] * value(0);
+        }
+      });
     }
-    memory.sums[2 * p] += by_cos[0] - by_sin[1];
-    memory.sums[2 * p + 1] += by_cos[1] + by_sin[0];
+    each([&](std::int64_t p) {
+      detail::unroll<Parts>([&](int part) { memory.sums[p * Parts + part] += sum[part][p]; });
+    });
   }
 
   template <class Team>

@@ -1,13 +1,11 @@
 // The pixels in compact tiles, with the elements that each tile needs, and the waves' tables.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <vector>
 
-#include <pairfold/detail/curve.hpp>
-
 #include "aperture.hpp"
+#include "pixel_order.hpp"
 #include "resident.hpp"
 #include "scene.hpp"
 
@@ -22,49 +20,29 @@ struct ElementRange {
   std::uint8_t end;
 };
 
+/// The device's copy of SortedPixels.
 struct Pixels {
   Span<const Position, 1> positions;
-  Span<Index, 1> order;  ///< The caller's indices along a Hilbert curve.
+  Span<const Index, 1> order;
 
   KOKKOS_FUNCTION std::int64_t count() const { return order.size(); }
 
   /// The last pixel fills the rest of its tile.
-  KOKKOS_FUNCTION Index index(std::int64_t place) const {
-    return order(smaller(place, count() - 1));
+  KOKKOS_FUNCTION Index clamped(std::int64_t place) const {
+    return static_cast<Index>(smaller(place, count() - 1));
   }
 };
 
-struct DepthSecond {
-  Span<const Position, 1> positions;
-
-  KOKKOS_FUNCTION Position operator()(Index p) const {
-    return {positions(p)[0], positions(p)[2], positions(p)[1]};
-  }
-};
-
-template <class ExecutionSpace>
-void order_pixels(const ExecutionSpace& space, const Pixels& pixels, bool planar) {
-  if (pixels.count() == 0) return;
-  const Options options;
-  detail::Scratch<ExecutionSpace> scratch(space, options);
-  const auto sorted = detail::order_along_curve(space, scratch, DepthSecond{pixels.positions},
-                                                pixels.count(), planar ? 2 : 3)
-                          .points;
-  detail::for_each(
-      "pairfold::beamform::order", space, pixels.count(),
-      KOKKOS_LAMBDA(std::int64_t place) { pixels.order(place) = sorted(place).index; });
-}
-
-/// The smallest ball about the middle of the box of some pixels.
+/// The ball about the box of some pixels.
 struct PixelBall {
   Position centre;
   double radius = 0;
 
   KOKKOS_FUNCTION PixelBall(const Pixels& pixels, std::int64_t begin, std::int64_t end) {
-    Position low = pixels.positions(pixels.index(begin));
+    Position low = pixels.positions(pixels.clamped(begin));
     Position high = low;
     for (std::int64_t place = begin; place < end; ++place) {
-      const Position x = pixels.positions(pixels.index(place));
+      const Position x = pixels.positions(pixels.clamped(place));
       low = Position::from([&](int d) { return smaller(low[d], x[d]); });
       high = Position::from([&](int d) { return larger(high[d], x[d]); });
     }
@@ -111,7 +89,8 @@ struct FindArrivals {
     const PixelBall ball(pixels, run * Lanes, (run + 1) * Lanes);
     Emitter best = emitters(0);
     double best_path = best.path_to(ball.centre);
-    for (std::int64_t q = 1; q < emitters.size(); ++q) {
+    // For several pixels a good guess will do, since all that may beat it are tried below.
+    for (std::int64_t q = 1; q<emitters.size(); q += Lanes> 1 ? 8 : 1) {
       const double path = emitters(q).path_to(ball.centre);
       if (path >= best_path) continue;
       best = emitters(q);
@@ -121,7 +100,7 @@ struct FindArrivals {
     double x[3][Lanes];
     double first[Lanes];
     backends::for_each_lane<Lanes>([&](int lane) {
-      const Position pixel = pixels.positions(pixels.index(run * Lanes + lane));
+      const Position pixel = pixels.positions(pixels.clamped(run * Lanes + lane));
       detail::unroll<3>([&](int d) { x[d][lane] = pixel[d]; });
       first[lane] = best.path_to(pixel);
     });
@@ -133,7 +112,7 @@ struct FindArrivals {
       });
     }
     backends::for_each_lane<Lanes>(
-        [&](int lane) { paths(pixels.index(run * Lanes + lane)) = first[lane]; });
+        [&](int lane) { paths(pixels.clamped(run * Lanes + lane)) = first[lane]; });
   }
 
   /// The slope of the difference of two paths is that of two unit vectors, which the inequality of
@@ -141,7 +120,7 @@ struct FindArrivals {
   PAIRFOLD_INLINE static bool may_overtake(const Emitter& emitter, const Emitter& best,
                                            double best_path, const PixelBall& ball) {
     const double range = distance(ball.centre, emitter.position);
-    const double lag = emitter.head_start + range - best_path;
+    const double lag = larger(emitter.head_start + range - best_path, 0.0);
     const double gain = lag * larger(range + best_path - best.head_start - 2 * ball.radius, 0.0);
     return gain * gain <= 4 * ball.radius * ball.radius * norm2(emitter.position - best.position);
   }
@@ -157,31 +136,30 @@ class Geometry {
   Span<ElementRange, 2> ranges;  ///< By tile and group.
   std::vector<Wavefront> waves;
 
-  Geometry(const ExecutionSpace& space, const Acquisition& acquisition,
-           const std::vector<Position>& positions, double f_number)
+  Geometry(const ExecutionSpace& space, const Acquisition& acquisition, const SortedPixels& sorted,
+           double f_number)
       : resident_(space),
-        pixels{resident_.template send<Position>(positions),
-               resident_.template take<Index>(positions.size())},
+        pixels{resident_.template send<Position>(sorted.positions),
+               resident_.template send<Index>(sorted.order)},
         elements(resident_.template send<Element<double>>(elements_of(acquisition.probe))),
         ranges(resident_.template take<ElementRange>(divide_up(pixels.count(), tile_pixels),
                                                      divide_up(elements.size(), group_elements))) {
-    const auto in_plane = [&](const Position& x) { return x[1] == positions[0][1]; };
-    order_pixels(space, pixels, std::all_of(positions.begin(), positions.end(), in_plane));
     detail::for_each(
         "pairfold::beamform::apertures", space, ranges.extent(0),
         FindElementRanges{pixels, elements, 2 * f_number / std::hypot(1, 2 * f_number), ranges});
     for (const Wave& wave : acquisition.waves) {
       waves.push_back(wavefront_of(wave, acquisition));
-      waves.back().table = table_of(space, wave, acquisition);
+      waves.back().table = table_of(space, wave, acquisition, sorted.order);
     }
   }
 
  private:
   const double* table_of(const ExecutionSpace& space, const Wave& wave,
-                         const Acquisition& acquisition) {
+                         const Acquisition& acquisition, const std::vector<Index>& order) {
     if (wave.kind == Wave::Kind::arrival_times) {
-      std::vector<double> paths = wave.times;
-      for (double& path : paths) path *= acquisition.sound_speed;
+      std::vector<double> paths;
+      paths.reserve(order.size());
+      for (const Index pixel : order) paths.push_back(wave.times[pixel] * acquisition.sound_speed);
       return resident_.template send<double>(paths).data();
     }
     if (wave.kind != Wave::Kind::element_delays) return nullptr;

@@ -26,7 +26,7 @@ BeamformingPlan::BeamformingPlan(const Space& space, const Acquisition& acquisit
                                  const BeamformingSettings& settings) {
   const detail::Call call("pairfold::BeamformingPlan");
   bf::check_scene(call, acquisition, pixels, settings);
-  state_ = std::make_unique<State>(space, acquisition, bf::positions_of(call, pixels), settings);
+  state_ = std::make_unique<State>(space, acquisition, bf::sort_pixels(call, pixels), settings);
 }
 
 BeamformingPlan::~BeamformingPlan() = default;

@@ -24,7 +24,11 @@ class Resident {
   /// A copy of host values, as another type if need be.
   template <class T, class Given>
   Span<T, 1> send(const std::vector<Given>& values) {
-    return scratch_.send(std::vector<T>(values.begin(), values.end()));
+    if constexpr (std::is_same_v<T, Given>) {
+      return scratch_.send(values);
+    } else {
+      return scratch_.send(std::vector<T>(values.begin(), values.end()));
+    }
   }
 
  private:

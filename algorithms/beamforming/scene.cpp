@@ -116,16 +116,6 @@ void check_scene(const detail::Call& call, const Acquisition& acquisition,
   check_settings(call, settings, acquisition.sampling.sampling_frequency);
 }
 
-std::vector<Position> positions_of(const detail::Call& call, Span<const double, 2> pixels) {
-  std::vector<Position> positions(pixels.extent(0));
-  const std::int64_t last = pixels.extent(1) - 1;
-  for (std::size_t p = 0; p < positions.size(); ++p) {
-    positions[p] = {pixels(p, 0), last == 2 ? pixels(p, 1) : 0, pixels(p, last)};
-    if (!std::isfinite(norm2(positions[p]))) call.fail(item("pixels", p) + " is not finite");
-  }
-  return positions;
-}
-
 std::vector<Element<double>> elements_of(const Probe& probe) {
   std::vector<Element<double>> elements(probe.positions.size());
   for (std::size_t e = 0; e < elements.size(); ++e) {

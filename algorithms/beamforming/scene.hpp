@@ -19,7 +19,6 @@ struct Element {
 void check_scene(const detail::Call& call, const Acquisition& acquisition,
                  Span<const double, 2> pixels, const BeamformingSettings& settings);
 
-std::vector<Position> positions_of(const detail::Call& call, Span<const double, 2> pixels);
 std::vector<Element<double>> elements_of(const Probe& probe);
 
 /// Without its table. The pulse's delay is included.

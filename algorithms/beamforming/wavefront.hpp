@@ -23,9 +23,10 @@ struct Wavefront {
   Position direction = {};  ///< A unit vector.
   double secant = 1;        ///< Of half the angle of a focused beam.
   double head_start = 0;
-  const double* table = nullptr;  ///< By pixel, for the kinds without a formula.
+  const double* table =
+      nullptr;  ///< In the plan's order of pixels, for the kinds without a formula.
 
-  PAIRFOLD_INLINE double path_to(const Position& x, Index pixel) const {
+  PAIRFOLD_INLINE double path_to(const Position& x, Index place) const {
     const double along = dot(x - point, direction);
     switch (kind) {
       case Wave::Kind::plane:
@@ -39,7 +40,7 @@ struct Wavefront {
         return head_start + (along < 0 ? -path : path);
       }
       default:
-        return head_start + table[pixel];
+        return head_start + table[place];
     }
   }
 };
