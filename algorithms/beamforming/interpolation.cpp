@@ -102,9 +102,9 @@ std::int64_t transform_length(std::int64_t bins, bool prefer_short) {
 }  // namespace
 
 TapTable catmull_rom() {
-  return fit_taps(4, 4, [](long double distance) {
-    const long double d = std::abs(distance);
-    return d < 1 ? (1.5L * d - 2.5L) * d * d + 1 : ((2.5L - d / 2) * d - 4) * d + 2;
+  return fit_taps(4, 4, [](double distance) {
+    const double d = std::abs(distance);
+    return d < 1 ? (1.5 * d - 2.5) * d * d + 1 : ((2.5 - d / 2) * d - 4) * d + 2;
   });
 }
 

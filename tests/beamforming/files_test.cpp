@@ -60,10 +60,10 @@ TEST_F(NamedArrays, ABadMatFileIsNamed) {
   EXPECT_THAT(error(whole), HasSubstr("over the limit"));
 
   std::vector<std::int16_t> noise(3000);
-  std::generate(noise.begin(), noise.end(), std::mt19937(1));
+  for (int i = 0; i < 3000; ++i) noise[i] = static_cast<std::int16_t>(i * i % 1009);
   save_must_file(path("a.mat"), {1000, 3}, noise, {});
   std::string packed = load("a.mat");
-  packed.replace(packed.size() - 2000, 9, "scrambled");
+  packed.replace(packed.size() - 400, 400, 400, '\xff');
   EXPECT_THAT(error(packed), HasSubstr("is damaged"));
 }
 
