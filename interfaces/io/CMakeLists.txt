@@ -1,4 +1,5 @@
 find_package(nlohmann_json CONFIG REQUIRED)
+find_package(ZLIB REQUIRED) # matio needs it too.
 find_path(PAIRFOLD_MATIO_INCLUDE_DIR matio.h REQUIRED)
 find_library(PAIRFOLD_MATIO_LIBRARY matio REQUIRED)
 
@@ -10,5 +11,6 @@ target_compile_features(pairfold_io PUBLIC cxx_std_17)
 target_include_directories(pairfold_io PUBLIC . "${PROJECT_SOURCE_DIR}/core"
                                               "${PROJECT_SOURCE_DIR}/algorithms/kramers_kronig")
 target_include_directories(pairfold_io SYSTEM PRIVATE "${PAIRFOLD_MATIO_INCLUDE_DIR}")
-target_link_libraries(pairfold_io PRIVATE "${PAIRFOLD_MATIO_LIBRARY}" nlohmann_json::nlohmann_json)
+target_link_libraries(pairfold_io PRIVATE "${PAIRFOLD_MATIO_LIBRARY}" nlohmann_json::nlohmann_json
+                                          ZLIB::ZLIB)
 pairfold_warnings(pairfold_io)

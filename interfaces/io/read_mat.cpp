@@ -5,6 +5,9 @@
 #include <pairfold/io/limits.hpp>
 #include <pairfold/io/named_arrays.hpp>
 
+#include <zlib.h>
+
+#include <array>
 #include <cerrno>
 #include <cstring>
 #include <fstream>
@@ -28,12 +31,61 @@ std::vector<std::size_t> shape_of(const matvar_t& variable) {
   return {variable.dims, variable.dims + variable.rank};
 }
 
+/// Where a variable lies in a file of version 5. matio reads one that is cut short or corrupt
+/// without complaint, so that is checked here.
+struct Block {
+  std::streamoff start;
+  std::streamoff bytes;
+  bool compressed;
+};
+
+std::vector<Block> find_blocks(const std::filesystem::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  const auto size = static_cast<std::streamoff>(std::filesystem::file_size(path));
+  const bool little_endian = file.seekg(126).get() == 'I';
+  const auto word = [&] {
+    std::streamoff value = 0;
+    for (int i = 0; i < 4; ++i)
+      value += std::streamoff{file.get()} << 8 * (little_endian ? i : 3 - i);
+    return value;
+  };
+  std::vector<Block> blocks;
+  for (std::streamoff at = 128; at + 8 <= size; at += 8 + blocks.back().bytes) {
+    file.seekg(at);
+    const std::streamoff type = word();
+    blocks.push_back({at + 8, word(), type == MAT_T_COMPRESSED});
+    if (at + 8 + blocks.back().bytes > size) fail(path, "the file is cut short");
+    if (blocks.back().bytes == 0) break;  // padding
+  }
+  return blocks;
+}
+
+/// Whether a compressed block unpacks, and matches its checksum.
+bool is_sound(const std::filesystem::path& path, const Block& block) {
+  if (!block.compressed) return true;
+  std::ifstream file(path, std::ios::binary);
+  file.seekg(block.start);
+  std::array<Bytef, 1 << 15> packed{};
+  std::array<Bytef, 1 << 15> unpacked{};
+  z_stream stream{};
+  int status = inflateInit(&stream);
+  while (status == Z_OK) {
+    if (stream.avail_in == 0) {
+      stream.avail_in = file.read(reinterpret_cast<char*>(packed.data()), packed.size()).gcount();
+      stream.next_in = packed.data();
+    }
+    stream.next_out = unpacked.data();
+    stream.avail_out = unpacked.size();
+    status = inflate(&stream, Z_NO_FLUSH);
+  }
+  inflateEnd(&stream);
+  return status == Z_STREAM_END;
+}
+
 class MatReader {
  public:
   explicit MatReader(const std::filesystem::path& path) : path_(path) {
-    // matio logs many a fault and carries on, with zeros for what it could not read.
-    troubled = false;
-    Mat_LogInitFunc("pairfold", [](int /*level*/, char* /*message*/) { troubled = true; });
+    Mat_LogInitFunc("pairfold", [](int /*level*/, char* /*message*/) {});
     if (!std::ifstream(path)) {
       fail(path, std::string("cannot open the file: ") + std::strerror(errno));
     }
@@ -41,22 +93,26 @@ class MatReader {
     if (!file_ || Mat_GetVersion(file_.get()) == MAT_FT_MAT4) {
       fail(path, "this is not a MATLAB file of version 5 to 7.3");
     }
-    if (Mat_GetVersion(file_.get()) == MAT_FT_MAT5) require_whole();
+    if (Mat_GetVersion(file_.get()) == MAT_FT_MAT5) blocks_ = find_blocks(path);
   }
 
   MatioVariable next_description() { return MatioVariable(Mat_VarReadNextInfo(file_.get())); }
 
   /// Its size is checked before its values are read.
   MatioVariable read(const std::string& name) {
-    const MatioVariable description(Mat_VarReadInfo(file_.get(), name.c_str()));
+    MatioVariable description = next_description();
+    std::size_t index = 0;
+    for (; description && (description->name == nullptr || description->name != name); ++index) {
+      description = next_description();
+    }
     if (!description) fail(path_, "there is no variable " + in_quotes(name));
     if (count_values(*description) > max_values) {
       fail(path_,
            in_quotes(name) + " is over the limit of " + detail::counted(max_values, "value"));
     }
-    troubled = false;
-    MatioVariable variable(Mat_VarRead(file_.get(), name.c_str()));
-    if (!variable || troubled) fail(path_, "the variable " + in_quotes(name) + " is damaged");
+    const bool sound = index >= blocks_.size() || is_sound(path_, blocks_[index]);
+    MatioVariable variable(sound ? Mat_VarRead(file_.get(), name.c_str()) : nullptr);
+    if (!variable) fail(path_, "the variable " + in_quotes(name) + " is damaged");
     return variable;
   }
 
@@ -77,24 +133,6 @@ class MatReader {
   }
 
  private:
-  static inline thread_local bool troubled = false;
-
-  /// Each variable starts with its type and its length in bytes.
-  void require_whole() const {
-    std::ifstream file(path_, std::ios::binary);
-    const auto size = static_cast<std::streamoff>(std::filesystem::file_size(path_));
-    const bool little_endian = file.seekg(126).get() == 'I';
-    std::streamoff end = 128;
-    while (end + 8 <= size) {
-      file.seekg(end + 4);
-      end += 8;
-      for (int byte = 0; byte < 4; ++byte) {
-        end += std::streamoff{file.get()} << 8 * (little_endian ? byte : 3 - byte);
-      }
-    }
-    if (end > size) fail(path_, "the file is cut short");
-  }
-
   std::size_t count_values(const matvar_t& variable) const {
     std::size_t count = detail::count_elements(shape_of(variable), path_);
     if (variable.class_type != MAT_C_STRUCT && variable.class_type != MAT_C_CELL) return count;
@@ -107,6 +145,7 @@ class MatReader {
 
   const std::filesystem::path& path_;
   detail::MatioFile file_;
+  std::vector<Block> blocks_;
 };
 
 }  // namespace
