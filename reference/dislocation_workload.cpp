@@ -27,7 +27,7 @@ Workload make_dislocation(int count) {
   work.title = titled<Real>("Segment stress", squared(count));
   work.pairs = 1.0 * count * count;
   work.run = [=, x = upload(points), lines = upload(segments),
-              options = WithWorkspace<SolverOptions>{}] {
+              options = WithWorkspace<DislocationOptions>{}] {
     pairfold::segment_stress(Device{}, x, lines, {copper.mu, copper.nu, copper.core}, stress,
                              options);
   };

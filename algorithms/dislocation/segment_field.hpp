@@ -18,7 +18,7 @@ template <class Real>
 struct Segment {
   Vec<Real, 3> start;
   Vec<Real, 3> tangent;  // zero if the length is
-  Vec<Real, 3> burgers;
+  Vec<Real, 3> burgers;  // times its weight, in a periodic image
   Vec<Real, 3> tangent_cross_burgers;
   Real length;
   Real core2;  // a^2
@@ -33,13 +33,6 @@ struct LineIntegrals {
   Real s15;
   Real s25;
 };
-
-/// With no core, a point on the segment itself makes a denominator 0. That part is left out.
-template <class Real>
-PAIRFOLD_INLINE Real reciprocal_or_zero(Real x) {
-  const Real reciprocal = 1 / x;
-  return x > backends::polynomial::Format<Real>::smallest_normal ? reciprocal : 0;
-}
 
 /// From s1 to s1 + length, for p = a^2 + d^2. Differences of the antiderivatives cancel far away
 /// and near the line's extension; these forms only add terms of one sign. Two divisions serve all
@@ -57,7 +50,7 @@ PAIRFOLD_INLINE LineIntegrals<Real> line_integrals(Real p, Real s1, Real length)
   const Real n = square1 + s2 * s2;
 
   const Real radii = r1 + r2;
-  const Real over_m_radii = reciprocal_or_zero(m * radii);
+  const Real over_m_radii = 1 / (m * radii);
   const Real over_m = over_m_radii * radii;
   const Real k = (n + p) * over_m * over_m;  // 1 / r1^2 + 1 / r2^2
 
@@ -65,13 +58,20 @@ PAIRFOLD_INLINE LineIntegrals<Real> line_integrals(Real p, Real s1, Real length)
   const Real h_over = beyond_an_end ? n : e;
   const Real h_under = beyond_an_end ? e : p;
   const Real g_under = e + (beyond_an_end ? p : n);
-  const Real over_both = reciprocal_or_zero(h_under * g_under);
+  const Real over_both = 1 / (h_under * g_under);
   const Real h = h_over * (g_under * over_both);
   const Real g = e * over_both;
 
   const Real s03 = length * radii * over_m * g;
   const Real s13 = length * (s1 + s2) * over_m_radii;
-  return {s03, s03 * (k + h * over_m), s13, s13 * (k + over_m), s03 * (2 - p * k + q * over_m)};
+  const Real s05 = s03 * (k + h * over_m);
+  const Real s15 = s13 * (k + over_m);
+  const Real s25 = s03 * (2 - p * k + q * over_m);
+
+  // With no core, a point on the segment or within rounding of it overflows s05 first. Such a
+  // segment is left out. A NaN among the inputs still spreads, through the tensors.
+  const bool finite = s05 < backends::infinity<Real>;
+  return {finite ? s03 : 0, finite ? s05 : 0, finite ? s13 : 0, finite ? s15 : 0, finite ? s25 : 0};
 }
 
 /// u v + v u as xx, yy, zz, xy, yz, xz, but with half of the diagonal.
@@ -110,6 +110,17 @@ struct SegmentField {
     Vec<Real, 6> field = symmetric_product(d, u);
     detail::unroll<3>([&](int axis) { field[axis] += pressure; });
     return field + symmetric_product(t, w);
+  }
+};
+
+/// The tensor's z column, with half of zz. The compiler drops the work for the other components.
+template <class Real>
+struct FieldOnFace {
+  SegmentField<Real> field;
+
+  PAIRFOLD_INLINE Vec<Real, 3> operator()(const Vec<Real, 3>& x, const Segment<Real>& line) const {
+    const Vec<Real, 6> tensor = field(x, line);
+    return {tensor[5], tensor[4], tensor[2]};
   }
 };
 

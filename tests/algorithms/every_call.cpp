@@ -61,22 +61,65 @@ Job stress_job() {
   const auto points = noise<double**>(101, 3);
   const auto segments = noise<double**>(1100, 9);
   const auto stress = noise<double**>(101, 6);
-  return {"segment_stress",
-          [=](const SolverOptions& options) {
-            segment_stress(Device{}, points, segments, {1, 0.3, 0.01}, stress, options);
-          },
-          bytes_of(stress)};
+  return {
+      "segment_stress",
+      [=](const SolverOptions& options) {
+        segment_stress(Device{}, points, segments, {1, 0.3, 0.01}, stress, {options, {1, 1, 1}});
+      },
+      bytes_of(stress)};
 }
 
 Job traction_job() {
   const auto segments = noise<float**>(50, 9);
   const auto top = noise<float***>(40, 31, 3);
   const auto bottom = noise<float***>(40, 31, 3);
-  return {"film_tractions",
+  return {
+      "film_tractions",
+      [=](const SolverOptions& options) {
+        film_tractions(Device{}, {1, 1, 2}, segments, {}, {1, 0.3, 0.01}, top, bottom, {options});
+      },
+      bytes_of(top, bottom)};
+}
+
+Job forces_job() {
+  const auto segments = noise<float**>(70, 9);
+  const auto forces = noise<float**>(70, 6);
+  return {"segment_forces",
           [=](const SolverOptions& options) {
-            film_tractions(Device{}, {1, 1, 2}, segments, {}, {1, 0.3, 0.01}, top, bottom, options);
+            segment_forces(Device{}, segments, {1, 0.3, 0.1}, {1, 2}, forces, {options, {9, 9, 1}});
           },
-          bytes_of(top, bottom)};
+          bytes_of(forces)};
+}
+
+Job cut_job() {
+  const auto segments = noise<double**>(150, 9);
+  const auto inside = noise<double**>(150, 9);
+  const auto outside = noise<double**>(300, 9);
+  return {"cut_to_film",
+          [=](const SolverOptions& options) {
+            cut_to_film(Device{}, {1, 1, 0.5}, segments, 2, inside, outside, {options});
+          },
+          bytes_of(inside, outside)};
+}
+
+Job free_film_job(const std::string& call) {
+  const auto segments = noise<double**>(9, 9);
+  const auto points = noise<double**>(40, 3);
+  const auto stress = noise<double**>(40, 6);
+  const auto plane = noise<double***>(12, 9, 6);
+  const auto forces = noise<double**>(9, 6);
+  const auto film = std::make_shared<FreeFilm>(Device{}, Film{1, 1, 1, 1},
+                                               ElasticMedium{1, 0.3, 0.1}, FreeFilmSettings{12, 9});
+  return {"FreeFilm::" + call,
+          [=](const SolverOptions& options) {
+            film->solve(segments, {},
+                        call == "solve" ? DislocationOptions{options} : DislocationOptions{});
+            if (call == "stress") film->stress(FilmStress::total, points, stress, {options});
+            if (call == "stress_on_plane")
+              film->stress_on_plane(FilmStress::total, 0.5, plane, {options});
+            if (call == "forces") film->forces({}, forces, {options});
+          },
+          bytes_of(stress, plane, forces)};
 }
 
 Job estep_job(int count, int dimensions) {
@@ -162,6 +205,12 @@ std::vector<Job> every_call() {
           kramers_kronig_job({AxisUnit::eV, KramersKronigRule::corrected, {}, false}),
           stress_job(),
           traction_job(),
+          forces_job(),
+          cut_job(),
+          free_film_job("solve"),
+          free_film_job("stress"),
+          free_film_job("stress_on_plane"),
+          free_film_job("forces"),
           estep_job(1100, 3),
           estep_job(150, 11),
           delay_and_sum_job(),

@@ -1,40 +1,10 @@
-#include <pairfold/dislocation.hpp>
-
+#include "networks.hpp"
 #include "support/cases.hpp"
-#include "support/common.hpp"
 
 namespace pairfold::test {
 namespace {
 
 using testing::HasSubstr;
-constexpr int yz = 4;
-
-template <class S>
-Matrix<double> stress_of(const Matrix<double>& points, const Matrix<double>& segments,
-                         const ElasticMedium& medium) {
-  using Real = typename S::Real;
-  using Layout = typename S::Layout;
-  const auto stress = poisoned<Kokkos::View<Real**, Layout>>(points.rows, 6);
-  SolverOptions options;
-  options.check_finite = true;
-  segment_stress(Device{}, upload<Layout>(Matrix<Real>(points)),
-                 upload<Layout>(Matrix<Real>(segments)), medium, stress, options);
-  return Matrix<double>(download(stress));
-}
-
-Matrix<double> row_of(const std::vector<double>& values) {
-  return Matrix<double>::from(1, static_cast<int>(values.size()),
-                              [&](int, int j) { return values[j]; });
-}
-
-Matrix<double> row(const Matrix<double>& table, int i) {
-  return table.block(i, 1, 0, table.columns);
-}
-
-Matrix<double> times(Matrix<double> table, double factor) {
-  for (double& value : table.values) value *= factor;
-  return table;
-}
 
 template <class S>
 class SegmentStress : public testing::Test {};
@@ -119,8 +89,7 @@ TYPED_TEST(SegmentStress, TheUnitOfLengthDoesNotMatter) {
 
 TYPED_TEST(SegmentStress, ALineFromAfarIsAsAccurateAsOneThatLeaves) {
   const auto point = row_of({2, 0, 0});
-  const auto leaving = stress_of<Setting<double, Kokkos::LayoutRight>>(
-      point, row_of({0, 0, 0, 6e5, 0, 8e5, -1, -1, 0}), {1, 0.3, 1});
+  const auto leaving = stress_of(point, row_of({0, 0, 0, 6e5, 0, 8e5, -1, -1, 0}), {1, 0.3, 1});
   const auto arriving =
       stress_of<TypeParam>(point, row_of({6e5, 0, 8e5, 0, 0, 0, 1, 1, 0}), {1, 0.3, 1});
   EXPECT_LE(error_over_peak(arriving, leaving), TypeParam::limit(1e-5, 1e-14));
@@ -133,8 +102,14 @@ TYPED_TEST(SegmentStress, DegenerateGeometryGivesNoNaN) {
   };
   EXPECT_LE(error_over_peak(at(0, 3), at(1e-7, 3)), 1e-5) << "on the extension, with no core";
   EXPECT_NE(at(0, 3)(0, yz), 0);
-  for (const double z : {0.0, 0.25, 1.0}) {
-    EXPECT_THAT(at(0, z).values,
+  // From on the segment, through every distance at which an integral could overflow, to far away.
+  const int step = sizeof(typename TypeParam::Real) == sizeof(float) ? 1 : 8;
+  const auto points = Table::from(4 * 200, 3, [&](int i, int axis) {
+    const double x = std::ldexp(1.0, (i / 4 - 160) * step + (step == 1 ? 60 : 0));
+    return std::array{x, 0.0, std::array{0.0, -x, 0.25, 1.0}[i % 4]}[axis];
+  });
+  for (const Table& near : {points, row_of({0, 0, 0}), row_of({0, 0, 0.25})}) {
+    EXPECT_THAT(stress_of<TypeParam>(near, segment, {1, 0.3, 0}).values,
                 testing::Each(testing::Truly([](double s) { return std::isfinite(s); })));
   }
   const auto no_length = row_of({1, 2, 3, 1, 2, 3, 1, 0, 0});
@@ -145,12 +120,40 @@ TYPED_TEST(SegmentStress, DegenerateGeometryGivesNoNaN) {
   }
 }
 
+TEST(SegmentStress, OnlyAClosedLoopHasNoDivergence) {
+  const Table loop = tilted_loop(7, {0, 0, 0}, 1);
+  const Table points = random_matrix<double>(8, 3, 5, -1.5, 1.5);
+  const auto worst = [&](const Table& segments) {
+    double largest = 0;
+    for (int i = 0; i < points.rows; ++i) {
+      largest =
+          std::max(largest, relative_divergence(point_at(points, i), 5e-4, [&](const Table& x) {
+                     return stress_of(x, segments, {1, 0.3, 0.1});
+                   }));
+    }
+    return largest;
+  };
+  expect_within("divergence", worst(loop), 1e-9);
+  EXPECT_GT(worst(loop.block(0, 6, 0, 9)), 0.1);
+}
+
+TEST(SegmentStress, ANaNSpreadsUnlessItIsChecked) {
+  for (int column = 0; column < 12; ++column) {
+    Table both = row_of({0, 0, 0, 0, 0, 1, 1, 0, 1, 2, 3, 4});
+    both(0, column) = nan;
+    const Table stress = output_of<Double>(1, 6, [&](const auto& out) {
+      segment_stress(Device{}, upload(both.column_range(9, 3)), upload(both.column_range(0, 9)),
+                     {1, 0.3, 1}, out);
+    });
+    EXPECT_TRUE(std::isnan(stress(0, xx))) << column;
+  }
+}
+
 TEST(SegmentStress, BadInputIsNamed) {
-  using Plain = Setting<double, Kokkos::LayoutRight>;
   const Matrix<double> points(4, 3);
   Matrix<double> segments(2, 9);
   const auto problem = [&](const Matrix<double>& x, const ElasticMedium& medium) {
-    return refusal([&] { stress_of<Plain>(x, segments, medium); });
+    return refusal([&] { stress_of(x, segments, medium); });
   };
   EXPECT_EQ(problem(points, {0, 0.3, 1}), "pairfold::segment_stress: mu is 0 but must be above 0");
   EXPECT_THAT(problem(points, {1, 0.6, 1}), HasSubstr("nu is 0.6"));

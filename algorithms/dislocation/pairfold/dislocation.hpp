@@ -1,4 +1,10 @@
+// Straight dislocation segments in an isotropic solid, in the non-singular theory of Cai, Arsenlis,
+// Weinberger and Bulatov (2006). A stress has the components xx, yy, zz, xy, yz, xz.
 #pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
 
 #include <pairfold/error.hpp>
 #include <pairfold/options.hpp>
@@ -15,38 +21,161 @@ struct ElasticMedium {
   double core = 0;  ///< the radius a over which a line is spread; 0 gives the singular theory
 };
 
-/// The stress of straight dislocation segments in an infinite medium, in the non-singular theory of
-/// Cai, Arsenlis, Weinberger and Bulatov (2006).
-///
-/// @param points    N x 3
-/// @param segments  M x 9: start, end and Burgers vector. The vector belongs to the direction from
-///                  start to end, and is used as given. A segment of no length adds nothing.
-/// @param stress    N x 6: xx, yy, zz, xy, yz, xz
-void segment_stress(const Space& space, Span<const double, 2> points,
-                    Span<const double, 2> segments, const ElasticMedium& medium,
-                    Span<double, 2> stress, const SolverOptions& options = {});
-void segment_stress(const Space& space, Span<const float, 2> points, Span<const float, 2> segments,
-                    const ElasticMedium& medium, Span<float, 2> stress,
-                    const SolverOptions& options = {});
+inline constexpr int most_periodic_images = 32;
+
+/// Segments that repeat in x and y. The outer rings of images are weighted to stand for all the
+/// rest, so a sum approaches that of the endless lattice; docs/dislocation.md says how fast.
+struct Periodicity {
+  double size_x = 0;
+  double size_y = 0;
+  int images = 0;  ///< rings of images around the cell; with 0, nothing repeats
+};
 
 /// The slab 0 <= x < size_x, 0 <= y < size_y, |z| <= half_thickness.
 struct Film {
   double size_x = 0;
   double size_y = 0;
   double half_thickness = 0;
+  int images = 0;  ///< as in Periodicity
 };
+
+struct DislocationOptions : SolverOptions {
+  /// For calls that have no Film. The others refuse images here.
+  Periodicity periodic = {};
+};
+
+using UniformStress = std::array<double, 6>;
+
+/// The stress of segments in an infinite medium.
+///
+/// @param points    N x 3
+/// @param segments  M x 9: start, end and Burgers vector. The vector belongs to the direction from
+///                  start to end, and is used as given. A segment of no length adds nothing.
+/// @param stress    N x 6
+void segment_stress(const Space& space, Span<const double, 2> points,
+                    Span<const double, 2> segments, const ElasticMedium& medium,
+                    Span<double, 2> stress, const DislocationOptions& options = {});
+void segment_stress(const Space& space, Span<const float, 2> points, Span<const float, 2> segments,
+                    const ElasticMedium& medium, Span<float, 2> stress,
+                    const DislocationOptions& options = {});
+
+/// The Peach-Koehler force (sigma b) x t on segments in an infinite medium, integrated along each
+/// with weights 1 - u for its start and u for its end, as u runs from 0 to 1. sigma is the applied
+/// stress plus that of all segments, itself included. The core radius must be above 0.
+///
+/// @param forces  M x 6: x, y, z on the start, then on the end; in the unit of mu times an area
+void segment_forces(const Space& space, Span<const double, 2> segments, const ElasticMedium& medium,
+                    const UniformStress& applied, Span<double, 2> forces,
+                    const DislocationOptions& options = {});
+void segment_forces(const Space& space, Span<const float, 2> segments, const ElasticMedium& medium,
+                    const UniformStress& applied, Span<float, 2> forces,
+                    const DislocationOptions& options = {});
 
 /// The traction (stress times outward normal) that segments exert on a film's two faces, at the
 /// points (i size_x / nx, j size_y / ny, +-half_thickness), less each component's mean on its face.
 ///
-/// @param segments          M x 9, as for segment_stress
 /// @param virtual_segments  V x 9, or `{}`: continuations outside the film, summed like the others
 /// @param top, bottom       nx x ny x 3; their extents set the grid
 void film_tractions(const Space& space, const Film& film, Span<const double, 2> segments,
                     Span<const double, 2> virtual_segments, const ElasticMedium& medium,
-                    Span<double, 3> top, Span<double, 3> bottom, const SolverOptions& options = {});
+                    Span<double, 3> top, Span<double, 3> bottom,
+                    const DislocationOptions& options = {});
 void film_tractions(const Space& space, const Film& film, Span<const float, 2> segments,
                     Span<const float, 2> virtual_segments, const ElasticMedium& medium,
-                    Span<float, 3> top, Span<float, 3> bottom, const SolverOptions& options = {});
+                    Span<float, 3> top, Span<float, 3> bottom,
+                    const DislocationOptions& options = {});
+
+/// A point within this share of the half thickness from a face is on that face.
+inline constexpr double film_face_margin = 1e-5;
+
+/// Cuts segments at a film's faces, and continues each end on a face with a virtual segment: in a
+/// straight line, or along the normal if the segment is within 6 degrees of the face. Returns the
+/// number of virtual segments.
+///
+/// @param length            of each virtual segment, above 0
+/// @param inside            M x 9, and may be `segments`. One that is all outside gets no length.
+/// @param virtual_segments  2M x 9, of which the first rows are written
+std::int64_t cut_to_film(const Space& space, const Film& film, Span<const double, 2> segments,
+                         double length, Span<double, 2> inside, Span<double, 2> virtual_segments,
+                         const DislocationOptions& options = {});
+std::int64_t cut_to_film(const Space& space, const Film& film, Span<const float, 2> segments,
+                         double length, Span<float, 2> inside, Span<float, 2> virtual_segments,
+                         const DislocationOptions& options = {});
+
+inline constexpr std::int64_t most_film_nodes = std::int64_t{1} << 24;
+
+/// What is fixed for the life of a FreeFilm.
+struct FreeFilmSettings {
+  /// The grid on each face, as in film_tractions: at least 1 x 1, and at most `most_film_nodes`.
+  std::int64_t nx = 0;
+  std::int64_t ny = 0;
+
+  /// The film always stretches, shears and bends about x and y until it carries no such load. By
+  /// default it does not twist, as if it rested on its corners; a line along x or y then feels the
+  /// force that it would alone in an endless film.
+  bool may_twist = false;
+};
+
+/// How free the faces are. Each traction is a largest component, in the unit of mu.
+struct FilmReport {
+  double uncorrected_traction = 0;  ///< at the nodes, mean aside
+  double residual_traction = 0;     ///< with the image stress, between the nodes, mean aside
+  double mean_traction = 0;         ///< the mean, which stays; lines with loose ends cause it
+
+  /// The segment nearest to a face, with virtual ones counted after the others, or -1 if none has a
+  /// length; and its distance from the face.
+  std::int64_t nearest_segment = -1;
+  double clearance = 0;
+
+  /// Whether that distance, widened by the core radius, is under two steps of the grid.
+  bool grid_too_coarse = false;
+};
+
+enum class FilmStress { total, image };
+
+/// Segments in a free-standing film that repeats in x and y. The image stress is the elastic field
+/// that cancels the segments' traction on both faces, found as a Fourier series.
+///
+/// It keeps its temporary memory, so a repeated call allocates nothing. Use it from one thread at a
+/// time, and destroy it before Kokkos stops.
+class FreeFilm {
+ public:
+  /// `film.images` should be 4 or so. Neither size may be over 10,000 half thicknesses.
+  FreeFilm(const Space& space, const Film& film, const ElasticMedium& medium,
+           const FreeFilmSettings& settings);
+
+  ~FreeFilm();
+  FreeFilm(FreeFilm&&) noexcept;
+  FreeFilm& operator=(FreeFilm&&) noexcept;
+
+  /// Copies the segments and finds their image stress, for the calls below.
+  FilmReport solve(Span<const double, 2> segments, Span<const double, 2> virtual_segments = {},
+                   const DislocationOptions& options = {});
+  FilmReport solve(Span<const float, 2> segments, Span<const float, 2> virtual_segments = {},
+                   const DislocationOptions& options = {});
+
+  /// N x 6 at N x 3 points between the faces or on them.
+  void stress(FilmStress part, Span<const double, 2> points, Span<double, 2> stress,
+              const DislocationOptions& options = {});
+  void stress(FilmStress part, Span<const float, 2> points, Span<float, 2> stress,
+              const DislocationOptions& options = {});
+
+  /// nx x ny x 6 at the grid's nodes moved to the height z. The image stress takes one FFT.
+  void stress_on_plane(FilmStress part, double z, Span<double, 3> stress,
+                       const DislocationOptions& options = {});
+  void stress_on_plane(FilmStress part, double z, Span<float, 3> stress,
+                       const DislocationOptions& options = {});
+
+  /// As segment_forces, with the stress of the virtual segments and the image stress too. The
+  /// segments must lie in the film; the virtual ones get no rows.
+  void forces(const UniformStress& applied, Span<double, 2> forces,
+              const DislocationOptions& options = {});
+  void forces(const UniformStress& applied, Span<float, 2> forces,
+              const DislocationOptions& options = {});
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
 
 }  // namespace pairfold

@@ -1,0 +1,129 @@
+// What a FreeFilm keeps, and how it finds the image stress.
+#pragma once
+
+#include "checks.hpp"
+#include "film_report.hpp"
+
+namespace pairfold::dislocation {
+
+template <class ExecutionSpace>
+struct FilmSolver {
+  template <class T>
+  using Array = Kokkos::View<T*, typename ExecutionSpace::memory_space>;
+
+  template <class T>
+  static Array<T> allocate(std::int64_t count) {
+    return Array<T>(Kokkos::view_alloc(Kokkos::WithoutInitializing, "pairfold::FreeFilm"), count);
+  }
+
+  ExecutionSpace space;
+  ElasticMedium medium;
+  bool may_twist;
+  ImageField image;
+  FilmFft<ExecutionSpace> fft;
+  Array<Mode> mode_storage;
+  Array<Line> line_storage;
+  Workspace workspace;
+
+  bool solved = false;
+  Lines lines;  // the virtual ones come last
+  std::int64_t real_lines = 0;
+  Lattice lattice{};
+
+  FilmSolver(const ExecutionSpace& instance, const FaceGrid& grid, const ElasticMedium& solid,
+             bool twists)
+      : space(instance),
+        medium(solid),
+        may_twist(twists),
+        image{grid, solid.nu, {}, {}},
+        fft(instance, {3, grid.ny, grid.nx}),
+        mode_storage(allocate<Mode>(image.mode_count())) {
+    image.modes = mode_storage;
+  }
+  ~FilmSolver() { space.fence(); }
+  FilmSolver(const FilmSolver&) = delete;
+  FilmSolver& operator=(const FilmSolver&) = delete;
+
+  /// A call's options, with this solver's workspace unless they name another.
+  DislocationOptions checked(const detail::Call& call, DislocationOptions options) {
+    require_film_options(call, options);
+    if (options.workspace == nullptr) options.workspace = &workspace;
+    return options;
+  }
+
+  template <class Real>
+  void keep_lines(Span<const Real, 2> segments, Span<const Real, 2> virtual_segments) {
+    const std::int64_t count = segments.extent(0) + virtual_segments.extent(0);
+    if (count > static_cast<std::int64_t>(line_storage.size())) {
+      space.fence();
+      line_storage = allocate<Line>(count);
+    }
+    const Span<Line, 1> kept = part_of(Span<Line, 1>(line_storage), 0, count);
+    copy_lines(space, segments, virtual_segments, kept);
+    lines = kept;
+    real_lines = segments.extent(0);
+  }
+};
+
+/// The network's tractions as top + i bottom, at the nodes or else at the probes.
+template <class ExecutionSpace, class Real>
+void paired_tractions(const detail::Call& call, const ExecutionSpace& space,
+                      const Network<Real>& network, const FaceGrid& grid,
+                      Span<const Index, 2> probes, const PairedFields& paired,
+                      const DislocationOptions& options) {
+  detail::Scratch<ExecutionSpace> scratch(space, options);
+  const std::int64_t count = paired.values.extent(1);
+  const Tractions<Real> tractions{scratch.template take<Real>(count, 1, 3),
+                                  scratch.template take<Real>(count, 1, 3)};
+  sum_tractions(call, space, network, grid, probes, tractions, options);
+  detail::for_each(
+      "pairfold::FreeFilm::pair", space, count, KOKKOS_LAMBDA(std::int64_t i) {
+        for (int c = 0; c < 3; ++c) {
+          paired.set(c, i, {tractions.top(i, 0, c), tractions.bottom(i, 0, c)});
+        }
+      });
+}
+
+template <class ExecutionSpace, class Real>
+FilmReport solve_film(FilmSolver<ExecutionSpace>& solver, Span<const Real, 2> segments,
+                      Span<const Real, 2> virtual_segments, const DislocationOptions& given) {
+  const detail::Call call("pairfold::FreeFilm::solve");
+  const DislocationOptions options = solver.checked(call, given);
+  const ExecutionSpace& space = solver.space;
+  ImageField& image = solver.image;
+  const FaceGrid& grid = image.grid;
+  require_segments(call, space, segments, virtual_segments, options);
+  solver.lattice = checked_lattice(call, periodicity_of(grid.film),
+                                   segments.extent(0) + virtual_segments.extent(0));
+  solver.solved = false;
+  solver.keep_lines(segments, virtual_segments);
+
+  detail::Scratch<ExecutionSpace> scratch(space, options);
+  const auto network =
+      prepare_network<Real>(call, space, scratch, solver.lines, solver.lattice, solver.medium);
+  const auto nodes = static_cast<double>(grid.nodes());
+  const double share = nodes / (nodes + static_cast<double>(ProbeBlocks::on(grid).count()));
+  const PairedFields tractions = take_fields(scratch, grid);
+  paired_tractions(call, space, network, grid, {}, tractions,
+                   in_stage(options, scratch.stage(0, share)));
+
+  // A region of its own, so that a profile shows what the film adds to the tractions.
+  const detail::Call rest("pairfold::FreeFilm::image");
+  const PairedFields spectra = take_fields(scratch, grid);
+  solver.fft.forward(tractions.values.data(), spectra.values.data());
+  cancel_tractions(space, spectra, image);
+  image.plate = relieving_stress(call, space, scratch, solver.lines, grid.film, solver.medium,
+                                 solver.may_twist);
+
+  FilmReport report;
+  const Span<const Index, 2> probes = choose_probes(space, scratch, grid, tractions);
+  const PairedFields probed{scratch.template take<Complex<double>>(3, probes.extent(1))};
+  paired_tractions(call, space, network, grid, probes, probed,
+                   in_stage(options, scratch.stage(share, 1)));
+  measure_tractions(space, solver.fft, image, tractions, spectra, probes, probed, report, options);
+  measure_clearance(call, space, scratch, solver.lines, grid, solver.medium.core, report);
+  solver.solved = true;
+  return report;
+}
+
+}  // namespace pairfold::dislocation
