@@ -25,6 +25,7 @@ void add_demo(const Command& program);
 void add_kk(const Command& program);
 void add_stress(const Command& program);
 void add_traction(const Command& program);
+void add_forces(const Command& program);
 void add_register(const Command& program);
 void add_propagate(const Command& program);
 

@@ -1,9 +1,11 @@
 #include <pairfold/io/geometry.hpp>
 
 #include <pairfold/error.hpp>
+#include <pairfold/io/detail/formats.hpp>
 #include <pairfold/io/detail/input_file.hpp>
 #include <pairfold/io/detail/text.hpp>
 #include <pairfold/io/number.hpp>
+#include <pairfold/io/paradis.hpp>
 
 #include <numeric>
 
@@ -61,6 +63,21 @@ Table read_columns(const std::filesystem::path& path, const Names& names, const 
   return select_by_position(table, names, in_order);
 }
 
+Table segments_in(const Table& table) {
+  const Names names = segment_names();
+  const Names names_from_zero = {"x0", "y0", "z0", "x1", "y1", "z1", "bx", "by", "bz"};
+  if (const auto columns = find_all(table, names)) return table.select(*columns);
+  if (const auto columns = find_all(table, names_from_zero)) return table.select(*columns);
+  if (table.columns() == 9) return select_by_position(table, names, {0, 1, 2, 3, 4, 5, 6, 7, 8});
+  if (table.columns() == 11) {
+    require_node_numbers(table);
+    return select_by_position(table, names, {5, 6, 7, 8, 9, 10, 2, 3, 4});
+  }
+  throw Error(table.where(0) + ": " + detail::counted(table.columns(), "column") +
+              ", but segments need 9 (x1 y1 z1 x2 y2 z2 bx by bz) or DDLab's 11 (n0 n1 bx by bz x1 "
+              "y1 z1 x2 y2 z2)");
+}
+
 }  // namespace
 
 Table read_points(const std::filesystem::path& path) {
@@ -72,20 +89,14 @@ Table read_states(const std::filesystem::path& path) {
                       "states need 6, or a header that names x, y, z, vx, vy and vz");
 }
 
-Table read_segments(const std::filesystem::path& path) {
-  const Names names = {"x1", "y1", "z1", "x2", "y2", "z2", "bx", "by", "bz"};
-  const Names names_from_zero = {"x0", "y0", "z0", "x1", "y1", "z1", "bx", "by", "bz"};
-  const Table table = read_table(path);
-  if (const auto columns = find_all(table, names)) return table.select(*columns);
-  if (const auto columns = find_all(table, names_from_zero)) return table.select(*columns);
-  if (table.columns() == 9) return select_by_position(table, names, {0, 1, 2, 3, 4, 5, 6, 7, 8});
-  if (table.columns() == 11) {
-    require_node_numbers(table);
-    return select_by_position(table, names, {5, 6, 7, 8, 9, 10, 2, 3, 4});
-  }
-  throw Error(table.where(0) + ": " + detail::counted(table.columns(), "column") +
-              ", but segments need 9 (x1 y1 z1 x2 y2 z2 bx by bz) or DDLab's 11 (n0 n1 bx by bz x1 "
-              "y1 z1 x2 y2 z2)");
+Names segment_names() { return {"x1", "y1", "z1", "x2", "y2", "z2", "bx", "by", "bz"}; }
+
+Network read_network(const std::filesystem::path& path, const PeriodicAxes& periodic) {
+  const std::string bytes = detail::read_bytes(path);
+  if (detail::is_npy(bytes, path)) return {segments_in(detail::parse_npy_table(bytes, path))};
+  if (detail::is_paradis_data(bytes, path))
+    return detail::parse_paradis_data(bytes, path, periodic);
+  return {segments_in(detail::parse_text_table(detail::split_lines(bytes, path), path))};
 }
 
 }  // namespace pairfold::io

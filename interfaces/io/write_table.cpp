@@ -66,15 +66,22 @@ void write_npy_table(const std::filesystem::path& path, const Table& table) {
 
 using Writer = void (*)(const std::filesystem::path&, const Table&);
 
-Writer find_writer(const std::filesystem::path& path) {
+Writer writer_for(const std::filesystem::path& path) {
   const std::string extension = detail::lower_case(path.extension().string());
   if (extension == ".csv") return write_csv;
   if (extension == ".npy") return write_npy_table;
   if (extension == ".mat") return detail::write_mat;
+  return nullptr;
+}
+
+Writer find_writer(const std::filesystem::path& path) {
+  if (const Writer writer = writer_for(path)) return writer;
   detail::fail(path, "the name of the output file must end in .csv, .npy or .mat");
 }
 
 }  // namespace
+
+bool is_table_path(const std::filesystem::path& path) { return writer_for(path) != nullptr; }
 
 void write_table(const std::filesystem::path& path, const Table& table) {
   if (path.empty()) {

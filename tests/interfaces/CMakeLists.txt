@@ -1,6 +1,6 @@
 pairfold_add_test(pairfold_io_tests
   SOURCES columns_test.cpp gravity_field_test.cpp npy_test.cpp plot_test.cpp
-          spectrum_files_test.cpp text_table_test.cpp write_table_test.cpp
+          spectrum_files_test.cpp text_table_test.cpp write_table_test.cpp paradis_test.cpp
   LIBRARIES pairfold::io "${PAIRFOLD_MATIO_LIBRARY}" GTest::gtest_main)
 target_include_directories(pairfold_io_tests SYSTEM PRIVATE "${PAIRFOLD_MATIO_INCLUDE_DIR}")
 

@@ -17,7 +17,7 @@ class Columns : public ScratchFolder {
     return io::read_points(save("t.csv", text)).values();
   }
   Values segments(const std::string& text) const {
-    return io::read_segments(save("t.csv", text)).values();
+    return io::read_network(save("t.csv", text)).segments.values();
   }
   Values spectrum(const std::string& text, const std::vector<std::string>& columns = {}) const {
     return io::read_spectrum(save("t.csv", text), columns).values();

@@ -5,6 +5,7 @@
 #include <gmock/gmock.h>
 
 #include <cstdlib>
+#include <cstring>
 
 namespace pairfold::test {
 namespace {
@@ -24,22 +25,47 @@ double stress_error(const io::Table& actual, std::size_t actual_row, const io::T
   return error / size;
 }
 
+const std::string unit_medium = " --mu 1 --nu 0.3 --core 1e-4 ";
+const std::string screw_in_film = " period.csv --size 8,8 --half-thickness 1" + unit_medium;
+
 class DislocationCommand : public Program {
  protected:
   DislocationCommand() {
     save("screw.csv", "0,0,-1e7,0,0,1e7,0,0,1\n");
     save("points.csv", "x,y,z\n30,0,0\n3,-4,7\n");
+    save("period.csv", "3,0,0.5,3,8,0.5,0,1,0\n");
+    // A screw line along z through a periodic box, with one segment across its top.
+    save("threading.data",
+         "dataFileVersion = 4\nminCoordinates = [-4 -4 -1]\nmaxCoordinates = [4 4 1]\n"
+         "nodeCount = 4\nnodalData =\n"
+         "0,0 0.1 0.1 -0.75 2 0\n0,1 0 0 1 1 0 0\n0,3 0 0 -1 1 0 0\n"
+         "0,1 0.1 0.1 -0.25 2 0\n0,2 0 0 1 1 0 0\n0,0 0 0 -1 1 0 0\n"
+         "0,2 0.1 0.1 0.25 2 0\n0,3 0 0 1 1 0 0\n0,1 0 0 -1 1 0 0\n"
+         "0,3 0.1 0.1 0.75 2 0\n0,0 0 0 1 1 0 0\n0,2 0 0 -1 1 0 0\n");
+  }
+
+  /// Expects that a .vtk file has these doubles straight after this text.
+  void expect_in_vtk(const std::string& name, const std::string& text,
+                     const std::vector<double>& values) const {
+    std::string bytes = text;
+    for (const double value : values) {
+      std::uint64_t bits = 0;
+      std::memcpy(&bits, &value, sizeof bits);
+      for (int shift = 56; shift >= 0; shift -= 8) bytes += static_cast<char>(bits >> shift);
+    }
+    EXPECT_NE(load(name).find(bytes + '\n'), std::string::npos) << text;
   }
 
   /// The last ten of a public case's 200 points lie on the lines.
-  void expect_public_case(const std::string& name, const std::string& medium) const {
+  void expect_public_case(const std::string& name, const std::string& data,
+                          const std::string& medium) const {
     const char* const cases = std::getenv("PAIRFOLD_CASES");
     if (cases == nullptr || *cases == '\0') GTEST_SKIP() << "PAIRFOLD_CASES is not set";
     const std::string stem = std::string(cases) + "/dislocation/public/" + name;
     const auto file = [&](const char* part) { return std::filesystem::absolute(stem + part); };
     const io::Table expected = io::read_table(file("_stress.csv"));
-    const std::string command = "stress " + shell_word(file("_segments.csv")) + " --points " +
-                                shell_word(file("_points.csv")) + ' ' + medium;
+    const std::string command = "stress " + shell_word(file("").replace_filename(data)) +
+                                " --points " + shell_word(file("_points.csv")) + ' ' + medium;
     const io::Table in_double = result(command);
     const io::Table in_float = result(command + " --precision float");
     ASSERT_EQ(in_double.rows(), 200U);
@@ -79,11 +105,12 @@ TEST_F(DislocationCommand, StressMatchesTheHardCases) {
 }
 
 TEST_F(DislocationCommand, StressMatchesTheCopperNetwork) {
-  expect_public_case("copper", "--mu 54.6e9 --nu 0.324 --core 6");
+  expect_public_case("copper", "180chains_16.10e.data", "--mu 54.6e9 --nu 0.324 --core 6");
 }
 
 TEST_F(DislocationCommand, StressMatchesTheFrankReadSource) {
-  expect_public_case("frank_read", "--mu 6.488424e10 --nu 0.3327533 --core 5");
+  expect_public_case("frank_read", "frank_read_src.data",
+                     "--mu 6.488424e10 --nu 0.3327533 --core 5");
 }
 
 TEST_F(DislocationCommand, TractionMatchesTheFilm) {
@@ -107,6 +134,128 @@ TEST_F(DislocationCommand, TractionOnOnePointIsItsOwnMean) {
   const io::Table table = result(
       "traction screw.csv --size 9,9 --grid 1,1 --half-thickness 5 --mu 1 --nu 0.3 --core 1");
   EXPECT_EQ(table.values(), std::vector<double>(8, 0.0));
+}
+
+TEST_F(DislocationCommand, AGridIsItsPointsWithXFastest) {
+  const std::string stress = "stress screw.csv" + unit_medium;
+  save("grid.csv", "-1,5,0\n1,5,0\n3,5,0\n-1,5,2\n1,5,2\n3,5,2\n");
+  const io::Table table = result(stress + "--x -1:3:3 --y 5 --z 0:2:2");
+  EXPECT_EQ(table.values(), result(stress + "--points grid.csv").values());
+  EXPECT_NEAR(result(stress + "--x 7 --y 0 --z 0 --shift 5,0,0")(0, 7), 1 / (4 * pi), 1e-9);
+
+  ASSERT_EQ(run(stress + "--x -1:3:3 --y 5 --z 0:2:2 -o g.vtk --plot g.png").status, 0);
+  expect_in_vtk("g.vtk",
+                "STRUCTURED_POINTS\nDIMENSIONS 3 1 2\nORIGIN -1 5 0\nSPACING 2 1 2\nPOINT_DATA 6\n"
+                "FIELD values 7\nstress 6 6 double\n",
+                table.select({3, 4, 5, 6, 7, 8}).values());
+  EXPECT_THAT(load("g.png"), testing::StartsWith("\x89PNG"));
+  ASSERT_EQ(run(stress + "--points grid.csv -o p.vtk").status, 0);
+  expect_in_vtk("p.vtk", "POINTS 6 double\n", table.select({0, 1, 2}).values());
+  expect_in_vtk("p.vtk", "sxz 1 6 double\n", table.select({8}).values());
+}
+
+TEST_F(DislocationCommand, AFilmsFacesAreFreeUnlessAskedOtherwise) {
+  const std::string stress = "stress" + screw_in_film + "--grid 64,33 --z -1:1:2 ";
+  const Outcome outcome = run(stress + "-o total.csv");
+  EXPECT_THAT(outcome.messages, testing::StartsWith("pairfold: the image stress lowers"));
+  EXPECT_THAT(outcome.messages, testing::Not(testing::HasSubstr("warning")));
+  const io::Table total = io::read_table(path("total.csv"));
+  const io::Table image = result_despite_warnings(stress + "--image-only");
+  const io::Table bare = result(stress + "--no-image-stress");
+  ASSERT_EQ(total.rows(), 2U * 64 * 33);
+  constexpr std::size_t syz = 7;
+  for (std::size_t row = 0; row < total.rows(); row += 7) {
+    // A row of screw lines.
+    const double across = pi * (total(row, 0) - 3) / 4;
+    const double expected =
+        -std::sin(across) / (std::cosh(pi * (total(row, 2) - 0.5) / 4) - std::cos(across)) / 16;
+    ASSERT_NEAR(bare(row, syz), expected, 1e-5);
+    ASSERT_NEAR(image(row, syz), -expected, 1e-5);
+    ASSERT_NEAR(total(row, syz), 0, 1e-5);
+  }
+  const io::Table between = result_despite_warnings(stress + "--x 3.3 --y 0.1 --precision float");
+  EXPECT_NEAR(between(1, syz), 0, 1e-5);
+}
+
+TEST_F(DislocationCommand, ForcesDrawAScrewLineToTheNearerFace) {
+  const std::string forces = "forces" + screw_in_film + "--grid 128,1 ";
+  const io::Table table = result_despite_warnings(forces);
+  EXPECT_THAT(table.names(), testing::ElementsAre("x1", "y1", "z1", "x2", "y2", "z2", "bx", "by",
+                                                  "bz", "fx1", "fy1", "fz1", "fx2", "fy2", "fz2"));
+  // mu b^2 tan(pi z / 2h) / 8h on each unit of length.
+  EXPECT_NEAR(table(0, 11) + table(0, 14), 1, 1e-4);
+  EXPECT_NEAR(result_despite_warnings(forces + "--twist")(0, 11), 0.5 - 9.0 / 64, 1e-4);
+  EXPECT_NEAR(result(forces + "--no-image-stress")(0, 11), 0, 1e-9);
+
+  ASSERT_EQ(run(forces + "-o f.vtk --plot f.png").status, 0);
+  expect_in_vtk("f.vtk", "POINTS 2 double\n", table.select({0, 1, 2, 3, 4, 5}).values());
+  expect_in_vtk("f.vtk", "force 3 2 double\n", table.select({9, 10, 11, 12, 13, 14}).values());
+  expect_in_vtk("f.vtk", "CELL_DATA 1\nFIELD values 1\nburgers 3 1 double\n", {0, 1, 0});
+  EXPECT_THAT(load("f.vtk"),
+              testing::HasSubstr(std::string(
+                  "CELLS 1 3\n\0\0\0\2\0\0\0\0\0\0\0\1\nCELL_TYPES 1\n\0\0\0\3\n", 41)));
+  EXPECT_THAT(load("f.png"), testing::StartsWith("\x89PNG"));
+}
+
+TEST_F(DislocationCommand, AControlFileGivesWhatTheOptionsLeaveOut) {
+  save("run.ctrl", "shearModulus = 80\npois = 0.25\nrc = 2\nappliedStress = [0 0 0 5 0 3]\n");
+  const std::string stress = "stress period.csv --points points.csv ";
+  EXPECT_EQ(result(stress + "--ctrl run.ctrl --core 3").values(),
+            result(stress + "--mu 80 --nu 0.25 --core 3").values());
+  const io::Table pushed = result("forces period.csv --ctrl run.ctrl");
+  EXPECT_THAT(pushed.select({9, 10, 11}).values(), testing::ElementsAre(-20, 0, 12));
+  EXPECT_EQ(result("forces period.csv --ctrl run.ctrl --applied 0,0,0,1,0,0")(0, 11), 4);
+
+  save("run.ctrl", "rc = 2\n");
+  EXPECT_THAT(
+      run(stress + "--ctrl run.ctrl --nu 0.3").messages,
+      testing::HasSubstr("run.ctrl does not set shearModulus; ParaDiS's default of 6.488424e+10"));
+  save("run.ctrl", "maxstep = 2\n");
+  expect_refused(stress + "--ctrl run.ctrl", "run.ctrl does not set rc, so --core is required");
+}
+
+TEST_F(DislocationCommand, ABulkNetworkIsCutToAFilmAndContinued) {
+  const std::string film = " --size 8,8 --half-thickness 1 --grid 3,2" + unit_medium;
+  const std::string traction = "traction threading.data --extend 1e7 --shift 4,4,0" + film;
+  const io::Table table = result(traction);
+  EXPECT_THAT(table.values(),
+              testing::Pointwise(testing::DoubleNear(1e-9),
+                                 result("traction screw.csv --shift 4.1,4.1,0" + film).values()));
+  ASSERT_EQ(run(traction + "-o t.vtk --plot t.png").status, 0);
+  std::vector<double> upwards = table.select({5, 6, 7}).values();
+  const io::Table top = table.select({2, 3, 4});
+  upwards.insert(upwards.end(), top.values().begin(), top.values().end());
+  expect_in_vtk("t.vtk", "traction 3 12 double\n", upwards);
+  EXPECT_THAT(load("t.png"), testing::StartsWith("\x89PNG"));
+
+  EXPECT_THAT(run("traction threading.data" + film).messages,
+              testing::HasSubstr("give --shift or --images"));
+  EXPECT_THAT(run("forces threading.data --size 9,9" + unit_medium).messages,
+              testing::HasSubstr("--size differs from the file's box, which is 8,8"));
+  EXPECT_THAT(run("forces threading.data --extend 8" + film).messages,
+              testing::HasSubstr("threading.data, line 8: this segment reaches a face"));
+  EXPECT_EQ(result_despite_warnings("forces threading.data --extend 8" + film).rows(), 5U);
+  expect_refused("forces threading.data" + film, "line 8: this segment leaves the film");
+  expect_refused("forces period.csv --shift 0,0,9 --extend 8" + film,
+                 "no segment lies in the film");
+}
+
+TEST_F(DislocationCommand, RefusesImpossibleRequests) {
+  const std::string stress = "stress screw.csv -o s.vtk" + unit_medium;
+  expect_refused(stress + "--x 1 --z 2", "--points is required, or else --x, --y and --z");
+  expect_refused(stress + "--x 1:0:5 --y 0 --z 0", "expected TO above FROM");
+  expect_refused(stress + "--x 0:1 --y 0 --z 0", "expected a number, or FROM:TO:COUNT");
+  expect_refused(stress + "--x 0:1:2.5 --y 0 --z 0", "expected a whole COUNT");
+  expect_refused(stress + "--x 0:1:1e7 --y 0:1:1e7 --z 0:1:1e7", "the grid has 1e+21 points");
+  expect_refused(stress + "--points points.csv --plot s.png", "--plot needs a plane");
+  expect_refused(stress + "--points points.csv --images 2", "--images requires --size");
+  expect_refused(stress + "--points points.csv --image-only", "--image-only needs a film");
+  expect_refused("stress" + screw_in_film + "--z 0", "--half-thickness requires --grid");
+  expect_refused("stress" + screw_in_film + "--grid 4,4 --points points.csv",
+                 "points.csv, line 3: z = 7 is outside the film");
+  expect_refused("forces screw.csv --mu 1 --nu 0.3 --core 0", "--core must be above 0");
+  expect_refused("forces screw.csv --applied 1,2,3" + unit_medium, "expected six stresses");
+  expect_refused("forces screw.csv -o f.ply" + unit_medium, "must end in .csv, .npy, .mat or .vtk");
 }
 
 TEST_F(DislocationCommand, RefusesImpossibleMedia) {

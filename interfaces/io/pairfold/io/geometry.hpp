@@ -2,7 +2,11 @@
 
 #include <pairfold/io/table.hpp>
 
+#include <array>
 #include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
 
 namespace pairfold::io {
 
@@ -14,8 +18,27 @@ Table read_points(const std::filesystem::path& path);
 /// or else from a table of 6 columns.
 Table read_states(const std::filesystem::path& path);
 
-/// Reads dislocation segments as the columns x1, y1, z1, x2, y2, z2, bx, by, bz: by name if the
-/// header has those names, or else from a table of those 9 columns or of DDLab's 11.
-Table read_segments(const std::filesystem::path& path);
+struct Box {
+  std::array<double, 3> low;
+  std::array<double, 3> high;
+};
+
+using PeriodicAxes = std::array<bool, 3>;
+inline constexpr PeriodicAxes all_periodic{true, true, true};
+
+/// x1, y1, z1, x2, y2, z2, bx, by, bz
+std::vector<std::string> segment_names();
+
+struct Network {
+  Table segments;
+  std::optional<Box> box = {};  ///< Of a ParaDiS file.
+  std::vector<std::string> warnings = {};
+};
+
+/// Reads dislocation segments as the columns of `segment_names`: by name if the header has those,
+/// or else from a table of those 9 columns or of DDLab's 11. It also reads ParaDiS's .data files,
+/// and unwraps their segments along the `periodic` axes.
+Network read_network(const std::filesystem::path& path,
+                     const PeriodicAxes& periodic = all_periodic);
 
 }  // namespace pairfold::io

@@ -11,6 +11,9 @@ namespace pairfold::io {
 /// to standard output. Throws Error.
 void write_table(const std::filesystem::path& path, const Table& table);
 
+/// Whether `write_table` knows the extension.
+bool is_table_path(const std::filesystem::path& path);
+
 /// Throws the Error that `write_table` would for an unknown extension or a place that cannot be
 /// written, so that a caller can fail before a long computation.
 void check_table_path(const std::filesystem::path& path);
