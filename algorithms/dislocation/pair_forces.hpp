@@ -96,30 +96,35 @@ struct NearLoad {
     return std::sqrt(s1 * s2 < 0 ? detail::smaller(to_ends, to_line) : to_ends);
   }
 
-  PAIRFOLD_INLINE Vec<Real, 6> operator()(const Receiver<Real>& receiver,
-                                          const Segment<Real>& distant,
-                                          const PairIndex& pair) const {
-    Vec<Real, 6> load{};
-    if (!receiver.vicinity.may_hold(distant) || pair.source == first_receiver + pair.target)
-      return load;
-    // From the receiver's start, points near the source keep more digits.
-    Segment<Real> source = distant;
-    source.start -= receiver.start;
-
+  /// The source is placed from the receiver's start.
+  PAIRFOLD_FLATTEN KOKKOS_FUNCTION Vec<Real, 6> integrate(Vec<Real, 3> chord, Vec<Real, 3> burgers,
+                                                          Segment<Real> source) const {
+    detail::Lanes<Vec<Real, 6>, Rule::points> sums{};
     for (Real from = 0; from < 1;) {
-      const Real step = panel_share * clearance(from, receiver.chord, source);
+      const Real step = panel_share * clearance(from, chord, source);
       const Real to = detail::smaller(from + detail::larger(+shortest_panel, step), Real{1});
-      detail::Lanes<Vec<Real, 6>, Rule::points> terms;  // NOLINT(*member-init): stored next
       backends::for_each_lane<Rule::points>([&](int node) {
         const Real u = from + (to - from) * rule.nodes[node];
-        const Vec<Real, 3> pull =
-            times_burgers(field(u * receiver.chord, source), receiver.burgers);
-        terms.store(node, shared_by_ends(u, (to - from) * rule.weights[node] * pull));
+        const Real weight = (to - from) * rule.weights[node];
+        const Vec<Real, 3> pull = times_burgers(field(u * chord, source), burgers);
+        sums.store(node, detail::lane_of(sums, node) + shared_by_ends(u, weight * pull));
       });
-      detail::unroll<Rule::points>([&](int node) { load += detail::lane_of(terms, node); });
       from = to;
     }
+    Vec<Real, 6> load{};
+    detail::unroll<Rule::points>([&](int node) { load += detail::lane_of(sums, node); });
     return load;
+  }
+
+  PAIRFOLD_INLINE Vec<Real, 6> operator()(const Receiver<Real>& receiver,
+                                          const Segment<Real>& source,
+                                          const PairIndex& pair) const {
+    if (!receiver.vicinity.may_hold(source) || pair.source == first_receiver + pair.target)
+      return {};
+    // Small coordinates keep more digits of the distance between the two.
+    Segment<Real> nearby = source;
+    nearby.start -= receiver.start;
+    return integrate(receiver.chord, receiver.burgers, nearby);
   }
 };
 

@@ -80,9 +80,9 @@ std::vector<io::Map> six_maps(const Names& titles, const io::Map::Axis& x, const
 void describe_film(const FilmReport& report, Job& job) {
   const auto rounded = [](double value) { return io::format_number(value, 3); };
   const double noticeable = 1e-3 * report.uncorrected_traction;
-  job.summary = "the image stress lowers the largest traction on the faces from " +
-                rounded(report.uncorrected_traction) + " to " + rounded(report.residual_traction) +
-                ", mean aside";
+  job.summary = "the largest traction on the faces, mean aside, is " +
+                rounded(report.residual_traction) + " with the image stress and " +
+                rounded(report.uncorrected_traction) + " without";
   if (report.grid_too_coarse) {
     job.warnings.push_back(job.where(static_cast<std::size_t>(report.nearest_segment)) +
                            ": this segment " +

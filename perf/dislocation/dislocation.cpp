@@ -70,7 +70,7 @@ void tractions(benchmark::State& state, const Table& network, const DislocationO
   const auto bare = [&] { segment_stress(Device{}, points, segments, copper, stress, options); };
   const double seconds = hold_contest(
       state, [&] { film_tractions(Device{}, film, segments, {}, copper, top, bottom, options); },
-      {{"stress", [&] { return best_seconds(bare); }},
+      {{"stress", [&] { return once_seconds(bare); }},
        {"openmp", plain(Loop::openmp)},
        {"fast_math", plain(Loop::fast_math)}});
   state.counters["pairs_per_s"] = 2.0 * nodes * network.rows / seconds;
@@ -114,7 +114,7 @@ void image_solve(benchmark::State& state, const Table& network, const Dislocatio
     image = std::min(image, image_timer().seconds());
   };
   const auto only_tractions = [&] {
-    return bare = std::min(bare, best_seconds([&] {
+    return bare = std::min(bare, once_seconds([&] {
                              film_tractions(Device{}, film, segments, {}, copper, face, other,
                                             options);
                            }));

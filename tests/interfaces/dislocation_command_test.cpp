@@ -157,7 +157,7 @@ TEST_F(DislocationCommand, AGridIsItsPointsWithXFastest) {
 TEST_F(DislocationCommand, AFilmsFacesAreFreeUnlessAskedOtherwise) {
   const std::string stress = "stress" + screw_in_film + "--grid 64,33 --z -1:1:2 ";
   const Outcome outcome = run(stress + "-o total.csv");
-  EXPECT_THAT(outcome.messages, testing::StartsWith("pairfold: the image stress lowers"));
+  EXPECT_THAT(outcome.messages, testing::StartsWith("pairfold: the largest traction on the faces"));
   EXPECT_THAT(outcome.messages, testing::Not(testing::HasSubstr("warning")));
   const io::Table total = io::read_table(path("total.csv"));
   const io::Table image = result_despite_warnings(stress + "--image-only");
