@@ -19,7 +19,7 @@ enum class Form { iq, rf_to_real, rf_to_complex };
 /// A table's values in its own order, on the device.
 template <class T>
 Kokkos::View<T*> flat_copy(const Records& table) {
-  const Kokkos::View<T*> view("values", table.values.size());
+  Kokkos::View<T*> view("values", table.values.size());
   const auto host = Kokkos::create_mirror_view(view);
   for (std::size_t i = 0; i < table.values.size(); ++i) {
     host(i) = static_cast<T>(table.values[i].real());

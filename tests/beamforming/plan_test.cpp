@@ -223,6 +223,28 @@ TEST(BeamformingPlan, TakesIntegersAndLeavesOutAxes) {
   EXPECT_EQ(error_over_peak(download(compound), scan.image(rf, Form::rf_to_real)), 0);
 }
 
+TEST(BeamformingPlan, LongRecordsGoInPassesOfBoundedMemory) {
+  constexpr int frames = 13;
+  Scan scan = small_scan(4, 9);
+  scan.acquisition.samples = 200'000;
+  const auto values = Records::from(200'000 + frames, 1, [](int n, int) { return n * 131 % 401; });
+  const auto shifted = flat_copy<std::int16_t>(values);
+  // Every channel has the same record, which each frame starts one sample later.
+  const Span<std::int16_t, 3> rf(shifted.data(), {200'000, 4, frames}, {1, 0, 1},
+                                 Span(shifted).reach());
+  const Kokkos::View<double**> image("image", 9, frames);
+  Workspace workspace;
+  SolverOptions options;
+  options.workspace = &workspace;
+  BeamformingPlan(Device{}, scan.acquisition, span_of(scan.pixels), scan.settings)
+      .beamform(rf, image, options);
+  EXPECT_LE(workspace.bytes(), 65 << 20);
+  const auto last = Records::from(200, 4, [&](int n, int) { return values(n + frames - 1); });
+  EXPECT_LE(error_over_peak(download(image).column_range(frames - 1, 1),
+                            scan.plain(last, steered(scan), false)),
+            1e-12);
+}
+
 TEST(BeamformingPlan, AnElementOutsideTheApertureIsNeverRead) {
   Scan scan = small_scan();
   scan.pixels = pixel_grid({-3e-3, 3e-3, 9}, {5e-3, 6e-3, 3});
