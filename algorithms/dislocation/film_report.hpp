@@ -5,8 +5,9 @@
 // roughest: beside a line near the face, or at the seam that too few periodic images leave.
 #pragma once
 
+#include <algorithm>
+
 #include "image_field.hpp"
-#include "image_loads.hpp"
 
 namespace pairfold::dislocation {
 
@@ -137,24 +138,6 @@ void measure_tractions(const ExecutionSpace& space, const FilmFft<ExecutionSpace
     report.residual_traction =
         std::max(report.residual_traction, largest_component(space, probes.extent(1), residual));
   }
-}
-
-template <class ExecutionSpace>
-void measure_clearance(const detail::Call& call, const ExecutionSpace& space,
-                       detail::Scratch<ExecutionSpace>& scratch, Lines lines, const FaceGrid& grid,
-                       double core, FilmReport& report) {
-  const double h = grid.film.half_thickness;
-  const auto clearance = KOKKOS_LAMBDA(Index j) {
-    return lines(j).length() > 0 ? clearance_of(lines(j), h) : backends::infinity<double>;
-  };
-  const auto least = scratch.template take<Indexed<double>>(1);
-  detail::fold_within(call, space, computed(lines.size(), clearance), least, ArgMin{},
-                      scratch.silent_stage());
-  const Indexed<double> nearest = scratch.fetch(least);
-  report.nearest_segment = nearest.index;
-  report.clearance = nearest.value;
-  report.grid_too_coarse =
-      std::hypot(nearest.value, core) < 2 * std::max(grid.step_x(), grid.step_y());
 }
 
 }  // namespace pairfold::dislocation

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "film_solver.hpp"
+#include "image_loads.hpp"
 #include "point_stress.hpp"
 
 namespace pairfold::dislocation {

@@ -3,6 +3,7 @@
 
 #include "checks.hpp"
 #include "film_report.hpp"
+#include "resolution.hpp"
 
 namespace pairfold::dislocation {
 
@@ -65,13 +66,17 @@ struct FilmSolver {
   }
 };
 
-/// The network's tractions as top + i bottom, at the nodes or else at the probes.
-template <class ExecutionSpace, class Real>
-void paired_tractions(const detail::Call& call, const ExecutionSpace& space,
-                      const Network<Real>& network, const FaceGrid& grid,
+/// The tractions as top + i bottom: at the nodes, for the modes, or else exactly at the probes.
+template <class Real, class ExecutionSpace>
+void paired_tractions(const detail::Call& call, const FilmSolver<ExecutionSpace>& solver,
                       Span<const Index, 2> probes, const PairedFields& paired,
                       const DislocationOptions& options) {
+  const ExecutionSpace& space = solver.space;
+  const FaceGrid& grid = solver.image.grid;
   detail::Scratch<ExecutionSpace> scratch(space, options);
+  const auto network =
+      prepare_network<Real>(call, space, scratch, solver.lines, solver.lattice, solver.medium);
+  if (probes.size() == 0) widen_unresolved_cores(space, network, solver.lines, grid);
   const std::int64_t count = paired.values.extent(1);
   const Tractions<Real> tractions{scratch.template take<Real>(count, 1, 3),
                                   scratch.template take<Real>(count, 1, 3)};
@@ -99,13 +104,10 @@ FilmReport solve_film(FilmSolver<ExecutionSpace>& solver, Span<const Real, 2> se
   solver.keep_lines(segments, virtual_segments);
 
   detail::Scratch<ExecutionSpace> scratch(space, options);
-  const auto network =
-      prepare_network<Real>(call, space, scratch, solver.lines, solver.lattice, solver.medium);
   const auto nodes = static_cast<double>(grid.nodes());
   const double share = nodes / (nodes + static_cast<double>(ProbeBlocks::on(grid).count()));
   const PairedFields tractions = take_fields(scratch, grid);
-  paired_tractions(call, space, network, grid, {}, tractions,
-                   in_stage(options, scratch.stage(0, share)));
+  paired_tractions<Real>(call, solver, {}, tractions, in_stage(options, scratch.stage(0, share)));
 
   // A region of its own, so that a profile shows what the film adds to the tractions.
   const detail::Call rest("pairfold::FreeFilm::image");
@@ -118,10 +120,9 @@ FilmReport solve_film(FilmSolver<ExecutionSpace>& solver, Span<const Real, 2> se
   FilmReport report;
   const Span<const Index, 2> probes = choose_probes(space, scratch, grid, tractions);
   const PairedFields probed{scratch.template take<Complex<double>>(3, probes.extent(1))};
-  paired_tractions(call, space, network, grid, probes, probed,
-                   in_stage(options, scratch.stage(share, 1)));
+  paired_tractions<Real>(call, solver, probes, probed, in_stage(options, scratch.stage(share, 1)));
   measure_tractions(space, solver.fft, image, tractions, spectra, probes, probed, report, options);
-  measure_clearance(call, space, scratch, solver.lines, grid, solver.medium.core, report);
+  find_least_resolved(call, space, scratch, solver.lines, grid, solver.medium.core, report);
   solver.solved = true;
   return report;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <utility>
 
 #include <pairfold/detail/constants.hpp>
 #include <pairfold/vec.hpp>

@@ -3,16 +3,9 @@
 
 #include "forces.hpp"
 #include "image_field.hpp"
+#include "resolution.hpp"
 
 namespace pairfold::dislocation {
-
-/// The least distance from a line to either face.
-KOKKOS_INLINE_FUNCTION double clearance_of(const Line& line, double h) {
-  const double low = detail::smaller(line.start[2], line.end[2]);
-  const double high = detail::larger(line.start[2], line.end[2]);
-  return detail::larger(
-      detail::smaller(detail::larger(low - h, h - high), detail::larger(low + h, -h - high)), 0.0);
-}
 
 /// The image stress varies over no less than the depth, or than a step of the grid.
 struct PanelCount {

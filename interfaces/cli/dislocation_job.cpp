@@ -81,6 +81,25 @@ void check_placement(const std::optional<io::Box>& box, Job& job) {
   }
 }
 
+/// The images' weights assume that the outer rings are far away, compared with a segment's length.
+void check_lengths(const Arguments& arguments, Job& job) {
+  if (job.film.images == 0) return;
+  const double limit =
+      std::max(job.film.size_x, job.film.size_y) * std::max(1.5, job.film.images / 4.0);
+  const std::string fault = " is too long for the periodic images to converge; ";
+  if (arguments.extension > limit) {
+    job.warnings.push_back("--extend" + fault + "the cell's size is enough");
+  }
+  const std::size_t real = job.segments.count();
+  for (std::size_t j = arguments.extension > 0 ? real : 0; j < real + job.virtual_segments.count();
+       ++j) {
+    if (length_of(j < real ? job.segments.row(j) : job.virtual_segments.row(j - real)) <= limit)
+      continue;
+    job.warnings.push_back(job.where(j) + ": this segment" + fault + "give one period of a line");
+    return;
+  }
+}
+
 }  // namespace
 
 std::string Job::where(std::size_t segment) const {
@@ -121,6 +140,7 @@ Job prepare_job(const Arguments& arguments, int default_images) {
     add_reentering_parts(job.segments, box->low[2], box->high[2]);
   }
   check_placement(box, job);
+  check_lengths(arguments, job);
   return job;
 }
 

@@ -49,6 +49,10 @@ Job prepare_job(const Arguments& arguments, int default_images);
 
 inline constexpr int images_for_a_free_film = 4;
 
+inline double length_of(const double* segment) {
+  return std::hypot(segment[3] - segment[0], segment[4] - segment[1], segment[5] - segment[2]);
+}
+
 inline bool is_in_film(double z, const Film& film) {
   return std::abs(z) <= film.half_thickness * (1 + film_face_margin);
 }

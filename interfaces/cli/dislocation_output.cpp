@@ -71,7 +71,11 @@ std::vector<io::Map> six_maps(const Names& titles, const io::Map::Axis& x, const
   for (std::size_t c = 0; c < 6; ++c) {
     std::vector<double> column = columns_of(values, c, 1);
     const double limit = std::max(colour_limit(column), faintest);
-    maps.push_back({titles[c], x, y, std::move(column), "in the unit of mu", -limit, limit,
+    // Short numbers fit beside the colour bar.
+    const double unit = std::pow(1000, std::floor(std::log10(limit) / 3));
+    for (double& value : column) value /= unit;
+    maps.push_back({titles[c] + (unit == 1 ? "" : ", in units of " + io::format_number(unit, 1)), x,
+                    y, std::move(column), "", -limit / unit, limit / unit,
                     io::Map::Colours::diverging});
   }
   return maps;
@@ -84,13 +88,10 @@ void describe_film(const FilmReport& report, Job& job) {
                 rounded(report.residual_traction) + " with the image stress and " +
                 rounded(report.uncorrected_traction) + " without";
   if (report.grid_too_coarse) {
-    job.warnings.push_back(job.where(static_cast<std::size_t>(report.nearest_segment)) +
-                           ": this segment " +
-                           (report.clearance > film_face_margin * job.film.half_thickness
-                                ? "comes within " + rounded(report.clearance) + " of"
-                                : "reaches") +
-                           " a face, and the grid is too coarse for it; results within a few steps "
-                           "of there are rough");
+    job.warnings.push_back(
+        job.where(static_cast<std::size_t>(report.least_resolved)) +
+        ": the grid is too coarse for this segment, which is " + rounded(report.steps_to_face) +
+        " steps from a face and should be 2; check the result with a finer --grid");
   } else if (report.residual_traction > noticeable) {
     job.warnings.emplace_back("the faces are far from free; raise --images or --grid");
   }

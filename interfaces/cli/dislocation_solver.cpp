@@ -23,9 +23,17 @@ void cut_and_extend(Job& job, double length) {
   if (job.segments.count() == 0) {
     throw Error(job.files[0].file().string() + ": no segment lies in the film");
   }
-  // A continuation is never nearer a face than its own segment, so no message names it.
+  // Continuations come in the order of their segments.
   const std::vector<double> continuations = outside.to_host();
-  for (std::int64_t j = 0; j < made; ++j) job.virtual_segments.add(&continuations[9 * j], {});
+  std::size_t owner = 0;
+  for (std::int64_t j = 0; j < made; ++j) {
+    const double* next = &continuations[9 * j];
+    const auto joins = [&](const double* segment) {
+      return std::equal(next, next + 3, segment + 3) || std::equal(segment, segment + 3, next + 3);
+    };
+    while (owner + 1 < job.segments.count() && !joins(job.segments.row(owner))) ++owner;
+    job.virtual_segments.add(next, job.segments.origins[owner]);
+  }
 }
 
 /// A running Kokkos, with a job's segments on the device and its virtual ones after them.

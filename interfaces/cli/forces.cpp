@@ -28,8 +28,7 @@ std::vector<io::Panel> force_panels(const Segments& segments, const std::vector<
   double lengths = 0;
   double sizes = 0;
   for (std::size_t j = 0; j < segments.count(); ++j) {
-    const double* x = segments.row(j);
-    lengths += std::hypot(x[3] - x[0], x[4] - x[1], x[5] - x[2]);
+    lengths += length_of(segments.row(j));
     sizes += std::hypot(total(j, 0), total(j, 1), total(j, 2));
   }
   const double scale = sizes > 0 ? lengths / sizes : 0;

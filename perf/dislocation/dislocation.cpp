@@ -108,9 +108,8 @@ void image_solve(benchmark::State& state, const Table& network, const Dislocatio
   });
   double image = std::numeric_limits<double>::infinity();
   double bare = image;
-  FilmReport report;
   const auto solve = [&] {
-    report = free_film.solve(segments, {}, options);
+    free_film.solve(segments, {}, options);
     image = std::min(image, image_timer().seconds());
   };
   const auto only_tractions = [&] {
@@ -124,7 +123,12 @@ void image_solve(benchmark::State& state, const Table& network, const Dislocatio
   state.counters["image_percent"] = 100 * image / bare;
   state.counters["peak_MB"] = peak_megabytes();
 
-  // At the nodes only Nyquist's modes are left, so a smoothed traction must vanish.
+  // Lines that keep clear of the faces leave only Nyquist's modes at the nodes, so a smoothed
+  // traction must vanish.
+  const auto inner = on_device<Real>(Table::from(
+      200, 9, [&](int j, int c) { return network(j, c) * (c == 2 || c == 5 ? 0.7 : 1); }));
+  free_film.solve(inner, {}, options);
+  film_tractions(Device{}, film, inner, {}, copper, face, other, options);
   const Kokkos::View<Real***> plane("plane", side, side, 6);
   free_film.stress_on_plane(FilmStress::image, box / 2, plane, options);
   const Table cancelling(download(plane));

@@ -88,6 +88,7 @@ TYPED_TEST(FreeFilms, AScrewLineFeelsTheForceOfItsImageSeries) {
       const double half = period * series / (4 * pi);
       expect_within("period_" + testing::PrintToString(period) + "_z_" + testing::PrintToString(z),
                     error_over_peak(solved.forces(), row_of({0, 0, half, 0, 0, half})), 1e-4);
+      EXPECT_FALSE(solved.report.grid_too_coarse) << "steps along a line do not count";
     }
   }
 }
@@ -228,15 +229,42 @@ TEST(FreeFilms, HowLinesContinueOutsideDoesNotMatter) {
   expect_within("arch", error_over_peak(stress({2, 2, 1.5}), stress({2.5, 3, 2.5})), 1e-4);
 }
 
+TEST(FreeFilms, ANodeBesideAPiercingLineDoesNotSpoilTheInterior) {
+  // Two opposite screw lines through the film. One passes 0.002 from a node of every grid here.
+  const Table pair =
+      rows_of(9, {1.002, 2, -1, 1.002, 2, 1, 0, 0, 1, 2.6, 2.1, 1, 2.6, 2.1, -1, 0, 0, 1});
+  const Table outside = stacked(shifted(pair, {0, 0, 2}), shifted(pair, {0, 0, -2}));
+  const Table points = rows_of(3, {2, 2.5, 0.5, 1, 1, -0.5, 3, 2, 0.25});
+  const auto image = [&](double core, int side) {
+    return SolvedFilm({4, 4, 1, 2}, {1, 0.3, core}, {side, side}, pair, outside)
+        .at(points, FilmStress::image);
+  };
+  const Table resolved = image(0.03, 128);
+  expect_within("coarse", error_over_peak(image(1e-4, 16), resolved), 0.2);
+  expect_within("fine", error_over_peak(image(1e-4, 64), resolved), 0.02);
+}
+
+TEST(FreeFilms, TheResidualFallsWithEachStepFromAFace) {
+  for (const int steps : {2, 3, 4}) {
+    const Table loop =
+        loop_through(rows_of(3, {1.5, 1.5, 0, 2.5, 1.6, 0, 2, 2.5, 0}), {0.5, -0.25, 0.75});
+    const FilmReport report =
+        SolvedFilm({4, 4, 0.5, 6}, fine_core, {32, 32}, shifted(loop, {0, 0, 0.5 - steps / 8.0}))
+            .report;
+    expect_within("steps_" + std::to_string(steps),
+                  report.residual_traction / report.uncorrected_traction, 2 * std::pow(0.1, steps));
+  }
+}
+
 TEST(FreeFilms, TheReportFindsALineThatTheGridMisses) {
   const Table deep = tilted_loop(4, {2, 2, 0}, 0.5);
-  const Table shallow = tilted_loop(4, {4.1, 1.3, -0.9}, 0.1);
+  const Table shallow = tilted_loop(4, {4.1, 1.3, -0.85}, 0.1);
   const Film slab{6, 6, 1, 2};
   SolvedFilm solved(slab, fine_core, {48, 48}, deep, shallow);
   const FilmReport& report = solved.report;
   EXPECT_TRUE(report.grid_too_coarse);
-  EXPECT_GE(report.nearest_segment, deep.rows);
-  EXPECT_NEAR(report.clearance, 1 - peak_of(shallow.column_range(2, 1)), 1e-15);
+  EXPECT_GE(report.least_resolved, deep.rows);
+  EXPECT_NEAR(report.steps_to_face, 8 * (1 - peak_of(shallow.column_range(2, 1))), 0.35);
 
   const Table centres = Table::from(48 * 48, 3, [](int node, int axis) {
     const int j = node / 48;
@@ -263,7 +291,7 @@ TEST(FreeFilms, ALooseEndLeavesAMeanTraction) {
 TEST(FreeFilms, NoSegmentsGiveNoStressAndAPlanServesAgain) {
   const Table loop = tilted_loop(4, {2, 1, 0}, 0.5);
   SolvedFilm solved({4, 3, 1, 1}, fine_core, {5, 4}, Table(0, 9));
-  EXPECT_EQ(solved.report.nearest_segment, -1);
+  EXPECT_EQ(solved.report.least_resolved, -1);
   EXPECT_FALSE(solved.report.grid_too_coarse);
   EXPECT_THAT(solved.at(solved.scattered_points(5)).values, testing::Each(0));
   EXPECT_EQ(solved.forces().rows, 0);

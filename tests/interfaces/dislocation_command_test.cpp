@@ -155,16 +155,16 @@ TEST_F(DislocationCommand, AGridIsItsPointsWithXFastest) {
 }
 
 TEST_F(DislocationCommand, AFilmsFacesAreFreeUnlessAskedOtherwise) {
-  const std::string stress = "stress" + screw_in_film + "--grid 64,33 --z -1:1:2 ";
+  const std::string stress = "stress" + screw_in_film + "--grid 64,3 --z -1:1:2 ";
   const Outcome outcome = run(stress + "-o total.csv");
   EXPECT_THAT(outcome.messages, testing::StartsWith("pairfold: the largest traction on the faces"));
   EXPECT_THAT(outcome.messages, testing::Not(testing::HasSubstr("warning")));
   const io::Table total = io::read_table(path("total.csv"));
   const io::Table image = result_despite_warnings(stress + "--image-only");
   const io::Table bare = result(stress + "--no-image-stress");
-  ASSERT_EQ(total.rows(), 2U * 64 * 33);
+  ASSERT_EQ(total.rows(), 2U * 64 * 3);
   constexpr std::size_t syz = 7;
-  for (std::size_t row = 0; row < total.rows(); row += 7) {
+  for (std::size_t row = 0; row < total.rows(); ++row) {
     // A row of screw lines.
     const double across = pi * (total(row, 0) - 3) / 4;
     const double expected =
@@ -232,8 +232,13 @@ TEST_F(DislocationCommand, ABulkNetworkIsCutToAFilmAndContinued) {
               testing::HasSubstr("give --shift or --images"));
   EXPECT_THAT(run("forces threading.data --size 9,9" + unit_medium).messages,
               testing::HasSubstr("--size differs from the file's box, which is 8,8"));
-  EXPECT_THAT(run("forces threading.data --extend 8" + film).messages,
-              testing::HasSubstr("threading.data, line 8: this segment reaches a face"));
+  EXPECT_THAT(
+      run("forces threading.data --extend 8" + film).messages,
+      testing::HasSubstr("threading.data, line 8: the grid is too coarse for this segment"));
+  EXPECT_THAT(run("forces threading.data --extend 80" + film).messages,
+              testing::HasSubstr("--extend is too long"));
+  EXPECT_THAT(run("forces screw.csv --size 8,8" + unit_medium).messages,
+              testing::HasSubstr("screw.csv, line 1: this segment is too long"));
   EXPECT_EQ(result_despite_warnings("forces threading.data --extend 8" + film).rows(), 5U);
   expect_refused("forces threading.data" + film, "line 8: this segment leaves the film");
   expect_refused("forces period.csv --shift 0,0,9 --extend 8" + film,

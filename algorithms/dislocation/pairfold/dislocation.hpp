@@ -122,13 +122,11 @@ struct FilmReport {
   double residual_traction = 0;     ///< with the image stress, between the nodes, mean aside
   double mean_traction = 0;         ///< the mean, which stays; lines with loose ends cause it
 
-  /// The segment nearest to a face, with virtual ones counted after the others, or -1 if none has a
-  /// length; and its distance from the face.
-  std::int64_t nearest_segment = -1;
-  double clearance = 0;
-
-  /// Whether that distance, widened by the core radius, is under two steps of the grid.
-  bool grid_too_coarse = false;
+  /// The segment with the fewest steps of the grid between it and a face, its core included; or -1
+  /// if none has a length. Virtual segments are counted after the others.
+  std::int64_t least_resolved = -1;
+  double steps_to_face = 0;
+  bool grid_too_coarse = false;  ///< whether those are fewer than 2
 };
 
 enum class FilmStress { total, image };
