@@ -75,6 +75,8 @@ struct Receiver {
 template <class Real>
 struct NearLoad {
   using Rule = GaussRule<Real, 8>;
+  /// One vector of a CPU. More would not fit a GPU's registers.
+  static constexpr int lanes = 32 / sizeof(Real);
   /// A panel's length over the distance from its start to a singularity: for an error of 1e-10.
   static constexpr Real panel_share = static_cast<Real>(0.6);
   static constexpr Real shortest_panel = 8 * std::numeric_limits<Real>::epsilon();
@@ -99,20 +101,22 @@ struct NearLoad {
   /// The source is placed from the receiver's start.
   PAIRFOLD_FLATTEN KOKKOS_FUNCTION Vec<Real, 6> integrate(Vec<Real, 3> chord, Vec<Real, 3> burgers,
                                                           Segment<Real> source) const {
-    detail::Lanes<Vec<Real, 6>, Rule::points> sums{};
+    detail::Lanes<Vec<Real, 6>, lanes> sums{};
     for (Real from = 0; from < 1;) {
       const Real step = panel_share * clearance(from, chord, source);
       const Real to = detail::smaller(from + detail::larger(+shortest_panel, step), Real{1});
-      backends::for_each_lane<Rule::points>([&](int node) {
-        const Real u = from + (to - from) * rule.nodes[node];
-        const Real weight = (to - from) * rule.weights[node];
-        const Vec<Real, 3> pull = times_burgers(field(u * chord, source), burgers);
-        sums.store(node, detail::lane_of(sums, node) + shared_by_ends(u, weight * pull));
-      });
+      for (int first = 0; first < Rule::points; first += lanes) {
+        backends::for_each_lane<lanes>([&](int lane) {
+          const Real u = from + (to - from) * rule.nodes[first + lane];
+          const Real weight = (to - from) * rule.weights[first + lane];
+          const Vec<Real, 3> pull = times_burgers(field(u * chord, source), burgers);
+          sums.store(lane, detail::lane_of(sums, lane) + shared_by_ends(u, weight * pull));
+        });
+      }
       from = to;
     }
     Vec<Real, 6> load{};
-    detail::unroll<Rule::points>([&](int node) { load += detail::lane_of(sums, node); });
+    detail::unroll<lanes>([&](int lane) { load += detail::lane_of(sums, lane); });
     return load;
   }
 

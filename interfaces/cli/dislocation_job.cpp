@@ -100,6 +100,19 @@ void check_lengths(const Arguments& arguments, Job& job) {
   }
 }
 
+void check_continuations(const Arguments& arguments, Job& job) {
+  if (arguments.extension > 0 || job.virtual_segments.count() > 0) return;
+  for (std::size_t j = 0; j < job.segments.count(); ++j) {
+    const double* x = job.segments.row(j);
+    const double height = std::max(std::abs(x[2]), std::abs(x[5]));
+    if (height < job.film.half_thickness * (1 - film_face_margin)) continue;
+    job.warnings.push_back(job.where(j) +
+                           ": this segment reaches a face; unless the file continues its line far "
+                           "outside, give --extend");
+    return;
+  }
+}
+
 }  // namespace
 
 std::string Job::where(std::size_t segment) const {
@@ -109,7 +122,7 @@ std::string Job::where(std::size_t segment) const {
   return files[origin.in_virtual_file ? 1 : 0].where(origin.row);
 }
 
-Job prepare_job(const Arguments& arguments, int default_images) {
+Job prepare_job(const Arguments& arguments, FilmUse use) {
   io::check_table_or_vtk_path(arguments.output);
   if (!arguments.plot.empty()) io::check_plot_path(arguments.plot);
   const Precision precision = arguments.precision;
@@ -118,9 +131,10 @@ Job prepare_job(const Arguments& arguments, int default_images) {
   require_in_range(precision, "--extend", arguments.extension);
   for (const double shift : arguments.shift) require_in_range(precision, "--shift", shift);
 
+  const bool frees_faces = use == FilmUse::image_stress;
   Job job;
   job.film = {arguments.size[0], arguments.size[1], arguments.half_thickness,
-              arguments.size[0] > 0 ? arguments.images.value_or(default_images) : 0};
+              arguments.size[0] > 0 ? arguments.images.value_or(frees_faces ? 4 : 0) : 0};
   const io::ParadisControl control = arguments.control.empty()
                                          ? io::ParadisControl{}
                                          : io::read_paradis_control(arguments.control);
@@ -141,6 +155,7 @@ Job prepare_job(const Arguments& arguments, int default_images) {
   }
   check_placement(box, job);
   check_lengths(arguments, job);
+  if (frees_faces && arguments.has_image_stress()) check_continuations(arguments, job);
   return job;
 }
 

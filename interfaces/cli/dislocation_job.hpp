@@ -45,9 +45,7 @@ struct Job {
 };
 
 /// Checks the output paths first.
-Job prepare_job(const Arguments& arguments, int default_images);
-
-inline constexpr int images_for_a_free_film = 4;
+Job prepare_job(const Arguments& arguments, FilmUse use);
 
 inline double length_of(const double* segment) {
   return std::hypot(segment[3] - segment[0], segment[4] - segment[1], segment[5] - segment[2]);

@@ -76,7 +76,7 @@ void write_forces(const Arguments& arguments, const Segments& segments,
 }
 
 void run_forces(const ForceArguments& arguments) {
-  Job job = prepare_job(arguments, images_for_a_free_film);
+  Job job = prepare_job(arguments, FilmUse::image_stress);
   if (job.medium.core == 0) throw Error("--core must be above 0, or the self force is infinite");
   job.applied = arguments.applied.value_or(job.applied);
   const bool must_fit = arguments.has_image_stress() && arguments.extension == 0;

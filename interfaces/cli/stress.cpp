@@ -111,7 +111,7 @@ void run_stress(const StressArguments& arguments) {
     throw Error(
         "--plot needs a plane: ranges for two of --x, --y and --z, and a value for the third");
   }
-  Job job = prepare_job(arguments, images_for_a_free_film);
+  Job job = prepare_job(arguments, FilmUse::image_stress);
 
   std::optional<io::Table> table;
   if (!axes)

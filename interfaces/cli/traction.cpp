@@ -35,7 +35,7 @@ void run_traction(const Arguments& arguments) {
   if (!arguments.plot.empty() && std::min(arguments.grid[0], arguments.grid[1]) < 2) {
     throw Error("--plot needs a --grid of at least 2,2");
   }
-  Job job = prepare_job(arguments, 0);
+  Job job = prepare_job(arguments, FilmUse::tractions);
   const std::vector<double> tractions = solve_traction(job, arguments);
   require_finite(tractions, job, arguments.precision,
                  [&](std::size_t) { return arguments.segments.string() + ": the traction"; });

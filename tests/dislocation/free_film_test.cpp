@@ -240,8 +240,8 @@ TEST(FreeFilms, ANodeBesideAPiercingLineDoesNotSpoilTheInterior) {
         .at(points, FilmStress::image);
   };
   const Table resolved = image(0.03, 128);
-  expect_within("coarse", error_over_peak(image(1e-4, 16), resolved), 0.2);
-  expect_within("fine", error_over_peak(image(1e-4, 64), resolved), 0.02);
+  expect_within("coarse", error_over_peak(image(1e-4, 16), resolved), 0.05);
+  expect_within("fine", error_over_peak(image(1e-4, 64), resolved), 0.004);
 }
 
 TEST(FreeFilms, TheResidualFallsWithEachStepFromAFace) {

@@ -235,6 +235,8 @@ TEST_F(DislocationCommand, ABulkNetworkIsCutToAFilmAndContinued) {
   EXPECT_THAT(
       run("forces threading.data --extend 8" + film).messages,
       testing::HasSubstr("threading.data, line 8: the grid is too coarse for this segment"));
+  EXPECT_THAT(run("stress threading.data --z 0" + film).messages,
+              testing::HasSubstr("give --extend"));
   EXPECT_THAT(run("forces threading.data --extend 80" + film).messages,
               testing::HasSubstr("--extend is too long"));
   EXPECT_THAT(run("forces screw.csv --size 8,8" + unit_medium).messages,
