@@ -81,6 +81,38 @@ void check_placement(const std::optional<io::Box>& box, Job& job) {
   }
 }
 
+/// The images' weights assume that the outer rings are far away, compared with a segment's length.
+void check_lengths(const Arguments& arguments, Job& job) {
+  if (job.film.images == 0) return;
+  const double limit =
+      std::max(job.film.size_x, job.film.size_y) * std::max(1.5, job.film.images / 4.0);
+  const std::string fault = " is too long for the periodic images to converge; ";
+  if (arguments.extension > limit) {
+    job.warnings.push_back("--extend" + fault + "the cell's size is enough");
+  }
+  const std::size_t real = job.segments.count();
+  for (std::size_t j = arguments.extension > 0 ? real : 0; j < real + job.virtual_segments.count();
+       ++j) {
+    if (length_of(j < real ? job.segments.row(j) : job.virtual_segments.row(j - real)) <= limit)
+      continue;
+    job.warnings.push_back(job.where(j) + ": this segment" + fault + "give one period of a line");
+    return;
+  }
+}
+
+void check_continuations(const Arguments& arguments, Job& job) {
+  if (arguments.extension > 0 || job.virtual_segments.count() > 0) return;
+  for (std::size_t j = 0; j < job.segments.count(); ++j) {
+    const double* x = job.segments.row(j);
+    const double height = std::max(std::abs(x[2]), std::abs(x[5]));
+    if (height < job.film.half_thickness * (1 - film_face_margin)) continue;
+    job.warnings.push_back(job.where(j) +
+                           ": this segment reaches a face; unless the file continues its line far "
+                           "outside, give --extend");
+    return;
+  }
+}
+
 }  // namespace
 
 std::string Job::where(std::size_t segment) const {
@@ -90,7 +122,7 @@ std::string Job::where(std::size_t segment) const {
   return files[origin.in_virtual_file ? 1 : 0].where(origin.row);
 }
 
-Job prepare_job(const Arguments& arguments, int default_images) {
+Job prepare_job(const Arguments& arguments, FilmUse use) {
   io::check_table_or_vtk_path(arguments.output);
   if (!arguments.plot.empty()) io::check_plot_path(arguments.plot);
   const Precision precision = arguments.precision;
@@ -99,9 +131,10 @@ Job prepare_job(const Arguments& arguments, int default_images) {
   require_in_range(precision, "--extend", arguments.extension);
   for (const double shift : arguments.shift) require_in_range(precision, "--shift", shift);
 
+  const bool frees_faces = use == FilmUse::image_stress;
   Job job;
   job.film = {arguments.size[0], arguments.size[1], arguments.half_thickness,
-              arguments.size[0] > 0 ? arguments.images.value_or(default_images) : 0};
+              arguments.size[0] > 0 ? arguments.images.value_or(frees_faces ? 4 : 0) : 0};
   const io::ParadisControl control = arguments.control.empty()
                                          ? io::ParadisControl{}
                                          : io::read_paradis_control(arguments.control);
@@ -121,6 +154,8 @@ Job prepare_job(const Arguments& arguments, int default_images) {
     add_reentering_parts(job.segments, box->low[2], box->high[2]);
   }
   check_placement(box, job);
+  check_lengths(arguments, job);
+  if (frees_faces && arguments.has_image_stress()) check_continuations(arguments, job);
   return job;
 }
 
