@@ -3,6 +3,8 @@ project(pairfold VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Fused reductions over all pairs of targets and sources, on Kokkos")
 
 option(PAIRFOLD_GPU_SHAPE "Use the GPU's launch shape on OpenMP, to test it without a GPU" OFF)
+option(PAIRFOLD_BUILD_PYTHON "Build the Python module; pip turns this on" OFF)
+set(PAIRFOLD_MEX OFF CACHE STRING "Build the +pairfold package for: OFF, octave or matlab")
 
 include(GNUInstallDirs)
 include(cmake/build_defaults.cmake)
@@ -30,7 +32,7 @@ add_subdirectory(algorithms)
 if(PAIRFOLD_BUILD_CLI OR PAIRFOLD_BUILD_TESTS OR PAIRFOLD_BUILD_PERF)
   add_subdirectory(reference)
 endif()
-if(PAIRFOLD_BUILD_CLI OR PAIRFOLD_BUILD_TESTS)
+if(PAIRFOLD_BUILD_CLI OR PAIRFOLD_BUILD_TESTS OR PAIRFOLD_BUILD_PYTHON OR PAIRFOLD_MEX)
   add_subdirectory(interfaces)
 endif()
 if(PAIRFOLD_BUILD_TESTS)

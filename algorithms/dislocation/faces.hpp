@@ -41,27 +41,33 @@ struct Tractions {
   }
 };
 
-/// At the grid's nodes; or, given 2 x P `probes`, in the middle of the cells that follow those.
+/// At the grid's nodes; or, given 2 x P `probes`, exactly in the middle of the cells that follow
+/// those. Each face is a sum of its own, since each has its own mean.
 template <class ExecutionSpace, class Real>
-void sum_tractions(const detail::Call& call, const ExecutionSpace& space,
-                   const Network<Real>& network, const FaceGrid& grid, Span<const Index, 2> probes,
-                   const Tractions<Real>& tractions, const DislocationOptions& options) {
+Approximation sum_tractions(const detail::Call& call, const ExecutionSpace& space,
+                            const Network<Real>& network, const FaceGrid& grid,
+                            Span<const Index, 2> probes, const Tractions<Real>& tractions,
+                            const DislocationOptions& options) {
+  detail::Scratch<ExecutionSpace> scratch(space, options);
   const std::int64_t count = tractions.points();
-  const auto point = KOKKOS_LAMBDA(Index at) {
-    const double z = outward(at / count) * grid.film.half_thickness;
-    return network.target(probes.size() == 0
-                              ? grid.position(at % count, 0, z)
-                              : grid.position(probes(at / count, at % count), 0.5, z));
-  };
-  const Real stress_unit = network.stress_unit;
-  const auto finish = KOKKOS_LAMBDA(Index at, const Vec<Real, 3>& field) {
-    const Real unit = outward(at / count) * stress_unit;
-    for (int c = 0; c < 3; ++c) {
-      tractions(at / count, at % count, c) = (c == 2 ? 2 : 1) * unit * field[c];
-    }
-  };
-  sum_stress(call, space, FieldOnFace<Real>{network.field}, computed(2 * count, point),
-             network.segments, computed(2 * count, finish), options);
+  Approximation report = detail::far_field::no_parts;
+  for (int face = 0; face < 2; ++face) {
+    const double z = outward(face) * grid.film.half_thickness;
+    const auto point = KOKKOS_LAMBDA(Index at) {
+      return network.target(probes.size() == 0 ? grid.position(at, 0, z)
+                                               : grid.position(probes(face, at), 0.5, z));
+    };
+    const Real unit = outward(face) * network.stress_unit;
+    const auto finish = KOKKOS_LAMBDA(Index at, const Vec<Real, 3>& field) {
+      for (int c = 0; c < 3; ++c) tractions(face, at, c) = (c == 2 ? 2 : 1) * unit * field[c];
+    };
+    const Approximation part = sum_stress(
+        call, space, FieldOnFace<Real>{network.field}, computed(count, point), network.segments,
+        computed(count, finish), probes.size() == 0 ? options.tolerance : 0, Mean::removed,
+        scratch.part(face, 2));
+    detail::far_field::add_part(report, part, 2);
+  }
+  return report;
 }
 
 }  // namespace pairfold::dislocation

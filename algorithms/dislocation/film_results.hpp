@@ -15,25 +15,26 @@ DislocationOptions checked_after_solve(const detail::Call& call, FilmSolver<Exec
 }
 
 template <class ExecutionSpace, class Real>
-void unbounded_stress(const detail::Call& call, const FilmSolver<ExecutionSpace>& solver,
-                      Span<const Real, 2> points, Span<Real, 2> stress,
-                      const DislocationOptions& options) {
+Approximation unbounded_stress(const detail::Call& call, const FilmSolver<ExecutionSpace>& solver,
+                               Span<const Real, 2> points, Span<Real, 2> stress,
+                               const DislocationOptions& options) {
   detail::Scratch<ExecutionSpace> scratch(solver.space, options);
   const auto network = prepare_network<Real>(call, solver.space, scratch, solver.lines,
                                              solver.lattice, solver.medium);
-  stress_at_points(call, solver.space, network, points, stress, options);
+  return stress_at_points(call, solver.space, network, points, stress, options);
 }
 
 template <class ExecutionSpace, class Real>
-void film_stress(FilmSolver<ExecutionSpace>& solver, FilmStress part, Span<const Real, 2> points,
-                 Span<Real, 2> stress, const DislocationOptions& given) {
+Approximation film_stress(FilmSolver<ExecutionSpace>& solver, FilmStress part,
+                          Span<const Real, 2> points, Span<Real, 2> stress,
+                          const DislocationOptions& given) {
   const detail::Call call("pairfold::FreeFilm::stress");
   const DislocationOptions options = checked_after_solve(call, solver, given);
   const ExecutionSpace& space = solver.space;
   const std::int64_t count = points.extent(0);
   detail::require_input(call, space, "points", points, {any, 3}, options);
   call.require_array(space, "stress", stress, {count, 6});
-  if (count == 0) return;
+  if (count == 0) return {};
   const Span<const Real, 1> heights(points.data() + 2 * points.stride(1), {count},
                                     {points.stride(0)}, points.reach());
   detail::require_each(call, space, "points", heights,
@@ -47,8 +48,10 @@ void film_stress(FilmSolver<ExecutionSpace>& solver, FilmStress part, Span<const
       "pairfold::FreeFilm::points", space, count,
       KOKKOS_LAMBDA(std::int64_t i) { places(i) = vector_at(points, i); });
   image_at_points(call, space, solver.image, places, image, scratch.stage(0, total ? 0.2 : 1));
+  Approximation report;
   if (total) {
-    unbounded_stress(call, solver, points, stress, in_stage(options, scratch.stage(0.2, 1)));
+    report =
+        unbounded_stress(call, solver, points, stress, in_stage(options, scratch.stage(0.2, 1)));
   }
   detail::for_each(
       "pairfold::FreeFilm::add", space, count, KOKKOS_LAMBDA(std::int64_t i) {
@@ -56,11 +59,12 @@ void film_stress(FilmSolver<ExecutionSpace>& solver, FilmStress part, Span<const
           stress(i, c) = static_cast<Real>(image(i)[c] + (total ? stress(i, c) : 0));
         }
       });
+  return report;
 }
 
 template <class ExecutionSpace, class Real>
-void film_plane(FilmSolver<ExecutionSpace>& solver, FilmStress part, double z, Span<Real, 3> stress,
-                const DislocationOptions& given) {
+Approximation film_plane(FilmSolver<ExecutionSpace>& solver, FilmStress part, double z,
+                         Span<Real, 3> stress, const DislocationOptions& given) {
   const detail::Call call("pairfold::FreeFilm::stress_on_plane");
   const DislocationOptions options = checked_after_solve(call, solver, given);
   const ExecutionSpace& space = solver.space;
@@ -79,7 +83,9 @@ void film_plane(FilmSolver<ExecutionSpace>& solver, FilmStress part, double z, S
         const Vector x = grid.position(node, 0, z);
         for (int d = 0; d < 3; ++d) points(node, d) = static_cast<Real>(x[d]);
       });
-  if (total) unbounded_stress<ExecutionSpace, Real>(call, solver, points, unbounded, options);
+  Approximation report;
+  if (total)
+    report = unbounded_stress<ExecutionSpace, Real>(call, solver, points, unbounded, options);
   detail::for_each(
       "pairfold::FreeFilm::add", space, grid.nodes(), KOKKOS_LAMBDA(std::int64_t node) {
         const Tensor s = image.tensor(node);
@@ -89,6 +95,7 @@ void film_plane(FilmSolver<ExecutionSpace>& solver, FilmStress part, double z, S
         }
       });
   if (!total && options.progress) call.report(options.progress, 1);
+  return report;
 }
 
 struct LineInFilm {

@@ -68,9 +68,9 @@ struct FilmSolver {
 
 /// The tractions as top + i bottom: at the nodes, for the modes, or else exactly at the probes.
 template <class Real, class ExecutionSpace>
-void paired_tractions(const detail::Call& call, const FilmSolver<ExecutionSpace>& solver,
-                      Span<const Index, 2> probes, const PairedFields& paired,
-                      const DislocationOptions& options) {
+Approximation paired_tractions(const detail::Call& call, const FilmSolver<ExecutionSpace>& solver,
+                               Span<const Index, 2> probes, const PairedFields& paired,
+                               const DislocationOptions& options) {
   const ExecutionSpace& space = solver.space;
   const FaceGrid& grid = solver.image.grid;
   detail::Scratch<ExecutionSpace> scratch(space, options);
@@ -80,13 +80,15 @@ void paired_tractions(const detail::Call& call, const FilmSolver<ExecutionSpace>
   const std::int64_t count = paired.values.extent(1);
   const Tractions<Real> tractions{scratch.template take<Real>(count, 1, 3),
                                   scratch.template take<Real>(count, 1, 3)};
-  sum_tractions(call, space, network, grid, probes, tractions, options);
+  const Approximation report =
+      sum_tractions(call, space, network, grid, probes, tractions, options);
   detail::for_each(
       "pairfold::FreeFilm::pair", space, count, KOKKOS_LAMBDA(std::int64_t i) {
         for (int c = 0; c < 3; ++c) {
           paired.set(c, i, {tractions.top(i, 0, c), tractions.bottom(i, 0, c)});
         }
       });
+  return report;
 }
 
 template <class ExecutionSpace, class Real>
@@ -107,7 +109,9 @@ FilmReport solve_film(FilmSolver<ExecutionSpace>& solver, Span<const Real, 2> se
   const auto nodes = static_cast<double>(grid.nodes());
   const double share = nodes / (nodes + static_cast<double>(ProbeBlocks::on(grid).count()));
   const PairedFields tractions = take_fields(scratch, grid);
-  paired_tractions<Real>(call, solver, {}, tractions, in_stage(options, scratch.stage(0, share)));
+  FilmReport report;
+  report.approximation = paired_tractions<Real>(call, solver, {}, tractions,
+                                                in_stage(options, scratch.stage(0, share)));
 
   // A region of its own, so that a profile shows what the film adds to the tractions.
   const detail::Call rest("pairfold::FreeFilm::image");
@@ -117,7 +121,6 @@ FilmReport solve_film(FilmSolver<ExecutionSpace>& solver, Span<const Real, 2> se
   image.plate = relieving_stress(call, space, scratch, solver.lines, grid.film, solver.medium,
                                  solver.may_twist);
 
-  FilmReport report;
   const Span<const Index, 2> probes = choose_probes(space, scratch, grid, tractions);
   const PairedFields probed{scratch.template take<Complex<double>>(3, probes.extent(1))};
   paired_tractions<Real>(call, solver, probes, probed, in_stage(options, scratch.stage(share, 1)));

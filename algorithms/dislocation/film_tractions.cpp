@@ -28,9 +28,10 @@ void remove_means(const detail::Call& call, const ExecutionSpace& space,
 }
 
 template <class ExecutionSpace, class Real>
-void run_tractions(const ExecutionSpace& space, const Film& film, Span<const Real, 2> segments,
-                   Span<const Real, 2> virtual_segments, const ElasticMedium& medium,
-                   const Tractions<Real>& tractions, const DislocationOptions& options) {
+Approximation run_tractions(const ExecutionSpace& space, const Film& film,
+                            Span<const Real, 2> segments, Span<const Real, 2> virtual_segments,
+                            const ElasticMedium& medium, const Tractions<Real>& tractions,
+                            const DislocationOptions& options) {
   const detail::Call call("pairfold::film_tractions");
   const FaceGrid grid{film, tractions.top.extent(0), tractions.top.extent(1)};
   require_film(call, film);
@@ -46,29 +47,32 @@ void run_tractions(const ExecutionSpace& space, const Film& film, Span<const Rea
   const auto network = prepare_network<Real>(call, space, scratch,
                                              take_lines(space, scratch, segments, virtual_segments),
                                              lattice, medium);
-  sum_tractions(call, space, network, grid, {}, tractions, in_stage(options, scratch.stage(0, 1)));
+  const Approximation report = sum_tractions(call, space, network, grid, {}, tractions,
+                                             in_stage(options, scratch.stage(0, 1)));
   remove_means(call, space, scratch, tractions);
+  return report;
 }
 
 }  // namespace
 }  // namespace dislocation
 
-void film_tractions(const Space& space, const Film& film, Span<const double, 2> segments,
-                    Span<const double, 2> virtual_segments, const ElasticMedium& medium,
-                    Span<double, 3> top, Span<double, 3> bottom,
-                    const DislocationOptions& options) {
-  space.visit([&](const auto& instance) {
-    dislocation::run_tractions(instance, film, segments, virtual_segments, medium, {top, bottom},
-                               options);
+Approximation film_tractions(const Space& space, const Film& film, Span<const double, 2> segments,
+                             Span<const double, 2> virtual_segments, const ElasticMedium& medium,
+                             Span<double, 3> top, Span<double, 3> bottom,
+                             const DislocationOptions& options) {
+  return space.visit([&](const auto& instance) {
+    return dislocation::run_tractions(instance, film, segments, virtual_segments, medium,
+                                      {top, bottom}, options);
   });
 }
 
-void film_tractions(const Space& space, const Film& film, Span<const float, 2> segments,
-                    Span<const float, 2> virtual_segments, const ElasticMedium& medium,
-                    Span<float, 3> top, Span<float, 3> bottom, const DislocationOptions& options) {
-  space.visit([&](const auto& instance) {
-    dislocation::run_tractions(instance, film, segments, virtual_segments, medium, {top, bottom},
-                               options);
+Approximation film_tractions(const Space& space, const Film& film, Span<const float, 2> segments,
+                             Span<const float, 2> virtual_segments, const ElasticMedium& medium,
+                             Span<float, 3> top, Span<float, 3> bottom,
+                             const DislocationOptions& options) {
+  return space.visit([&](const auto& instance) {
+    return dislocation::run_tractions(instance, film, segments, virtual_segments, medium,
+                                      {top, bottom}, options);
   });
 }
 

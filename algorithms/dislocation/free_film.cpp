@@ -64,26 +64,30 @@ FilmReport FreeFilm::solve(Span<const float, 2> segments, Span<const float, 2> v
   });
 }
 
-void FreeFilm::stress(FilmStress part, Span<const double, 2> points, Span<double, 2> stress,
-                      const DislocationOptions& options) {
-  state_->visit(
-      [&](auto& solver) { dislocation::film_stress(solver, part, points, stress, options); });
+Approximation FreeFilm::stress(FilmStress part, Span<const double, 2> points,
+                               Span<double, 2> stress, const DislocationOptions& options) {
+  return state_->visit([&](auto& solver) {
+    return dislocation::film_stress(solver, part, points, stress, options);
+  });
 }
 
-void FreeFilm::stress(FilmStress part, Span<const float, 2> points, Span<float, 2> stress,
-                      const DislocationOptions& options) {
-  state_->visit(
-      [&](auto& solver) { dislocation::film_stress(solver, part, points, stress, options); });
-}
-
-void FreeFilm::stress_on_plane(FilmStress part, double z, Span<double, 3> stress,
+Approximation FreeFilm::stress(FilmStress part, Span<const float, 2> points, Span<float, 2> stress,
                                const DislocationOptions& options) {
-  state_->visit([&](auto& solver) { dislocation::film_plane(solver, part, z, stress, options); });
+  return state_->visit([&](auto& solver) {
+    return dislocation::film_stress(solver, part, points, stress, options);
+  });
 }
 
-void FreeFilm::stress_on_plane(FilmStress part, double z, Span<float, 3> stress,
-                               const DislocationOptions& options) {
-  state_->visit([&](auto& solver) { dislocation::film_plane(solver, part, z, stress, options); });
+Approximation FreeFilm::stress_on_plane(FilmStress part, double z, Span<double, 3> stress,
+                                        const DislocationOptions& options) {
+  return state_->visit(
+      [&](auto& solver) { return dislocation::film_plane(solver, part, z, stress, options); });
+}
+
+Approximation FreeFilm::stress_on_plane(FilmStress part, double z, Span<float, 3> stress,
+                                        const DislocationOptions& options) {
+  return state_->visit(
+      [&](auto& solver) { return dislocation::film_plane(solver, part, z, stress, options); });
 }
 
 void FreeFilm::forces(const UniformStress& applied, Span<double, 2> forces,

@@ -8,11 +8,12 @@ namespace dislocation {
 namespace {
 
 template <class ExecutionSpace, class Real>
-void run_stress(const ExecutionSpace& space, Span<const Real, 2> points,
-                Span<const Real, 2> segments, const ElasticMedium& medium, Span<Real, 2> stress,
-                const DislocationOptions& options) {
+Approximation run_stress(const ExecutionSpace& space, Span<const Real, 2> points,
+                         Span<const Real, 2> segments, const ElasticMedium& medium,
+                         Span<Real, 2> stress, const DislocationOptions& options) {
   const detail::Call call("pairfold::segment_stress");
   require_medium(call, medium);
+  detail::far_field::require_tolerance(call, options.tolerance, 0, 0);
   detail::require_input(call, space, "points", points, {any, 3}, options);
   require_segments(call, space, segments, {}, options);
   call.require_array(space, "stress", stress, {points.extent(0), 6});
@@ -21,25 +22,26 @@ void run_stress(const ExecutionSpace& space, Span<const Real, 2> points,
   detail::Scratch<ExecutionSpace> scratch(space, options);
   const auto network = prepare_network<Real>(call, space, scratch,
                                              take_lines(space, scratch, segments), lattice, medium);
-  stress_at_points(call, space, network, points, stress, in_stage(options, scratch.stage(0, 1)));
+  return stress_at_points(call, space, network, points, stress,
+                          in_stage(options, scratch.stage(0, 1)));
 }
 
 }  // namespace
 }  // namespace dislocation
 
-void segment_stress(const Space& space, Span<const double, 2> points,
-                    Span<const double, 2> segments, const ElasticMedium& medium,
-                    Span<double, 2> stress, const DislocationOptions& options) {
-  space.visit([&](const auto& instance) {
-    dislocation::run_stress(instance, points, segments, medium, stress, options);
+Approximation segment_stress(const Space& space, Span<const double, 2> points,
+                             Span<const double, 2> segments, const ElasticMedium& medium,
+                             Span<double, 2> stress, const DislocationOptions& options) {
+  return space.visit([&](const auto& instance) {
+    return dislocation::run_stress(instance, points, segments, medium, stress, options);
   });
 }
 
-void segment_stress(const Space& space, Span<const float, 2> points, Span<const float, 2> segments,
-                    const ElasticMedium& medium, Span<float, 2> stress,
-                    const DislocationOptions& options) {
-  space.visit([&](const auto& instance) {
-    dislocation::run_stress(instance, points, segments, medium, stress, options);
+Approximation segment_stress(const Space& space, Span<const float, 2> points,
+                             Span<const float, 2> segments, const ElasticMedium& medium,
+                             Span<float, 2> stress, const DislocationOptions& options) {
+  return space.visit([&](const auto& instance) {
+    return dislocation::run_stress(instance, points, segments, medium, stress, options);
   });
 }
 

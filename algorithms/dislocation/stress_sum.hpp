@@ -2,11 +2,22 @@
 #pragma once
 
 #include <pairfold/dislocation.hpp>
-#include <pairfold/reduce.hpp>
+#include <pairfold/far_field.hpp>
 
 #include "segment_field.hpp"
 
 namespace pairfold::dislocation {
+
+template <class Field>
+struct AwayFromSegments : Field {
+  template <class Real>
+  PAIRFOLD_INLINE static Capsule<Real, 3> source_extent(const Segment<Real>& line) {
+    return {line.start, line.start + line.length * line.tangent, 0};
+  }
+};
+
+/// Whether the caller goes on to remove the result's mean.
+enum class Mean { kept, removed };
 
 /// out[i] = the sum over j of field(points[i], segments[j]), in a Network's unit of length.
 ///
@@ -14,10 +25,15 @@ namespace pairfold::dislocation {
 /// @param points    items of Vec<Real, 3>, not a batch
 /// @param segments  with their periodic images among them
 template <class ExecutionSpace, class Field, class Points, class Real, class Output>
-void sum_stress(const detail::Call& call, const ExecutionSpace& space, const Field& field,
-                const Points& points, Span<Segment<Real>, 1> segments, const Output& out,
-                const DislocationOptions& options) {
-  detail::reduce_within(call, space, field, points, segments, out, Sum{}, options);
+Approximation sum_stress(const detail::Call& call, const ExecutionSpace& space, const Field& field,
+                         const Points& points, Span<Segment<Real>, 1> segments, const Output& out,
+                         double tolerance, Mean mean, const Options& options) {
+  detail::far_field::Terms terms{tolerance / 2};  // a field has half of the diagonal
+  terms.pair_cycles = 11 * sizeof(Real) / sizeof(float);
+  terms.steepness = 5;
+  terms.against_range = mean == Mean::removed;
+  return detail::approximate_within(call, space, AwayFromSegments<Field>{field}, points, segments,
+                                    out, terms, nullptr, options);
 }
 
 /// A call's options, with the workspace and progress of one of its stages.

@@ -1,7 +1,5 @@
 #include "far_segments.hpp"
 
-#include <algorithm>
-
 #include <pairfold/far_field.hpp>
 
 namespace pairfold::kk {
@@ -43,7 +41,7 @@ Approximation approximate_segments(const detail::Call& call, const Space& space,
   const auto batch = static_cast<Index>(sums.extent(0));
   return space.visit([&](const auto& instance) {
     detail::Scratch scratch(instance, options);
-    Approximation worst{Approximation::Method::direct, 0, 0};
+    Approximation worst = detail::far_field::no_parts;
     for (Index b = 0; b < batch; ++b) {
       const Approximation one =
           detail::approximate_within(call, instance, SmoothTerms<Real>{{static_cast<Real>(mirror)}},
@@ -51,8 +49,7 @@ Approximation approximate_segments(const detail::Call& call, const Space& space,
                                      computed(lines.nodes.count - 1, OneSpectrum<Real>{lines, b}),
                                      Span<Real, 1>(&sums(b, 0), {poles.count}, sums.reach()), terms,
                                      &plan, scratch.part(b, batch));
-      worst = {std::max(worst.method, one.method), std::max(worst.error, one.error),
-               worst.work + one.work / batch};
+      detail::far_field::add_part(worst, one, batch);
     }
     add_near_terms(instance, lines, poles, mirror, sums);
     return worst;

@@ -90,7 +90,7 @@ class Attempts {
   /// Writes the outputs only if it returns the method `far_field`.
   template <class ExecutionSpace>
   Approximation run(Scratch<ExecutionSpace>& scratch, FarFieldPlan& kept) {
-    Approximation result{Method::direct, 0, 0};
+    Approximation result = no_parts;
     const Located located{scratch.template take<double>(form_.targets, 3),
                           scratch.template take<double>(form_.sources, form_.extended ? 7 : 3)};
     double budget = attempts_share * direct_cycles(form_, terms_);
@@ -166,7 +166,7 @@ Approximation sum(const Call& call, const Space& space, const Pairs& pairs, cons
   call.require("softening", terms.softening, terms.softening >= 0, "at least 0");
   return space.visit([&](const auto& instance) {
     Scratch scratch(instance, options);
-    Approximation result{Method::direct, 0, 0};
+    Approximation result = no_parts;
     Attempts attempts(space, pairs, form, terms);
     if (worth_planning(space, form, terms)) {
       FarFieldPlan own;

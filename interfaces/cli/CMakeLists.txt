@@ -1,5 +1,5 @@
 find_package(CLI11 CONFIG REQUIRED)
-find_package(nlohmann_json CONFIG REQUIRED)
+
 
 # Kokkos is slow to compile, so the files are built as one; but for the one that includes CLI11.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
@@ -8,5 +8,5 @@ set_target_properties(pairfold_cli PROPERTIES OUTPUT_NAME pairfold UNITY_BUILD O
                                               UNITY_BUILD_BATCH_SIZE 0)
 set_source_files_properties(command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(pairfold_cli PRIVATE pairfold::pairfold pairfold::io pairfold_workloads
-                                           CLI11::CLI11 nlohmann_json::nlohmann_json)
+                                           pairfold_recording CLI11::CLI11)
 pairfold_warnings(pairfold_cli)

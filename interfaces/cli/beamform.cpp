@@ -2,6 +2,7 @@
 
 #include "option_values.hpp"
 
+#include <pairfold/io/detail/text.hpp>
 #include <pairfold/io/limits.hpp>
 #include <pairfold/io/number.hpp>
 #include <pairfold/io/plot.hpp>
@@ -13,6 +14,21 @@
 namespace pairfold::cli {
 namespace ultrasound {
 namespace {
+
+void keep_frame(std::size_t frame, Recording& recording) {
+  const std::size_t frames = recording.frames();
+  if (frame >= frames) {
+    throw Error("--frame is " + std::to_string(frame) + ", but the data has " +
+                io::detail::counted(frames, "frame") + ", counted from 0");
+  }
+  for (std::vector<double>* part : {&recording.data.values, &recording.data.imaginary}) {
+    for (std::size_t i = 0; i < part->size() / frames; ++i)
+      (*part)[i] = (*part)[i * frames + frame];
+    part->resize(part->size() / frames);
+  }
+  recording.data.shape[3] = 1;
+  recording.has_frame_axis = false;
+}
 
 std::vector<std::string> split_at_colons(const std::string& text, std::size_t count,
                                          const std::string& form) {
@@ -77,7 +93,10 @@ std::string megahertz(double hertz) { return io::format_number(hertz / 1e6, 3) +
 
 void run(const Arguments& arguments) {
   check_request(arguments);
-  Recording recording = read_recording(arguments);
+  Recording recording =
+      io::read_recording({arguments.data, arguments.parameters, arguments.variable},
+                         arguments.precision == Precision::Float);
+  if (arguments.frame) keep_frame(*arguments.frame, recording);
   if (arguments.x.count * arguments.z.count * recording.frames() > io::max_values) {
     throw Error("the pixels of all frames are over the limit of " + std::to_string(io::max_values) +
                 "; choose one with --frame");

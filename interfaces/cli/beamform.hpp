@@ -2,6 +2,7 @@
 #pragma once
 
 #include "commands.hpp"
+#include "recording/recording.hpp"
 
 #include <pairfold/beamforming.hpp>
 #include <pairfold/io/npy.hpp>
@@ -43,18 +44,7 @@ struct Arguments : CommonArguments {
   double dynamic_range = 40;
 };
 
-struct Recording {
-  io::NpyArray data;  ///< [sample, channel, wave, frame]
-  bool has_frame_axis = false;
-  Acquisition acquisition;
-  std::optional<double> f_number;
-  std::vector<std::string> notes;  ///< For standard error.
-
-  bool is_iq() const { return !data.imaginary.empty(); }
-  std::size_t frames() const { return data.shape[3]; }
-};
-
-Recording read_recording(const Arguments& arguments);
+using io::Recording;
 
 struct Outputs {
   io::NpyArray result;              ///< [z, x] or [z, x, frame]

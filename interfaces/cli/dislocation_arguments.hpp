@@ -29,6 +29,7 @@ struct Arguments : CommonArguments {
   std::optional<int> images;
   std::filesystem::path virtual_segments;
 
+  double tolerance = 0;
   bool no_image_stress = false;
   bool twist = false;
   std::filesystem::path plot;

@@ -2,7 +2,9 @@
 
 #include "device_array.hpp"
 #include "dislocation_output.hpp"
+#include "tolerance.hpp"
 
+#include <pairfold/detail/far_field/job.hpp>
 #include <pairfold/runtime.hpp>
 
 namespace pairfold::cli::dislocations {
@@ -56,7 +58,7 @@ class Run {
 
   /// For a call that does the work between two fractions.
   DislocationOptions options(double from, double to) {
-    DislocationOptions result{options_with(progress_)};
+    DislocationOptions result{options_with(progress_), {}, arguments_.tolerance};
     if (!result.progress) return result;
     result.progress = [show = result.progress, from, to](double done) {
       return show(from + (to - from) * done);
@@ -70,10 +72,17 @@ class Run {
     return result;
   }
 
+  void note(const std::string& sum, const Approximation& report) {
+    const std::string text = approximation_note(sum, arguments_.tolerance, report);
+    if (!text.empty()) job_.notes.push_back(text);
+  }
+
   /// The first half of the progress.
   FreeFilm solved_film() {
     FreeFilm film(Device(), job_.film, job_.medium, {nx(), ny(), arguments_.twist});
-    describe_film(film.solve(real(), virtuals(), options(0, 0.5)), job_);
+    const FilmReport report = film.solve(real(), virtuals(), options(0, 0.5));
+    note("the traction", report.approximation);
+    describe_film(report, job_);
     return film;
   }
 
@@ -102,12 +111,13 @@ std::vector<double> stress_in(Job& job, const Arguments& arguments, const Stress
   Run<Real> run(job, arguments, "stress");
   const DeviceArray<Real> points(request.points);
   const DeviceArray<Real> stress(2 * request.points.size());
+  Approximation report = detail::far_field::no_parts;
   if (!arguments.has_image_stress()) {
-    segment_stress(Device(), points.rows_of(3), run.all(), job.medium, stress.rows_of(6),
-                   run.options_without_film());
+    report = segment_stress(Device(), points.rows_of(3), run.all(), job.medium, stress.rows_of(6),
+                            run.options_without_film());
   } else if (request.planes.empty()) {
-    run.solved_film().stress(request.part, points.rows_of(3), stress.rows_of(6),
-                             run.options(0.5, 1));
+    report = run.solved_film().stress(request.part, points.rows_of(3), stress.rows_of(6),
+                                      run.options(0.5, 1));
   } else {
     FreeFilm film = run.solved_film();
     const double share = 0.5 / static_cast<double>(request.planes.size());
@@ -116,11 +126,14 @@ std::vector<double> stress_in(Job& job, const Arguments& arguments, const Stress
     for (const double z : request.planes) {
       const Span<Real, 3> plane(next, {run.nx(), run.ny(), 6}, {6, 6 * run.nx(), 1},
                                 stress.flat().reach());
-      film.stress_on_plane(request.part, z, plane, run.options(done, done + share));
+      detail::far_field::add_part(
+          report, film.stress_on_plane(request.part, z, plane, run.options(done, done + share)),
+          request.planes.size());
       next += plane.size();
       done += share;
     }
   }
+  if (request.part == FilmStress::total) run.note("the stress", report);
   return stress.to_host();
 }
 
@@ -128,9 +141,10 @@ template <class Real>
 std::vector<double> traction_in(Job& job, const Arguments& arguments) {
   Run<Real> run(job, arguments, "traction");
   const DeviceArray<Real> tractions(arguments.grid[0] * arguments.grid[1] * 6);
-  film_tractions(Device(), job.film, run.real(), run.virtuals(), job.medium,
-                 tractions.face(run.nx(), run.ny(), 0), tractions.face(run.nx(), run.ny(), 3),
-                 run.options(0, 1));
+  run.note("the traction",
+           film_tractions(Device(), job.film, run.real(), run.virtuals(), job.medium,
+                          tractions.face(run.nx(), run.ny(), 0),
+                          tractions.face(run.nx(), run.ny(), 3), run.options(0, 1)));
   return tractions.to_host();
 }
 

@@ -3,6 +3,7 @@
 #include "kk_output.hpp"
 #include "option_values.hpp"
 #include "solvers.hpp"
+#include "tolerance.hpp"
 
 #include <pairfold/io/spectrum.hpp>
 #include <pairfold/io/write_table.hpp>
@@ -20,12 +21,17 @@ void run_kk(const KkArguments& arguments) {
       io::read_spectrum(arguments.spectrum, arguments.columns, arguments.input);
   KkJob job = prepare_kk(spectrum, arguments);
 
+  KkResult result = solve_kk(job, arguments);
+
+  const std::string note =
+      approximation_note("the integral", arguments.tolerance, result.approximation);
   const KkOutput output(
       arguments, job, job.output_points.empty() ? spectrum.select({0}).values() : job.output_points,
-      solve_kk(job, arguments));
+      std::move(result));
   if (!arguments.plot.empty()) io::write_plot(arguments.plot, output.panels(spectrum));
   io::write_table(arguments.output, output.table());
 
+  if (!note.empty()) std::cerr << "pairfold: " << note << '\n';
   job.warnings.push_back(output.range_warning());
   for (const std::string& warning : job.warnings) {
     if (!warning.empty()) std::cerr << "pairfold: warning: " << warning << '\n';
@@ -51,6 +57,7 @@ void add_input_options(const Command& command, KkArguments& arguments) {
 void add_integral_options(const Command& command, KkArguments& arguments) {
   command.option("--rule", "linear|corrected", store(arguments.rule, rule_named),
                  "Rule of integration (default: linear, which takes any grid)");
+  add_tolerance(command, arguments.tolerance, "the result's range");
   const Option n_inf = command.option("--n-inf", "V", store(arguments.n_inf, finite_number),
                                       "n or eps1 far above the highest frequency (default: 1)");
   command

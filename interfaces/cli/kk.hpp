@@ -2,6 +2,7 @@
 
 #include "commands.hpp"
 
+#include <pairfold/approximation.hpp>
 #include <pairfold/io/spectrum_labels.hpp>
 #include <pairfold/kramers_kronig/terms.hpp>
 
@@ -23,6 +24,7 @@ struct KkArguments : CommonArguments {
   Tail low_tail;
   Tail high_tail;
   std::filesystem::path at;
+  double tolerance = 0;
   bool uncertainty = false;
   std::filesystem::path plot;
 };
@@ -44,6 +46,7 @@ struct KkResult {
   std::vector<double> real;
   std::vector<double> phase;
   std::vector<double> uncertainty;  ///< Of the part that the integral gives.
+  Approximation approximation;
 };
 
 }  // namespace pairfold::cli

@@ -58,6 +58,12 @@ std::function<int(const std::string&)> whole_number(int least, int most) {
   };
 }
 
+double share(const std::string& text) {
+  const double value = finite_number(text);
+  if (value < 0 || value >= 1) throw Error("expected at least 0 and below 1");
+  return value;
+}
+
 double poisson_ratio(const std::string& text) {
   const double value = finite_number(text);
   expect(value > -1 && value <= 0.5, "a Poisson's ratio above -1 and at most 0.5");

@@ -17,6 +17,8 @@ inline constexpr std::size_t max_grid_points = std::size_t{1} << 24;
 double finite_number(const std::string& text);
 double positive_number(const std::string& text);
 double non_negative_number(const std::string& text);
+/// From 0 up to but not including 1.
+double share(const std::string& text);
 double poisson_ratio(const std::string& text);
 std::function<int(const std::string&)> whole_number(int least, int most);
 

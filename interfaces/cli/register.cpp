@@ -3,11 +3,11 @@
 #include "register_inputs.hpp"
 #include "register_report.hpp"
 #include "register_solver.hpp"
-#include "transform_file.hpp"
 
 #include <pairfold/error.hpp>
 #include <pairfold/io/detail/output_file.hpp>
 #include <pairfold/io/point_cloud.hpp>
+#include <pairfold/io/transform_file.hpp>
 #include <pairfold/io/write_table.hpp>
 
 #include <cmath>
@@ -32,12 +32,6 @@ Motion motion_named(const std::string& text) {
   if (text == "affine") return Motion::affine;
   if (text == "nonrigid") return Motion::nonrigid;
   throw Error("expected rigid, affine or nonrigid");
-}
-
-double share(const std::string& text) {
-  const double value = finite_number(text);
-  if (value < 0 || value >= 1) throw Error("expected at least 0 and below 1");
-  return value;
 }
 
 double squared_length(const std::string& text) { return std::pow(positive_number(text), 2); }
@@ -85,7 +79,7 @@ void run_register(const RegisterArguments& arguments) {
   const auto [result, moved] = solve_registration(fixed, weights, moving, options);
 
   io::write_point_cloud(arguments.output, moved);
-  if (!arguments.transform.empty()) write_transform(arguments.transform, result.transform);
+  if (!arguments.transform.empty()) io::write_transform(arguments.transform, result.transform);
   if (!arguments.matches.empty()) {
     io::write_table(arguments.matches, match_table("fixed", result.moving_matches));
   }

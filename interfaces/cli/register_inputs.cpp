@@ -1,11 +1,10 @@
 #include "register_inputs.hpp"
 
-#include "transform_file.hpp"
-
 #include <pairfold/error.hpp>
 #include <pairfold/io/detail/input_file.hpp>
 #include <pairfold/io/detail/text.hpp>
 #include <pairfold/io/number.hpp>
+#include <pairfold/io/transform_file.hpp>
 
 #include <cmath>
 
@@ -61,7 +60,7 @@ std::vector<Landmark> read_landmarks(const std::filesystem::path& path, const io
 }
 
 Transform read_transform_for(const std::filesystem::path& path, const io::Table& points) {
-  Transform transform = read_transform(path);
+  Transform transform = io::read_transform(path);
   require_dimensions(points, path, transform.translation.size());
   return transform;
 }

@@ -19,8 +19,9 @@ KkResult kk_in(const KkJob& job, const KkArguments& arguments) {
   using io::Quantity;
   const Runtime runtime;
   ProgressLine progress("kk");
-  KramersKronigPlan plan(Device(), on_host(job.x),
-                         {job.unit.base, arguments.rule, on_host(job.output_points)});
+  KramersKronigPlan plan(
+      Device(), on_host(job.x),
+      {job.unit.base, arguments.rule, on_host(job.output_points), true, arguments.tolerance});
   const KramersKronigOptions options{options_with(progress), arguments.n_inf, arguments.anchor,
                                      arguments.low_tail, arguments.high_tail};
   const bool own_points = job.output_points.empty();
@@ -34,7 +35,7 @@ KkResult kk_in(const KkJob& job, const KkArguments& arguments) {
 
   KkResult result;
   if (job.quantity == Quantity::reflectance) {
-    plan.phase(input, output, uncertainty.rows_of(points), options);
+    result.approximation = plan.phase(input, output, uncertainty.rows_of(points), options);
     result.phase = found.to_host();
     if (own_points) {
       plan.refractive_index(input, output, input, output);
@@ -42,7 +43,7 @@ KkResult kk_in(const KkJob& job, const KkArguments& arguments) {
       result.imaginary = found.to_host();
     }
   } else if (job.quantity == Quantity::n || job.quantity == Quantity::eps1) {
-    plan.imaginary_part(input, output, uncertainty.rows_of(points), options);
+    result.approximation = plan.imaginary_part(input, output, uncertainty.rows_of(points), options);
     result.imaginary = found.to_host();
     if (own_points) result.real = job.values;
   } else {
@@ -51,7 +52,7 @@ KkResult kk_in(const KkJob& job, const KkArguments& arguments) {
       plan.extinction(absorbance ? Attenuation::absorbance : Attenuation::transmittance, input,
                       job.thickness, input, options);
     }
-    plan.real_part(input, output, uncertainty.rows_of(points), options);
+    result.approximation = plan.real_part(input, output, uncertainty.rows_of(points), options);
     result.real = found.to_host();
     if (own_points) result.imaginary = job.thickness > 0 ? given.to_host() : job.values;
   }

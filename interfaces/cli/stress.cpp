@@ -1,6 +1,7 @@
 #include "dislocation_output.hpp"
 #include "dislocation_solver.hpp"
 #include "option_values.hpp"
+#include "tolerance.hpp"
 
 #include <pairfold/io/geometry.hpp>
 #include <pairfold/io/number.hpp>
@@ -154,6 +155,7 @@ void add_stress(const Command& program) {
   }
   add_options(command, *arguments, dislocations::FilmUse::image_stress,
               "Draw the six components on a plane");
+  add_tolerance(command, arguments->tolerance, "the largest component");
   command.flag("--image-only", arguments->image_only, "Give only the film's image stress");
   command.footer(
       "Output: x, y, z, sxx, syy, szz, sxy, syz, sxz; on a grid, with x fastest.\n"

@@ -1,5 +1,6 @@
 #include "dislocation_output.hpp"
 #include "dislocation_solver.hpp"
+#include "tolerance.hpp"
 
 #include <pairfold/io/write_table.hpp>
 
@@ -51,6 +52,7 @@ void add_traction(const Command& program) {
   const Command command =
       program.subcommand("traction", "Traction of dislocation segments on the faces of a film");
   add_options(command, *arguments, dislocations::FilmUse::tractions, "Draw both faces");
+  add_tolerance(command, arguments->tolerance, "the largest component");
   command.footer(
       "Output: i, j, top_x, top_y, top_z, bottom_x, bottom_y, bottom_z, with i fastest\n"
       "and each component's mean removed.\n"

@@ -7,9 +7,10 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(pairfold_io STATIC ${sources})
 add_library(pairfold::io ALIAS pairfold_io)
 target_compile_features(pairfold_io PUBLIC cxx_std_17)
-# Of the library it needs only two plain headers; linking to it would bring in Kokkos.
+# Of the library it needs only a few plain headers; linking to it would bring in Kokkos.
 target_include_directories(pairfold_io PUBLIC . "${PROJECT_SOURCE_DIR}/core"
-                                              "${PROJECT_SOURCE_DIR}/algorithms/kramers_kronig")
+                                              "${PROJECT_SOURCE_DIR}/algorithms/kramers_kronig"
+                                              "${PROJECT_SOURCE_DIR}/algorithms/registration")
 target_include_directories(pairfold_io SYSTEM PRIVATE "${PAIRFOLD_MATIO_INCLUDE_DIR}")
 target_link_libraries(pairfold_io PRIVATE "${PAIRFOLD_MATIO_LIBRARY}" nlohmann_json::nlohmann_json
                                           ZLIB::ZLIB)

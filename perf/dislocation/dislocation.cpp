@@ -4,11 +4,11 @@
 #include <cstdlib>
 #include <cstring>
 
-#include <pairfold/io/geometry.hpp>
 #include <pairfold/reference/plain_loops.hpp>
 #include <pairfold/reference/transfer.hpp>
 
 #include "../contest.hpp"
+#include "copper_film.hpp"
 
 namespace pairfold::perf {
 namespace {
@@ -18,19 +18,8 @@ using Table = reference::Matrix<double>;
 using reference::download;
 using reference::Loop;
 
-constexpr double box = 58824;
 constexpr int side = 256;
 constexpr int nodes = side * side;
-constexpr Film film{box, box, box / 2};
-constexpr ElasticMedium copper{54.6e9, 0.324, 6};
-
-Table copper_film(const std::filesystem::path& cases) {
-  const io::Table table =
-      io::read_network(cases / "dislocation/public/180chains_16.10e.data").segments;
-  return Table::from(static_cast<int>(table.rows()), 9, [&](int j, int c) {
-    return table(j, c) + (c < 6 && c % 3 < 2 ? box / 2 : 0);
-  });
-}
 
 /// The top's nodes, and then the bottom's.
 Table face_points() {

@@ -1,8 +1,8 @@
 // The far field, set-up included, beside pairfold's own direct sum and beside fmm3dpy.
 #include <malloc.h>
 
+#include <cstdlib>
 #include <fstream>
-#include <limits>
 
 #include "../contest.hpp"
 #include "jobs.hpp"
@@ -92,6 +92,12 @@ void add_benchmarks() {
       "coulomb", 1e-4, [] { return coulomb_job(million); },
       [] { return coulomb_job(million / 10); },
       {python_peer("fmm3dpy", "1000000 1e-4", PAIRFOLD_FMM_PEER)});
+  if (const char* cases = std::getenv("PAIRFOLD_CASES")) {
+    add_gain(
+        "tractions", 1e-6, [=] { return traction_job(cases, 512); },
+        [=] { return traction_job(cases, 162); });
+    add_small("tractions", 1e-6, [=] { return traction_job(cases, 22); });
+  }
   add_gain("estep/first", 1e-4, [] { return estep_job(50'000, 1); });
   add_gain("estep/narrower", 1e-4, [] { return estep_job(50'000, 0.4); });
   add_small("kramers_kronig", 1e-8, [] { return kramers_kronig_job(1000); });

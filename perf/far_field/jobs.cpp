@@ -1,9 +1,12 @@
 #include "jobs.hpp"
 
+#include <pairfold/dislocation.hpp>
 #include <pairfold/far_field.hpp>
 #include <pairfold/kramers_kronig.hpp>
 #include <pairfold/reference/transfer.hpp>
 #include <pairfold/registration.hpp>
+
+#include "../dislocation/copper_film.hpp"
 
 namespace pairfold::perf {
 namespace {
@@ -85,6 +88,22 @@ FarJob kramers_kronig_job(int count) {
             return static_cast<double>(some.rows) / count;
           },
           [=] { return error_on_subset(download(found), step, download(exact)); }};
+}
+
+// The direct run takes every node too, since their mean is part of the result.
+FarJob traction_job(const std::filesystem::path& cases, int side) {
+  const auto segments = upload(copper_film(cases));
+  using Faces = Kokkos::View<double**, Kokkos::LayoutRight>;
+  const Faces found("found", 2 * side * side, 3);
+  const Faces exact("exact", 2 * side * side, 3);
+  const auto sum = [=](double tolerance, Span<double, 2> faces) {
+    const Span<double, 3> top(faces.data(), {side, side, 3}, faces.reach());
+    const Span<double, 3> bottom(faces.data() + top.size(), top.extents(), faces.reach());
+    return film_tractions(Device{}, film, segments, {}, copper, top, bottom, {{}, {}, tolerance});
+  };
+  return {[=](double tolerance) { return sum(tolerance, found); },
+          [=] { return sum(0, exact).work; },
+          [=] { return error_over_peak(download(found), download(exact)); }};
 }
 
 // An E-step has no subset that gives the same sums, so its direct run takes all the points.

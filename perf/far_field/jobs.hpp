@@ -1,6 +1,7 @@
 // Sums of any size that take a tolerance, each with its direct sum on some of the targets.
 #pragma once
 
+#include <filesystem>
 #include <functional>
 
 #include <pairfold/approximation.hpp>
@@ -21,6 +22,9 @@ FarJob coulomb_job(int count);
 
 /// Twenty absorption bands, on steps that vary at random by a factor of ten.
 FarJob kramers_kronig_job(int count);
+
+/// The copper network of the folder `cases` as a film, with this many nodes along each side.
+FarJob traction_job(const std::filesystem::path& cases, int side);
 
 /// Two sets of points in a cube, at the sigma with which a registration starts times `narrowing`.
 FarJob estep_job(int count, double narrowing);

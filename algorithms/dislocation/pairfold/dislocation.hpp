@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <memory>
 
+#include <pairfold/approximation.hpp>
 #include <pairfold/error.hpp>
 #include <pairfold/options.hpp>
 #include <pairfold/space.hpp>
@@ -42,6 +43,9 @@ struct Film {
 struct DislocationOptions : SolverOptions {
   /// For calls that have no Film. The others refuse images here.
   Periodicity periodic = {};
+  /// Above 0, the segments' stress or traction may err by this share of its largest component, and
+  /// the far field serves where it is quicker. The call then fences. Forces are always exact.
+  double tolerance = 0;
 };
 
 using UniformStress = std::array<double, 6>;
@@ -52,12 +56,12 @@ using UniformStress = std::array<double, 6>;
 /// @param segments  M x 9: start, end and Burgers vector. The vector belongs to the direction from
 ///                  start to end, and is used as given. A segment of no length adds nothing.
 /// @param stress    N x 6
-void segment_stress(const Space& space, Span<const double, 2> points,
-                    Span<const double, 2> segments, const ElasticMedium& medium,
-                    Span<double, 2> stress, const DislocationOptions& options = {});
-void segment_stress(const Space& space, Span<const float, 2> points, Span<const float, 2> segments,
-                    const ElasticMedium& medium, Span<float, 2> stress,
-                    const DislocationOptions& options = {});
+Approximation segment_stress(const Space& space, Span<const double, 2> points,
+                             Span<const double, 2> segments, const ElasticMedium& medium,
+                             Span<double, 2> stress, const DislocationOptions& options = {});
+Approximation segment_stress(const Space& space, Span<const float, 2> points,
+                             Span<const float, 2> segments, const ElasticMedium& medium,
+                             Span<float, 2> stress, const DislocationOptions& options = {});
 
 /// The Peach-Koehler force (sigma b) x t on segments in an infinite medium, integrated along each
 /// with weights 1 - u for its start and u for its end, as u runs from 0 to 1. sigma is the applied
@@ -76,14 +80,14 @@ void segment_forces(const Space& space, Span<const float, 2> segments, const Ela
 ///
 /// @param virtual_segments  V x 9, or `{}`: continuations outside the film, summed like the others
 /// @param top, bottom       nx x ny x 3; their extents set the grid
-void film_tractions(const Space& space, const Film& film, Span<const double, 2> segments,
-                    Span<const double, 2> virtual_segments, const ElasticMedium& medium,
-                    Span<double, 3> top, Span<double, 3> bottom,
-                    const DislocationOptions& options = {});
-void film_tractions(const Space& space, const Film& film, Span<const float, 2> segments,
-                    Span<const float, 2> virtual_segments, const ElasticMedium& medium,
-                    Span<float, 3> top, Span<float, 3> bottom,
-                    const DislocationOptions& options = {});
+Approximation film_tractions(const Space& space, const Film& film, Span<const double, 2> segments,
+                             Span<const double, 2> virtual_segments, const ElasticMedium& medium,
+                             Span<double, 3> top, Span<double, 3> bottom,
+                             const DislocationOptions& options = {});
+Approximation film_tractions(const Space& space, const Film& film, Span<const float, 2> segments,
+                             Span<const float, 2> virtual_segments, const ElasticMedium& medium,
+                             Span<float, 3> top, Span<float, 3> bottom,
+                             const DislocationOptions& options = {});
 
 /// A point within this share of the half thickness from a face is on that face.
 inline constexpr double film_face_margin = 1e-5;
@@ -118,6 +122,8 @@ struct FreeFilmSettings {
 
 /// How free the faces are. Each traction is a largest component, in the unit of mu.
 struct FilmReport {
+  Approximation approximation;  ///< of the tractions at the nodes
+
   double uncorrected_traction = 0;  ///< at the nodes, mean aside
   double residual_traction = 0;     ///< with the image stress, between the nodes, mean aside
   double mean_traction = 0;         ///< the mean, which stays; lines with loose ends cause it
@@ -153,16 +159,16 @@ class FreeFilm {
                    const DislocationOptions& options = {});
 
   /// N x 6 at N x 3 points between the faces or on them.
-  void stress(FilmStress part, Span<const double, 2> points, Span<double, 2> stress,
-              const DislocationOptions& options = {});
-  void stress(FilmStress part, Span<const float, 2> points, Span<float, 2> stress,
-              const DislocationOptions& options = {});
+  Approximation stress(FilmStress part, Span<const double, 2> points, Span<double, 2> stress,
+                       const DislocationOptions& options = {});
+  Approximation stress(FilmStress part, Span<const float, 2> points, Span<float, 2> stress,
+                       const DislocationOptions& options = {});
 
   /// nx x ny x 6 at the grid's nodes moved to the height z. The image stress takes one FFT.
-  void stress_on_plane(FilmStress part, double z, Span<double, 3> stress,
-                       const DislocationOptions& options = {});
-  void stress_on_plane(FilmStress part, double z, Span<float, 3> stress,
-                       const DislocationOptions& options = {});
+  Approximation stress_on_plane(FilmStress part, double z, Span<double, 3> stress,
+                                const DislocationOptions& options = {});
+  Approximation stress_on_plane(FilmStress part, double z, Span<float, 3> stress,
+                                const DislocationOptions& options = {});
 
   /// As segment_forces, with the stress of the virtual segments and the image stress too. The
   /// segments must lie in the film; the virtual ones get no rows.

@@ -2,6 +2,7 @@
 // that is instantiated for a formula ask of each other.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include <pairfold/approximation.hpp>
@@ -112,6 +113,13 @@ class Pairs {
   /// Writes output i from column slots(i).
   virtual void store(Span<Index, 1> slots, Span<double, 2> values) const = 0;
 };
+
+/// Adds the report of one of several equal parts of a sum, starting from `no_parts`.
+inline void add_part(Approximation& whole, const Approximation& part, std::int64_t parts) {
+  whole = {std::max(whole.method, part.method), std::max(whole.error, part.error),
+           whole.work + part.work / static_cast<double>(parts)};
+}
+inline constexpr Approximation no_parts{Approximation::Method::direct, 0, 0};
 
 /// Fails for a tolerance out of range, or for more points than a tolerance allows.
 void require_tolerance(const Call& call, double tolerance, std::int64_t targets,

@@ -1,4 +1,4 @@
-#include "transform_file.hpp"
+#include <pairfold/io/transform_file.hpp>
 
 #include <pairfold/error.hpp>
 #include <pairfold/io/detail/input_file.hpp>
@@ -8,7 +8,7 @@
 
 #include <string>
 
-namespace pairfold::cli {
+namespace pairfold::io {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -79,14 +79,14 @@ Transform transform_in(const Json& file) {
 }  // namespace
 
 Transform read_transform(const std::filesystem::path& path) {
-  const std::string text = io::detail::read_bytes(path);
+  const std::string text = detail::read_bytes(path);
   try {
     return transform_in(Json::parse(text));
   } catch (const Json::exception& error) {
     const std::string cause = error.what();  // "[json.exception.KIND] CAUSE"
-    io::detail::fail(path, "this is not valid JSON: " + cause.substr(cause.find(' ') + 1, 200));
+    detail::fail(path, "this is not valid JSON: " + cause.substr(cause.find(' ') + 1, 200));
   } catch (const Error& error) {
-    io::detail::fail(path, error.what());
+    detail::fail(path, error.what());
   }
 }
 
@@ -101,9 +101,9 @@ void write_transform(const std::filesystem::path& path, const Transform& transfo
                     {"centres", rows_of(transform.centres, dimensions)},
                     {"coefficients", rows_of(transform.coefficients, dimensions)}};
   }
-  io::detail::OutputFile file(path);
+  detail::OutputFile file(path);
   file.write(json.dump(2) + '\n');
   file.commit();
 }
 
-}  // namespace pairfold::cli
+}  // namespace pairfold::io

@@ -1,4 +1,4 @@
-#include "beamform_parameters.hpp"
+#include "parameters.hpp"
 
 #include <pairfold/io/detail/input_file.hpp>
 #include <pairfold/io/detail/text.hpp>
@@ -7,12 +7,12 @@
 #include <algorithm>
 #include <cmath>
 
-namespace pairfold::cli::ultrasound {
+namespace pairfold::io {
 namespace {
 
 /// MUST's names, and plain ones, go to the same place.
 std::string parameter_key(const std::string& name) {
-  std::string key = io::detail::name_key(name);
+  std::string key = detail::name_key(name);
   return key == "txdelay" ? "txdelays" : key;
 }
 
@@ -25,8 +25,8 @@ std::string shape_text(const std::vector<std::size_t>& shape) {
   return text.empty() ? "1" : text;
 }
 
-void Parameters::add(const std::filesystem::path& file, std::vector<io::NamedArray> arrays) {
-  for (io::NamedArray& given : arrays) {
+void Parameters::add(const std::filesystem::path& file, std::vector<NamedArray> arrays) {
+  for (NamedArray& given : arrays) {
     if (const auto& array = given.array;
         array &&
         (array->values.empty() || (array->shape.empty() && std::isnan(array->values[0])))) {
@@ -35,7 +35,7 @@ void Parameters::add(const std::filesystem::path& file, std::vector<io::NamedArr
     const std::string key = parameter_key(given.name);
     if (const auto old = entries_.find(key);
         old != entries_.end() && old->second.file == files_.size()) {
-      io::detail::fail(file, io::detail::in_quotes(given.name) + " is given twice");
+      detail::fail(file, detail::in_quotes(given.name) + " is given twice");
     }
     entries_[key] = {std::move(given), files_.size()};
   }
@@ -46,7 +46,7 @@ bool Parameters::has(const std::string& name) const {
   return entries_.count(parameter_key(name)) == 1;
 }
 
-const io::NpyArray& Parameters::array(const std::string& name, bool allow_nan) const {
+const NpyArray& Parameters::array(const std::string& name, bool allow_nan) const {
   if (!has(name)) missing('"' + name + '"');
   const Entry& entry = entries_.at(parameter_key(name));
   entry.used = true;
@@ -62,7 +62,7 @@ const io::NpyArray& Parameters::array(const std::string& name, bool allow_nan) c
 }
 
 double Parameters::number(const std::string& name) const {
-  const io::NpyArray& found = array(name);
+  const NpyArray& found = array(name);
   if (found.values.size() != 1) {
     refuse(name, "has shape " + shape_text(found.shape) + " but must be one number");
   }
@@ -75,14 +75,14 @@ double Parameters::number(const std::string& name, double otherwise) const {
 
 double Parameters::positive(const std::string& name) const {
   const double value = number(name);
-  if (value <= 0) refuse(name, "is " + io::format_number(value) + " but must be above 0");
+  if (value <= 0) refuse(name, "is " + format_number(value) + " but must be above 0");
   return value;
 }
 
 std::vector<std::vector<double>> Parameters::rows(const std::string& name,
                                                   const std::vector<std::size_t>& widths,
                                                   const std::string& reason, bool allow_nan) const {
-  const io::NpyArray& found = array(name, allow_nan);
+  const NpyArray& found = array(name, allow_nan);
   const auto fits = [&](std::size_t width) {
     return std::count(widths.begin(), widths.end(), width) > 0;
   };
@@ -124,11 +124,11 @@ std::vector<std::string> Parameters::unused(const std::filesystem::path& file) c
 
 void Parameters::refuse(const std::string& name, const std::string& problem) const {
   const Entry& entry = entries_.at(parameter_key(name));
-  io::detail::fail(files_[entry.file], io::detail::in_quotes(entry.given.name) + ' ' + problem);
+  detail::fail(files_[entry.file], detail::in_quotes(entry.given.name) + ' ' + problem);
 }
 
 void Parameters::missing(const std::string& what) const {
-  io::detail::fail(files_.back(), "the parameter " + what + " is missing");
+  detail::fail(files_.back(), "the parameter " + what + " is missing");
 }
 
-}  // namespace pairfold::cli::ultrasound
+}  // namespace pairfold::io

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace pairfold::cli::ultrasound {
+namespace pairfold::io {
 
 /// "334 x 128"
 std::string shape_text(const std::vector<std::size_t>& shape);
@@ -16,7 +16,7 @@ std::string shape_text(const std::vector<std::size_t>& shape);
 class Parameters {
  public:
   /// Later files override earlier ones. Empty arrays and nulls count as left out.
-  void add(const std::filesystem::path& file, std::vector<io::NamedArray> arrays);
+  void add(const std::filesystem::path& file, std::vector<NamedArray> arrays);
 
   bool has(const std::string& name) const;
   double number(const std::string& name) const;
@@ -40,15 +40,15 @@ class Parameters {
 
  private:
   struct Entry {
-    io::NamedArray given;
+    NamedArray given;
     std::size_t file;
     mutable bool used = false;
   };
 
-  const io::NpyArray& array(const std::string& name, bool allow_nan = false) const;
+  const NpyArray& array(const std::string& name, bool allow_nan = false) const;
 
   std::vector<std::filesystem::path> files_;
   std::map<std::string, Entry> entries_;
 };
 
-}  // namespace pairfold::cli::ultrasound
+}  // namespace pairfold::io

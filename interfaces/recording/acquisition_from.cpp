@@ -1,4 +1,4 @@
-#include "beamform_acquisition.hpp"
+#include "acquisition_from.hpp"
 
 #include <pairfold/error.hpp>
 #include <pairfold/io/number.hpp>
@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace pairfold::cli::ultrasound {
+namespace pairfold::io {
 namespace {
 
 std::vector<Point3> points_in(const Parameters& parameters, const std::string& name) {
@@ -27,7 +27,7 @@ Probe probe_from(const Parameters& parameters, std::size_t channels, const std::
     return points;
   };
   if (const double stated = parameters.number("n_elements", count); stated != count) {
-    parameters.refuse("n_elements", "is " + io::format_number(stated) + ", but " + mismatch);
+    parameters.refuse("n_elements", "is " + format_number(stated) + ", but " + mismatch);
   }
 
   Probe probe;
@@ -128,4 +128,4 @@ Acquisition acquisition_from(const Parameters& parameters, const std::vector<std
   return acquisition;
 }
 
-}  // namespace pairfold::cli::ultrasound
+}  // namespace pairfold::io

@@ -5,7 +5,7 @@
 
 #include <filesystem>
 
-namespace pairfold::cli {
+namespace pairfold::io {
 
 /// Throws an Error that names the file and what is wrong with it.
 Transform read_transform(const std::filesystem::path& path);
@@ -13,4 +13,4 @@ Transform read_transform(const std::filesystem::path& path);
 /// Writes it whole or not at all, with numbers that read back exactly.
 void write_transform(const std::filesystem::path& path, const Transform& transform);
 
-}  // namespace pairfold::cli
+}  // namespace pairfold::io

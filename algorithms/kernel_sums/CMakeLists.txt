@@ -1,0 +1,1 @@
+pairfold_add_module(SMALL_SOURCES nearest_neighbours.cpp radial_sum.cpp)

@@ -1,0 +1,42 @@
+// The caller's points as vectors of a fixed length, with zeros past their own.
+#pragma once
+
+#include <pairfold/detail/launch.hpp>
+#include <pairfold/detail/scan.hpp>
+#include <pairfold/detail/scratch.hpp>
+#include <pairfold/kernel_sums.hpp>
+
+namespace pairfold::kernel_sums {
+
+template <class ExecutionSpace, class Real>
+void require_points(const detail::Call& call, const ExecutionSpace& space,
+                    Span<const Real, 2> targets, Span<const Real, 2> sources,
+                    const SolverOptions& options) {
+  constexpr std::int64_t any = detail::Call::any;
+  const std::int64_t dimensions = targets.extent(1);
+  call.require("the number of dimensions", static_cast<double>(dimensions),
+               dimensions >= 1 && dimensions <= most_point_dimensions, "from 1 to 16");
+  detail::require_input(call, space, "targets", targets, {any, any}, options);
+  detail::require_input(call, space, "sources", sources, {any, dimensions}, options);
+}
+
+template <class Real, int D>
+struct Pad {
+  Span<const Real, 2> points;
+  Span<Vec<Real, D>, 1> padded;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t i) const {
+    padded(i) = Vec<Real, D>::from([&](int d) { return d < points.extent(1) ? points(i, d) : 0; });
+  }
+};
+
+template <int D, class ExecutionSpace, class Real>
+Span<Vec<Real, D>, 1> padded(const ExecutionSpace& space, detail::Scratch<ExecutionSpace>& scratch,
+                             Span<const Real, 2> points) {
+  const auto vectors = scratch.template take<Vec<Real, D>>(points.extent(0));
+  detail::for_each("pairfold::kernel_sums::pad", space, vectors.size(),
+                   Pad<Real, D>{points, vectors});
+  return vectors;
+}
+
+}  // namespace pairfold::kernel_sums

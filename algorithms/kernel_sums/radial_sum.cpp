@@ -1,0 +1,125 @@
+#include <pairfold/far_field.hpp>
+
+#include "points.hpp"
+
+namespace pairfold {
+namespace {
+
+template <class Real>
+struct GaussianProfile {
+  backends::Decay<Real> decay;
+  double sigma;
+
+  explicit GaussianProfile(double width) : decay(1 / (2 * width * width)), sigma(width) {}
+  double softening() const { return 2 * sigma; }
+  PAIRFOLD_INLINE Real operator()(Real r2) const { return decay(-r2); }
+};
+
+template <class Real>
+struct LaplaceProfile {
+  backends::Decay<Real> decay;
+
+  explicit LaplaceProfile(double width) : decay(1 / width) {}
+  static double softening() { return 0; }
+  PAIRFOLD_INLINE Real operator()(Real r2) const { return decay(-std::sqrt(r2)); }
+};
+
+template <class Real>
+struct CoulombProfile {
+  static double softening() { return 0; }
+  PAIRFOLD_INLINE Real operator()(Real r2) const {
+    const Real inverse = pairfold::rsqrt(r2);
+    return r2 == 0 ? 0 : inverse;
+  }
+};
+
+template <class Profile>
+struct Radial {
+  static constexpr bool linear_in_weight = true;
+  Profile profile;
+
+  double softening() const { return profile.softening(); }
+
+  template <class Real, int D>
+  PAIRFOLD_INLINE Real operator()(const Vec<Real, D>& x, const Weighted<Real, D>& y) const {
+    return y.weight * profile(norm2(x - y.point));
+  }
+};
+
+template <class Real>
+struct RadialArrays {
+  Span<const Real, 2> targets;
+  Span<const Real, 2> sources;
+  Span<const Real, 1> weights;
+  Span<Real, 1> sums;
+};
+
+template <class Real>
+struct WeightOrOne {
+  Span<const Real, 1> weights;
+
+  PAIRFOLD_INLINE Real operator()(Index j) const { return weights.size() > 0 ? weights(j) : 1; }
+};
+
+template <int D, class ExecutionSpace, class Profile, class Real>
+Approximation sum_in(const detail::Call& call, const ExecutionSpace& space, const Profile& profile,
+                     const RadialArrays<Real>& arrays, const RadialSumOptions& options) {
+  detail::Scratch<ExecutionSpace> scratch(space, options);
+  const auto targets = kernel_sums::padded<D>(space, scratch, arrays.targets);
+  const auto sources = detail::packed(
+      space, scratch,
+      weighted(kernel_sums::padded<D>(space, scratch, arrays.sources),
+               computed(arrays.sources.extent(0), WeightOrOne<Real>{arrays.weights})));
+  if constexpr (D <= 3) {
+    return detail::approximate_within(call, space, Radial<Profile>{profile}, targets, sources,
+                                      arrays.sums, {options.tolerance}, options.plan,
+                                      scratch.stage(0, 1));
+  } else {
+    detail::reduce_within(call, space, Radial<Profile>{profile}, targets, sources, arrays.sums,
+                          Sum{}, scratch.stage(0, 1));
+    return {};
+  }
+}
+
+template <class ExecutionSpace, class Real>
+Approximation sum_radial(const ExecutionSpace& space, RadialKernel kernel,
+                         const RadialArrays<Real>& arrays, const RadialSumOptions& options) {
+  const detail::Call call("pairfold::radial_sum");
+  call.require("the kernel's width", kernel.width, kernel.width > 1e-150 && kernel.width < 1e150,
+               "between 1e-150 and 1e150");
+  detail::far_field::require_tolerance(call, options.tolerance, 0, 0);
+  kernel_sums::require_points(call, space, arrays.targets, arrays.sources, options);
+  if (!detail::left_out(arrays.weights)) {
+    detail::require_input(call, space, "weights", arrays.weights, {arrays.sources.extent(0)},
+                          options);
+  }
+  call.require_array(space, "sums", arrays.sums, {arrays.targets.extent(0)});
+
+  const auto sum = [&](const auto& profile) {
+    if (arrays.targets.extent(1) <= 3) return sum_in<3>(call, space, profile, arrays, options);
+    return sum_in<most_point_dimensions>(call, space, profile, arrays, options);
+  };
+  if (kernel.kind == RadialKernel::Kind::gaussian) return sum(GaussianProfile<Real>(kernel.width));
+  if (kernel.kind == RadialKernel::Kind::laplace) return sum(LaplaceProfile<Real>(kernel.width));
+  return sum(CoulombProfile<Real>{});
+}
+
+}  // namespace
+
+Approximation radial_sum(const Space& space, RadialKernel kernel, Span<const double, 2> targets,
+                         Span<const double, 2> sources, Span<const double, 1> weights,
+                         Span<double, 1> sums, const RadialSumOptions& options) {
+  const RadialArrays<double> arrays{targets, sources, weights, sums};
+  return space.visit(
+      [&](const auto& instance) { return sum_radial(instance, kernel, arrays, options); });
+}
+
+Approximation radial_sum(const Space& space, RadialKernel kernel, Span<const float, 2> targets,
+                         Span<const float, 2> sources, Span<const float, 1> weights,
+                         Span<float, 1> sums, const RadialSumOptions& options) {
+  const RadialArrays<float> arrays{targets, sources, weights, sums};
+  return space.visit(
+      [&](const auto& instance) { return sum_radial(instance, kernel, arrays, options); });
+}
+
+}  // namespace pairfold

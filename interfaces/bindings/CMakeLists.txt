@@ -1,0 +1,11 @@
+find_package(Threads REQUIRED)
+
+# Kokkos stays private, so that the Python module and the MEX file compile without it.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(pairfold_bindings STATIC ${sources})
+set_target_properties(pairfold_bindings PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_include_directories(pairfold_bindings PUBLIC "${PROJECT_SOURCE_DIR}/interfaces"
+                                                    "${PROJECT_SOURCE_DIR}/core")
+target_link_libraries(pairfold_bindings PRIVATE pairfold::pairfold pairfold::io pairfold_recording
+                                                Threads::Threads)
+pairfold_warnings(pairfold_bindings)

@@ -1,0 +1,161 @@
+#include "job.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cerrno>
+#include <condition_variable>
+#include <deque>
+#include <future>
+#include <mutex>
+#include <system_error>
+#include <thread>
+
+#include <pairfold/runtime.hpp>
+
+#include "operations.hpp"
+
+namespace pairfold::bindings {
+
+struct Task {
+  std::string operation;
+  Record arguments;
+  Language language = Language::python;
+  std::atomic<bool> cancelled = false;
+  std::atomic<bool> claimed = false;  // by the worker, or by a cancellation that came first
+  std::promise<Record> promise;
+  std::future<Record> future = promise.get_future();
+  int pipe_ends[2] = {-1, -1};
+
+  ~Task() { close(pipe_ends[0]); }
+
+  template <class Work>
+  void end_with(const Work& work) {
+    if (claimed.exchange(true)) return;
+    try {
+      promise.set_value(work());
+    } catch (...) {
+      promise.set_exception(std::current_exception());
+    }
+    // A byte rather than the end of the file, which a forked child's copy would hold back.
+    [[maybe_unused]] const auto written = write(pipe_ends[1], "", 1);
+    close(pipe_ends[1]);
+  }
+};
+
+namespace {
+
+[[noreturn]] Record refuse_to_start() { throw Cancelled("pairfold: the call was cancelled"); }
+
+class Worker {
+ public:
+  /// Never destroyed: at exit, Kokkos's own statics may be gone already.
+  static Worker& instance() {
+    static auto* const worker = new Worker;
+    return *worker;
+  }
+
+  void post(std::function<void(Plans&)> step) {
+    if (forked()) {
+      throw std::runtime_error(
+          "pairfold cannot run in a process that was forked after its first call, as its threads "
+          "stayed behind; start processes with \"spawn\"");
+    }
+    const std::lock_guard lock(mutex_);
+    if (stopping_) throw std::runtime_error("pairfold has shut down");
+    if (!thread_.joinable()) {
+      thread_ = std::thread([this] { serve(); });
+      process_ = getpid();
+    }
+    steps_.push_back(std::move(step));
+    wake_.notify_one();
+  }
+
+  bool stopping() const { return stopping_; }
+  bool forked() const { return process_ != 0 && process_ != getpid(); }
+
+  void stop() {
+    if (forked()) return;
+    {
+      const std::lock_guard lock(mutex_);
+      stopping_ = true;
+      wake_.notify_one();
+    }
+    if (thread_.joinable()) thread_.join();
+  }
+
+ private:
+  void serve() {
+    const Runtime runtime;
+    Plans plans;
+    std::unique_lock lock(mutex_);
+    for (;;) {
+      wake_.wait(lock, [this] { return stopping_ || !steps_.empty(); });
+      if (steps_.empty()) return;
+      const auto step = std::move(steps_.front());
+      steps_.pop_front();
+      lock.unlock();
+      step(plans);
+      lock.lock();
+    }
+  }
+
+  std::mutex mutex_;
+  std::condition_variable wake_;
+  std::deque<std::function<void(Plans&)>> steps_;
+  std::atomic<bool> stopping_ = false;
+  std::atomic<pid_t> process_ = 0;
+  std::thread thread_;
+};
+
+Record carry_out(Task& task, Plans& plans) {
+  const auto go_on = [&task](double) { return !task.cancelled && !Worker::instance().stopping(); };
+  if (!go_on(0)) refuse_to_start();
+  Request request(task.operation, task.arguments, task.language, plans, go_on);
+  operation_named(task.operation)(request);
+  return request.finish();
+}
+
+}  // namespace
+
+Job::Job(std::string operation, Record arguments, Language language)
+    : task_(std::make_shared<Task>()) {
+  task_->operation = std::move(operation);
+  task_->arguments = std::move(arguments);
+  task_->language = language;
+  if (pipe(task_->pipe_ends) != 0) throw std::system_error(errno, std::generic_category());
+  for (const int end : task_->pipe_ends) fcntl(end, F_SETFD, FD_CLOEXEC);
+  try {
+    Worker::instance().post(
+        [task = task_](Plans& plans) { task->end_with([&] { return carry_out(*task, plans); }); });
+  } catch (...) {
+    cancel();
+    throw;
+  }
+}
+
+Job::~Job() {
+  if (Worker::instance().forked()) return;
+  cancel();
+  if (task_->future.valid()) task_->future.wait();
+}
+
+int Job::descriptor() const { return task_->pipe_ends[0]; }
+
+void Job::cancel() {
+  task_->cancelled = true;
+  task_->end_with(refuse_to_start);
+}
+
+Record Job::result() { return task_->future.get(); }
+
+void release_plan(std::int64_t handle) {
+  Worker& worker = Worker::instance();
+  if (worker.stopping() || worker.forked()) return;
+  worker.post([handle](Plans& plans) { plans.release(handle); });
+}
+
+void shut_down() { Worker::instance().stop(); }
+
+}  // namespace pairfold::bindings

@@ -1,0 +1,43 @@
+// Runs the library's calls in turn on one thread. Kokkos lets only the thread that started it
+// launch OpenMP kernels, and an interpreter may call from any.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "value.hpp"
+
+namespace pairfold::bindings {
+
+struct Task;
+
+/// One call, which starts at once or after those before it. The arguments' memory must outlast it.
+class Job {
+ public:
+  Job(std::string operation, Record arguments, Language language);
+  ~Job();
+  Job(const Job&) = delete;
+  Job& operator=(const Job&) = delete;
+
+  /// A file descriptor that becomes readable when the call has ended. An interpreter can wait on it
+  /// by its own means, which heed its signals and its other threads.
+  int descriptor() const;
+
+  /// Asks the call to stop, at the end of its present chunk of work.
+  void cancel();
+
+  /// Waits, and returns the results or throws what the call threw. Results own their memory.
+  Record result();
+
+ private:
+  std::shared_ptr<Task> task_;
+};
+
+/// Destroys a plan, without waiting for that.
+void release_plan(std::int64_t handle);
+
+/// Cancels all calls, destroys all plans and stops Kokkos. Later calls fail.
+void shut_down();
+
+}  // namespace pairfold::bindings

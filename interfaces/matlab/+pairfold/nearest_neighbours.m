@@ -1,0 +1,7 @@
+function [indices, distances] = nearest_neighbours(targets, sources, k)
+%NEAREST_NEIGHBOURS Each target's K nearest sources, as rows of SOURCES, the nearest first.
+  results = pairfold.internal.call('nearest_neighbours', 'targets', targets, ...
+      'sources', sources, 'k', k);
+  indices = results.indices + 1;
+  distances = results.distances;
+end

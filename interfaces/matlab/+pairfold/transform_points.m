@@ -1,0 +1,6 @@
+function moved = transform_points(transform, points)
+%TRANSFORM_POINTS Moves any N x D points by the transform of a registration.
+  results = pairfold.internal.call('transform_points', 'transform', transform, ...
+      'points', points);
+  moved = results.moved;
+end

@@ -1,0 +1,151 @@
+// results = gateway(operation, arguments): turns a struct into a Job's arguments, and its results
+// into a struct. gateway(handle) releases a plan.
+#include <mex.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstring>
+#include <utility>
+
+#include <pairfold/error.hpp>
+
+#include "bindings/arrays.hpp"
+#include "bindings/job.hpp"
+
+namespace pairfold::bindings {
+namespace {
+
+constexpr int most_nesting = 4;
+
+std::string text_of(const mxArray* given, const std::string& name) {
+  char* characters =
+      given != nullptr && mxIsChar(given) && mxGetM(given) <= 1 ? mxArrayToString(given) : nullptr;
+  if (characters == nullptr) throw Error("pairfold: " + name + " must be one line of text");
+  std::string text = characters;
+  mxFree(characters);
+  return text;
+}
+
+Type type_of(const mxArray* given, const std::string& name) {
+  const bool complex = mxIsComplex(given);
+  if (!mxIsSparse(given)) {
+    if (mxIsDouble(given)) return complex ? Type::complex128 : Type::float64;
+    if (mxIsSingle(given)) return complex ? Type::complex64 : Type::float32;
+    if (mxIsInt16(given) && !complex) return Type::int16;
+    if (mxIsLogical(given)) return Type::boolean;
+  }
+  throw Error("pairfold: " + name + " must be a full array of double, single or int16");
+}
+
+Array array_of(const mxArray* given, const std::string& name) {
+  const mwSize* sizes = mxGetDimensions(given);
+  Array array{
+      type_of(given, name), mxGetData(given), {sizes, sizes + mxGetNumberOfDimensions(given)}};
+  std::int64_t stride = 1;
+  for (const std::int64_t extent : array.extents)
+    array.strides.push_back(std::exchange(stride, stride * extent));
+  return array;
+}
+
+Value value_of(const mxArray* given, const std::string& name, int depth) {
+  if (mxIsChar(given)) return text_of(given, name);
+  if (mxIsCell(given)) {
+    std::vector<std::string> texts;
+    for (std::size_t k = 0; k < mxGetNumberOfElements(given); ++k)
+      texts.push_back(text_of(mxGetCell(given, k), "each cell of " + name));
+    return texts;
+  }
+  if (!mxIsStruct(given) || depth == most_nesting) return array_of(given, name);
+  std::vector<Record> records(mxGetNumberOfElements(given));
+  for (std::size_t k = 0; k < records.size(); ++k) {
+    for (int f = 0; f < mxGetNumberOfFields(given); ++f) {
+      const std::string field = mxGetFieldNameByNumber(given, f);
+      const mxArray* member = mxGetFieldByNumber(given, k, f);
+      const bool left_out = member == nullptr || (mxGetM(member) == 0 && mxGetN(member) == 0);
+      if (!left_out) records[k].push_back({field, value_of(member, field, depth + 1)});
+    }
+  }
+  return records;
+}
+
+mxArray* to_matlab(const std::string& text) { return mxCreateString(text.c_str()); }
+
+mxArray* to_matlab(const std::vector<std::string>& texts) {
+  mxArray* cells = mxCreateCellMatrix(texts.size(), 1);
+  for (std::size_t k = 0; k < texts.size(); ++k) mxSetCell(cells, k, to_matlab(texts[k]));
+  return cells;
+}
+
+/// Vectors become columns, and whole numbers doubles.
+mxArray* to_matlab(Array array) {
+  std::vector<mwSize> sizes(array.extents.begin(), array.extents.end());
+  sizes.resize(std::max<std::size_t>(sizes.size(), 2), 1);
+  const bool logical = array.type == Type::boolean;
+  const Type type = array.type < Type::float32 ? Type::float64 : array.type;
+  if (type != array.type || !std::is_sorted(array.strides.begin(), array.strides.end())) {
+    std::reverse(array.extents.begin(), array.extents.end());
+    std::reverse(array.strides.begin(), array.strides.end());
+    array = converted(array, type);
+  }
+  if (logical) {
+    mxArray* result = mxCreateLogicalArray(sizes.size(), sizes.data());
+    std::copy_n(static_cast<const double*>(array.data), array.size(), mxGetLogicals(result));
+    return result;
+  }
+  const bool single = type == Type::float32 || type == Type::complex64;
+  mxArray* result = mxCreateUninitNumericArray(sizes.size(), sizes.data(),
+                                               single ? mxSINGLE_CLASS : mxDOUBLE_CLASS,
+                                               is_complex(type) ? mxCOMPLEX : mxREAL);
+  if (array.size() > 0) std::memcpy(mxGetData(result), array.data, array.size() * bytes_of(type));
+  return result;
+}
+
+mxArray* to_matlab(const std::vector<Record>& records) {
+  std::vector<const char*> names;
+  if (!records.empty()) {
+    for (const Field& field : records.front()) names.push_back(field.name.c_str());
+  }
+  mxArray* structs =
+      mxCreateStructMatrix(1, records.size(), static_cast<int>(names.size()), names.data());
+  for (std::size_t k = 0; k < records.size(); ++k) {
+    for (const Field& field : records[k]) {
+      mxSetField(structs, k, field.name.c_str(),
+                 std::visit([](const auto& value) { return to_matlab(value); }, field.value));
+    }
+  }
+  return structs;
+}
+
+void serve(mxArray** results, int count, const mxArray** given) {
+  if (count == 1 && mxIsDouble(given[0]) && mxGetNumberOfElements(given[0]) == 1) {
+    return release_plan(static_cast<std::int64_t>(mxGetScalar(given[0])));
+  }
+  if (count != 2 || !mxIsStruct(given[1]) || mxGetNumberOfElements(given[1]) != 1) {
+    throw Error("pairfold: the gateway takes a name and a struct");
+  }
+  Job job(text_of(given[0], "the operation"),
+          std::get<std::vector<Record>>(value_of(given[1], "the arguments", 0)).front(),
+          Language::matlab);
+  results[0] = to_matlab(std::vector<Record>{job.result()});
+}
+
+}  // namespace
+}  // namespace pairfold::bindings
+
+void mexFunction(int /*wanted*/, mxArray** results, int count, const mxArray** given) {
+  // Kokkos can start only once in a process, so `clear all` must not unload it.
+  if (!mexIsLocked()) {
+    mexLock();
+    mexAtExit(pairfold::bindings::shut_down);
+  }
+  // An error leaves this function without unwinding, so nothing with a destructor may be alive.
+  char message[2048];
+  const char* identifier = "pairfold:failure";
+  try {
+    return pairfold::bindings::serve(results, count, given);
+  } catch (const std::exception& error) {
+    if (dynamic_cast<const pairfold::Error*>(&error) != nullptr) identifier = "pairfold:input";
+    std::snprintf(message, sizeof message, "%s", error.what());
+  }
+  mexErrMsgIdAndTxt(identifier, "%s", message);
+}

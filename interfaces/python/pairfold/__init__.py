@@ -1,0 +1,106 @@
+"""Fused sums over pairs, and five solvers that are built on them.
+
+Arrays of float32 or float64 are read where they lie, in any order. A call computes in float32 if all
+its data is, and otherwise in float64. Bad input raises ValueError. Calls release the GIL, take turns
+if they come from several threads, and stop at Ctrl-C.
+"""
+
+from importlib.metadata import version as _version
+
+from ._beamforming import (
+    Acquisition,
+    BeamformingPlan,
+    Probe,
+    Recording,
+    Wave,
+    beamform,
+    delay_and_sum,
+    demodulate,
+    log_compress,
+    read_recording,
+)
+from ._dislocation import (
+    FilmReport,
+    FreeFilm,
+    Network,
+    cut_to_film,
+    film_tractions,
+    read_network,
+    segment_forces,
+    segment_stress,
+)
+from ._files import Table, read_point_cloud, read_spectrum, read_table
+from ._info import BuildInfo, build_info
+from ._kernel_sums import (
+    FarFieldPlan,
+    Neighbours,
+    coulomb_sum,
+    gaussian_sum,
+    laplace_sum,
+    nearest_neighbours,
+)
+from ._kramers_kronig import KramersKronigPlan, Spectra, kramers_kronig
+from ._orbits import FixedSegments, Gravity, Trajectories, propagate, read_gravity_field
+from ._registration import (
+    EStep,
+    Matches,
+    Registration,
+    Transform,
+    cpd_estep,
+    read_transform,
+    register_points,
+    transform_points,
+    write_transform,
+)
+
+__version__ = _version("pairfold")
+
+__all__ = [
+    "Acquisition",
+    "BeamformingPlan",
+    "BuildInfo",
+    "EStep",
+    "FarFieldPlan",
+    "FilmReport",
+    "FixedSegments",
+    "FreeFilm",
+    "Gravity",
+    "KramersKronigPlan",
+    "Matches",
+    "Neighbours",
+    "Network",
+    "Probe",
+    "Recording",
+    "Registration",
+    "Spectra",
+    "Table",
+    "Trajectories",
+    "Transform",
+    "Wave",
+    "beamform",
+    "build_info",
+    "coulomb_sum",
+    "cpd_estep",
+    "cut_to_film",
+    "delay_and_sum",
+    "demodulate",
+    "film_tractions",
+    "gaussian_sum",
+    "kramers_kronig",
+    "laplace_sum",
+    "log_compress",
+    "nearest_neighbours",
+    "propagate",
+    "read_gravity_field",
+    "read_network",
+    "read_point_cloud",
+    "read_recording",
+    "read_spectrum",
+    "read_table",
+    "read_transform",
+    "register_points",
+    "segment_forces",
+    "segment_stress",
+    "transform_points",
+    "write_transform",
+]

@@ -1,0 +1,20 @@
+from dataclasses import dataclass
+
+from ._call import call
+
+
+@dataclass(frozen=True)
+class BuildInfo:
+    """How the library was built, and what it runs on."""
+
+    version: str
+    compiler: str
+    kokkos_version: str
+    device_space: str
+    vector_unit: str
+    device_concurrency: int
+
+
+def build_info() -> BuildInfo:
+    """Says which backend runs the calls, and on how many threads."""
+    return BuildInfo(**call("build_info", {}))

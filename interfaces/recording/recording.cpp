@@ -1,0 +1,121 @@
+#include "recording.hpp"
+#include "acquisition_from.hpp"
+
+#include <pairfold/error.hpp>
+#include <pairfold/io/detail/input_file.hpp>
+#include <pairfold/io/detail/text.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace pairfold::io {
+namespace {
+
+using Variables = std::vector<MatVariable>;
+
+template <class Test>
+std::vector<std::string> names_where(const Variables& variables, const Test& test) {
+  std::vector<std::string> names;
+  for (const MatVariable& variable : variables) {
+    if (test(variable)) names.push_back(variable.name);
+  }
+  return names;
+}
+
+std::string data_variable(const std::filesystem::path& path, const Variables& variables) {
+  std::vector<std::string> names = names_where(variables, [](const MatVariable& variable) {
+    return detail::is_one_of(detail::lower_case(variable.name), {"rf", "iq"});
+  });
+  if (names.empty()) {
+    names = names_where(variables, [](const MatVariable& variable) {
+      return variable.kind == MatVariable::Kind::numbers && variable.shape.size() >= 2 &&
+             variable.shape[0] > 1 && variable.shape[1] > 1;
+    });
+  }
+  if (names.size() == 1) return names[0];
+  if (names.empty()) detail::fail(path, "there is no array of channel data, such as RF or IQ");
+  detail::fail(path, "both " + detail::in_quotes(names[0]) + " and " + detail::in_quotes(names[1]) +
+                         " could be the channel data; choose with --variable");
+}
+
+/// Reads the data, and says whether a struct of parameters came with it.
+bool read_data(const RecordingFiles& files, NpyArray& data, Parameters& parameters) {
+  const std::filesystem::path& path = files.data;
+  if (detail::lower_case(path.extension().string()) != ".mat") {
+    if (!files.variable.empty()) throw Error("--variable needs a .mat file");
+    data = read_npy(path);
+    return false;
+  }
+  const Variables variables = list_mat(path);
+  data = read_mat_array(path,
+                        files.variable.empty() ? data_variable(path, variables) : files.variable);
+  const auto structs = names_where(variables, [](const MatVariable& variable) {
+    return detail::is_one_of(detail::lower_case(variable.name), {"param", "params"});
+  });
+  if (!structs.empty()) parameters.add(path, read_mat_struct(path, structs[0]));
+  return !structs.empty();
+}
+
+void check_values(const RecordingFiles& files, const NpyArray& data, bool for_float) {
+  if (data.shape.size() < 2 || data.shape.size() > 4 || data.values.empty()) {
+    detail::fail(files.data, "the data has shape " + shape_text(data.shape) +
+                                 " but must be [sample, channel], and then waves or frames");
+  }
+  const double largest =
+      for_float ? std::numeric_limits<float>::max() : std::numeric_limits<double>::max();
+  const std::size_t per_channel = data.values.size() / data.shape[0] / data.shape[1];
+  for (const std::vector<double>* part : {&data.values, &data.imaginary}) {
+    const auto bad = std::find_if(part->begin(), part->end(),
+                                  [&](double value) { return !(std::abs(value) <= largest); });
+    if (bad == part->end()) continue;
+    const std::size_t record = (bad - part->begin()) / per_channel;
+    detail::fail(files.data, "sample " + std::to_string(record / data.shape[1]) + " of channel " +
+                                 std::to_string(record % data.shape[1]) + ", counted from 0, is " +
+                                 (std::isfinite(*bad) ? "too large for float" : "not finite"));
+  }
+}
+
+/// Gives the data all four axes. A third one counts the waves if there are several.
+void name_axes(const std::filesystem::path& path, Recording& recording) {
+  std::vector<std::size_t> shape = recording.data.shape;
+  const std::size_t waves = recording.acquisition.waves.size();
+  if (waves == 1 && shape.size() < 4) shape.insert(shape.begin() + 2, 1);
+  if (shape.size() < 3 || shape[2] != waves) {
+    detail::fail(path, "the data has shape " + shape_text(recording.data.shape) +
+                           ", but the parameters have " + detail::counted(waves, "wave") +
+                           " for its third axis");
+  }
+  recording.has_frame_axis = shape.size() == 4;
+  shape.resize(4, 1);
+  recording.data.shape = shape;
+}
+
+}  // namespace
+
+Recording read_recording(const RecordingFiles& files, bool for_float) {
+  Recording recording;
+  Parameters parameters;
+  const bool has_struct = read_data(files, recording.data, parameters);
+  check_values(files, recording.data, for_float);
+  if (!files.parameters.empty()) {
+    parameters.add(files.parameters, read_json_arrays(files.parameters));
+  } else if (!has_struct) {
+    detail::fail(files.data, "the file has no param struct; give --params FILE.json");
+  }
+  if (has_struct && !parameters.has("c")) {
+    parameters.add(files.parameters.empty() ? files.data : files.parameters,
+                   {{"c", NpyArray{{}, {1540}, {}}}});
+    recording.notes.emplace_back("param has no speed of sound c, so it is 1540 m/s, as in MUST");
+  }
+
+  recording.acquisition = acquisition_from(parameters, recording.data.shape);
+  if (parameters.has("f_number")) recording.f_number = parameters.number("f_number");
+  for (const std::string& name : parameters.unused(files.parameters)) {
+    recording.notes.push_back("warning: the parameter " + detail::in_quotes(name) + " is not used");
+  }
+  name_axes(files.data, recording);
+  return recording;
+}
+
+}  // namespace pairfold::io
