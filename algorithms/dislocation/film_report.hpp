@@ -125,8 +125,10 @@ void measure_tractions(const ExecutionSpace& space, const FilmFft<ExecutionSpace
     const auto mean = KOKKOS_LAMBDA(std::int64_t) {
       return traction_at(spectra, face, 0) / static_cast<double>(nodes);
     };
-    const auto uncorrected = KOKKOS_LAMBDA(std::int64_t node) {
-      return traction_at(tractions, face, node) - mean(0);
+    const auto uncorrected = KOKKOS_LAMBDA(std::int64_t at) {
+      return (at < nodes ? traction_at(tractions, face, at)
+                         : traction_at(probed, face, at - nodes)) -
+             mean(0);
     };
     const auto residual = KOKKOS_LAMBDA(std::int64_t probe) {
       const Tensor s = stress.tensor(probes(face, probe));
@@ -134,7 +136,8 @@ void measure_tractions(const ExecutionSpace& space, const FilmFft<ExecutionSpace
     };
     report.mean_traction = std::max(report.mean_traction, largest_component(space, 1, mean));
     report.uncorrected_traction =
-        std::max(report.uncorrected_traction, largest_component(space, nodes, uncorrected));
+        std::max(report.uncorrected_traction,
+                 largest_component(space, nodes + probes.extent(1), uncorrected));
     report.residual_traction =
         std::max(report.residual_traction, largest_component(space, probes.extent(1), residual));
   }

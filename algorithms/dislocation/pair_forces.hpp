@@ -123,8 +123,8 @@ struct NearLoad {
   PAIRFOLD_INLINE Vec<Real, 6> operator()(const Receiver<Real>& receiver,
                                           const Segment<Real>& source,
                                           const PairIndex& pair) const {
-    if (!receiver.vicinity.may_hold(source) || pair.source == first_receiver + pair.target)
-      return {};
+    const bool itself = pair.source == first_receiver + pair.target;
+    if (itself || !receiver.vicinity.may_hold(source)) return {};
     // Small coordinates keep more digits of the distance between the two.
     Segment<Real> nearby = source;
     nearby.start -= receiver.start;

@@ -88,6 +88,7 @@ void describe_film(const FilmReport& report, Job& job) {
                 rounded(report.residual_traction) + " with the image stress and " +
                 rounded(report.uncorrected_traction) + " without";
   if (report.grid_too_coarse) {
+    job.summary += "; beside an unresolved line, the image stress cannot lower it";
     job.warnings.push_back(
         job.where(static_cast<std::size_t>(report.least_resolved)) +
         ": the grid is too coarse for this segment, which is " + rounded(report.steps_to_face) +

@@ -118,8 +118,8 @@ struct FreeFilmSettings {
 
 /// How free the faces are. Each traction is a largest component, in the unit of mu.
 struct FilmReport {
-  double uncorrected_traction = 0;  ///< at the nodes, mean aside
-  double residual_traction = 0;     ///< with the image stress, between the nodes, mean aside
+  double uncorrected_traction = 0;  ///< without the image stress, mean aside
+  double residual_traction = 0;     ///< with it, between the nodes, mean aside
   double mean_traction = 0;         ///< the mean, which stays; lines with loose ends cause it
 
   /// The segment with the fewest steps of the grid between it and a face, its core included; or -1
@@ -158,7 +158,7 @@ class FreeFilm {
   void stress(FilmStress part, Span<const float, 2> points, Span<float, 2> stress,
               const DislocationOptions& options = {});
 
-  /// nx x ny x 6 at the grid's nodes moved to the height z. The image stress takes one FFT.
+  /// nx x ny x 6 at the grid's nodes moved to the height z. The image stress comes by FFT.
   void stress_on_plane(FilmStress part, double z, Span<double, 3> stress,
                        const DislocationOptions& options = {});
   void stress_on_plane(FilmStress part, double z, Span<float, 3> stress,
