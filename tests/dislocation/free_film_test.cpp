@@ -5,6 +5,10 @@ namespace {
 
 using testing::HasSubstr;
 
+double largest_traction(const Table& stress) {
+  return std::max(peak_of(stress.column_range(zz, 1)), peak_of(stress.column_range(yz, 2)));
+}
+
 template <class S = Double>
 struct SolvedFilm {
   Film shape;
@@ -50,8 +54,7 @@ struct SolvedFilm {
   double traction_left(int number) {
     Table points = scattered_points(number);
     for (int i = 0; i < number; ++i) points(i, 2) = shape.half_thickness * (i % 2 * 2 - 1);
-    const Table s = at(points);
-    return std::max(peak_of(s.column_range(zz, 1)), peak_of(s.column_range(yz, 2)));
+    return largest_traction(at(points));
   }
 };
 
@@ -270,16 +273,10 @@ TEST(FreeFilms, TheReportFindsALineThatTheGridMisses) {
     const int j = node / 48;
     return std::array{(node % 48 + 0.5) / 8, (j + 0.5) / 8, -1.0}[axis];
   });
-  const Table s = solved.at(centres);
-  const double left = std::max(peak_of(s.column_range(zz, 1)), peak_of(s.column_range(yz, 2)));
-  EXPECT_NEAR(report.residual_traction / left, 1, 0.3);
-
-  const auto faces = poisoned<Kokkos::View<double***>>(48, 48, 6);
-  film_tractions(Device{}, slab, upload(deep), upload(shallow), fine_core,
-                 Kokkos::subview(faces, Kokkos::ALL, Kokkos::ALL, std::pair(0, 3)),
-                 Kokkos::subview(faces, Kokkos::ALL, Kokkos::ALL, std::pair(3, 6)));
-  EXPECT_THAT(report.uncorrected_traction / peak_of(download(faces)),
-              testing::AllOf(testing::Ge(1 - 1e-12), testing::Lt(1.5)));
+  EXPECT_NEAR(report.residual_traction / largest_traction(solved.at(centres)), 1, 0.3);
+  // The peak is between the nodes.
+  const Table bare = stress_of(centres, stacked(deep, shallow), fine_core, {6, 6, 2});
+  EXPECT_NEAR(report.uncorrected_traction / largest_traction(bare), 1, 0.01);
 }
 
 TEST(FreeFilms, ALooseEndLeavesAMeanTraction) {
