@@ -95,7 +95,8 @@ Array channel_data(const io::Recording& recording) {
   if (extents[2] == 1) extents.erase(extents.begin() + 2);
   if (!recording.is_iq()) return array_of(data.values, extents);
   std::vector<Complex<double>> values(data.values.size());
-  for (std::size_t k = 0; k < values.size(); ++k) values[k] = Complex<double>(data.values[k], data.imaginary[k]);
+  for (std::size_t k = 0; k < values.size(); ++k)
+    values[k] = Complex<double>(data.values[k], data.imaginary[k]);
   return array_of(values, extents);
 }
 

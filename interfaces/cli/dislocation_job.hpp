@@ -37,7 +37,7 @@ struct Job {
   UniformStress applied{};
   Film film;  ///< With no thickness if there is none.
 
-  std::string summary;  ///< For standard error, like the warnings.
+  std::vector<std::string> notes;  ///< For standard error, like the warnings.
   std::vector<std::string> warnings;
 
   /// The start of a message about a segment. Virtual ones are counted after the others.

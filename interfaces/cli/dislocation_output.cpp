@@ -84,10 +84,11 @@ std::vector<io::Map> six_maps(const Names& titles, const io::Map::Axis& x, const
 void describe_film(const FilmReport& report, Job& job) {
   const auto rounded = [](double value) { return io::format_number(value, 3); };
   const double noticeable = 1e-3 * report.uncorrected_traction;
-  job.summary = "the largest traction on the faces, mean aside, is " +
-                rounded(report.residual_traction) + " with the image stress and " +
-                rounded(report.uncorrected_traction) + " without";
+  job.notes.emplace_back() = "the largest traction on the faces, mean aside, is " +
+                             rounded(report.residual_traction) + " with the image stress and " +
+                             rounded(report.uncorrected_traction) + " without";
   if (report.grid_too_coarse) {
+    job.notes.back() += "; beside an unresolved line, the image stress cannot lower it";
     job.warnings.push_back(
         job.where(static_cast<std::size_t>(report.least_resolved)) +
         ": the grid is too coarse for this segment, which is " + rounded(report.steps_to_face) +
@@ -102,7 +103,7 @@ void describe_film(const FilmReport& report, Job& job) {
 }
 
 void print_messages(const Job& job) {
-  if (!job.summary.empty()) std::cerr << "pairfold: " << job.summary << '\n';
+  for (const std::string& note : job.notes) std::cerr << "pairfold: " << note << '\n';
   for (const std::string& warning : job.warnings) {
     std::cerr << "pairfold: warning: " << warning << '\n';
   }
