@@ -13,10 +13,7 @@ void sum_kernel(Request& request, RadialKernel kernel) {
     using Real = decltype(real);
     const auto targets = request.input<Real, 2>("targets");
     const auto sources = request.input<Real, 2>("sources");
-    const auto weights = request.optional_input<Real, 1>("weights");
-    if (request.has("weights") && weights.size() != sources.extent(0)) {
-      request.refuse("weights", "must have a value for each source");
-    }
+    const auto weights = request.optional_weights<Real>(sources.extent(0));
     radial_sum(Device{}, kernel, targets, sources, weights,
                request.output<Real>("sums", targets.extent(0)), request.ready(options));
   });

@@ -72,7 +72,7 @@ void register_sets(Request& request) {
     using Real = decltype(real);
     const auto fixed = request.input<Real, 2>("fixed");
     const auto moving = request.input<Real, 2>("moving");
-    const auto weights = request.optional_input<Real, 1>("weights");
+    const auto weights = request.optional_weights<Real>(fixed.extent(0));
     const auto moved = request.output<Real>("moved", moving.extent(0), moving.extent(1));
     const Registration found =
         register_points(Device{}, fixed, weights, moving, moved, request.ready(options));
@@ -106,7 +106,7 @@ void expectation_step(Request& request) {
     using Real = decltype(real);
     const auto fixed = request.input<Real, 2>("fixed");
     const auto moving = request.input<Real, 2>("moving");
-    const auto weights = request.optional_input<Real, 1>("weights");
+    const auto weights = request.optional_weights<Real>(fixed.extent(0));
     const auto p1 = request.output<Real>("p1", moving.extent(0));
     const auto pt1 = request.output<Real>("pt1", fixed.extent(0));
     const auto px = request.output<Real>("px", moving.extent(0), moving.extent(1));

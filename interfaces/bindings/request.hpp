@@ -89,6 +89,16 @@ class Request : public Arguments {
     return has(name) ? input<T, Rank>(name) : Span<const T, Rank>{};
   }
 
+  /// The library would take an empty vector for one that was left out.
+  template <class Real>
+  Span<const Real, 1> optional_weights(std::int64_t count) {
+    if (has("weights") && array("weights", 1).size() != count) {
+      refuse("weights", "is " + shape_text(array("weights")) + " but must be " +
+                            std::to_string(count) + " numbers");
+    }
+    return optional_input<Real, 1>("weights");
+  }
+
   template <class T, class... Extents>
   Span<T, sizeof...(Extents)> output(const std::string& name, Extents... extents) {
     return span_of<T, sizeof...(Extents)>(stage_output(name, type_of<T>(), {extents...}));

@@ -26,21 +26,23 @@ std::string text_of(const mxArray* given, const std::string& name) {
   return text;
 }
 
-Type type_of(const mxArray* given, const std::string& name) {
+std::pair<Type, void*> data_of(const mxArray* given, const std::string& name) {
   const bool complex = mxIsComplex(given);
   if (!mxIsSparse(given)) {
-    if (mxIsDouble(given)) return complex ? Type::complex128 : Type::float64;
-    if (mxIsSingle(given)) return complex ? Type::complex64 : Type::float32;
-    if (mxIsInt16(given) && !complex) return Type::int16;
-    if (mxIsLogical(given)) return Type::boolean;
+    if (mxIsDouble(given) && complex) return {Type::complex128, mxGetComplexDoubles(given)};
+    if (mxIsSingle(given) && complex) return {Type::complex64, mxGetComplexSingles(given)};
+    if (mxIsDouble(given)) return {Type::float64, mxGetDoubles(given)};
+    if (mxIsSingle(given)) return {Type::float32, mxGetSingles(given)};
+    if (mxIsInt16(given) && !complex) return {Type::int16, mxGetInt16s(given)};
+    if (mxIsLogical(given)) return {Type::boolean, mxGetLogicals(given)};
   }
   throw Error("pairfold: " + name + " must be a full array of double, single or int16");
 }
 
 Array array_of(const mxArray* given, const std::string& name) {
   const mwSize* sizes = mxGetDimensions(given);
-  Array array{
-      type_of(given, name), mxGetData(given), {sizes, sizes + mxGetNumberOfDimensions(given)}};
+  const auto [type, data] = data_of(given, name);
+  Array array{type, data, {sizes, sizes + mxGetNumberOfDimensions(given)}};
   std::int64_t stride = 1;
   for (const std::int64_t extent : array.extents)
     array.strides.push_back(std::exchange(stride, stride * extent));
@@ -76,6 +78,24 @@ mxArray* to_matlab(const std::vector<std::string>& texts) {
   return cells;
 }
 
+/// Brings its own memory, because Octave 7 allocates only half of a complex array.
+mxArray* numeric_copy(const Array& array, const std::vector<mwSize>& sizes) {
+  const bool single = array.type == Type::float32 || array.type == Type::complex64;
+  mxArray* result = mxCreateNumericMatrix(0, 0, single ? mxSINGLE_CLASS : mxDOUBLE_CLASS,
+                                          is_complex(array.type) ? mxCOMPLEX : mxREAL);
+  mxSetDimensions(result, sizes.data(), sizes.size());
+  const std::size_t bytes = array.size() * bytes_of(array.type);
+  if (bytes == 0) return result;
+  void* copy = std::memcpy(mxMalloc(bytes), array.data, bytes);
+  if (array.type == Type::float32) mxSetSingles(result, static_cast<mxSingle*>(copy));
+  if (array.type == Type::float64) mxSetDoubles(result, static_cast<mxDouble*>(copy));
+  if (array.type == Type::complex64)
+    mxSetComplexSingles(result, static_cast<mxComplexSingle*>(copy));
+  if (array.type == Type::complex128)
+    mxSetComplexDoubles(result, static_cast<mxComplexDouble*>(copy));
+  return result;
+}
+
 /// Vectors become columns, and whole numbers doubles.
 mxArray* to_matlab(Array array) {
   std::vector<mwSize> sizes(array.extents.begin(), array.extents.end());
@@ -92,12 +112,7 @@ mxArray* to_matlab(Array array) {
     std::copy_n(static_cast<const double*>(array.data), array.size(), mxGetLogicals(result));
     return result;
   }
-  const bool single = type == Type::float32 || type == Type::complex64;
-  mxArray* result = mxCreateUninitNumericArray(sizes.size(), sizes.data(),
-                                               single ? mxSINGLE_CLASS : mxDOUBLE_CLASS,
-                                               is_complex(type) ? mxCOMPLEX : mxREAL);
-  if (array.size() > 0) std::memcpy(mxGetData(result), array.data, array.size() * bytes_of(type));
-  return result;
+  return numeric_copy(array, sizes);
 }
 
 mxArray* to_matlab(const std::vector<Record>& records) {

@@ -119,7 +119,8 @@
 %! z = linspace(9e-3, 11e-3, 41);
 %! image = pairfold.beamform(rf, acquisition, x, z);
 %! assert(abs(image(21, 16)), single(64000), -0.05);
-%! assert(pairfold.log_compress(image)(21, 16), single(0), 1e-4);
+%! decibels = pairfold.log_compress(image);
+%! assert(decibels(21, 16), single(0), 1e-4);
 %! iq = pairfold.demodulate(double(rf), 'sampling_frequency', 4e7, 'centre_frequency', 5e6);
 %! frames = pairfold.beamform(cat(4, iq, 1i * iq), acquisition, x, z);
 %! assert(over_peak(frames, double(cat(3, image, 1i * image))) < 1e-4);

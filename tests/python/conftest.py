@@ -36,7 +36,9 @@ class Form:
 
     def __call__(self, array):
         complex_type = np.result_type(self.dtype, np.complex64)
-        return np.array(array, complex_type if np.iscomplexobj(array) else self.dtype, order=self.order)
+        return np.array(
+            array, complex_type if np.iscomplexobj(array) else self.dtype, order=self.order
+        )
 
     def limit(self, in_float, in_double):
         return in_float if self.dtype == np.float32 else in_double

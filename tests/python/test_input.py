@@ -14,7 +14,9 @@ SEGMENTS = np.random.default_rng(3).random((5, 9))
 MEDIUM = {"mu": 1, "nu": 0.3, "core": 0.1}
 FILM = {"size_x": 3, "size_y": 3, "half_thickness": 2, "nx": 4, "ny": 4}
 PULSE = {"sampling_frequency": 4e7, "centre_frequency": 5e6}
-ACQUISITION = pairfold.Acquisition(pairfold.Probe.linear(3, 3e-4), [pairfold.Wave.plane()], 64, **PULSE)
+ACQUISITION = pairfold.Acquisition(
+    pairfold.Probe.linear(3, 3e-4), [pairfold.Wave.plane()], 64, **PULSE
+)
 RF = np.random.default_rng(4).random((64, 3))
 IDENTITY = pairfold.Transform(np.eye(3), np.zeros(3))
 SETS = {"targets": POINTS, "sources": POINTS[:7]}
@@ -27,15 +29,34 @@ CALLS = [
     (pairfold.register_points, {"fixed": POINTS, "moving": POINTS[:9], "outliers": 0.1}),
     (pairfold.cpd_estep, {"fixed": POINTS, "moving": POINTS[:9], "sigma2": 1}),
     (pairfold.transform_points, {"transform": IDENTITY, "points": POINTS}),
-    (pairfold.propagate, {"gravity": pairfold.Gravity.two_body(1), "interval": np.array([0, 1.0]), "start": np.array([[1.0, 0, 0, 0, 1, 0]]), "degree": 15}),
+    (
+        pairfold.propagate,
+        {
+            "gravity": pairfold.Gravity.two_body(1),
+            "interval": np.array([0, 1.0]),
+            "start": np.array([[1.0, 0, 0, 0, 1, 0]]),
+            "degree": 15,
+        },
+    ),
     (pairfold.segment_stress, {"points": POINTS, "segments": SEGMENTS, **MEDIUM}),
     (pairfold.segment_forces, {"segments": SEGMENTS, "applied": np.zeros(6), **MEDIUM}),
     (pairfold.film_tractions, {"segments": SEGMENTS, **FILM, **MEDIUM}),
-    (pairfold.beamform, {"data": RF, "acquisition": ACQUISITION, "x": np.zeros(2), "z": np.ones(2) * 1e-3, "f_number": 1}),
+    (
+        pairfold.beamform,
+        {
+            "data": RF,
+            "acquisition": ACQUISITION,
+            "x": np.zeros(2),
+            "z": np.ones(2) * 1e-3,
+            "f_number": 1,
+        },
+    ),
     (pairfold.demodulate, {"rf": RF, **PULSE, "decimation": 2}),
     (pairfold.delay_and_sum, {"spectra": RF, "frequencies": np.ones(64), "delays": POINTS}),
 ]
-each_call = pytest.mark.parametrize(("call", "arguments"), CALLS, ids=[c.__name__ for c, _ in CALLS])
+each_call = pytest.mark.parametrize(
+    ("call", "arguments"), CALLS, ids=[c.__name__ for c, _ in CALLS]
+)
 
 
 def spoilt(value):
@@ -73,14 +94,24 @@ def test_no_shape_or_size_crashes(call, arguments):
 
 def test_messages_name_the_argument_and_the_cause(tmp_path):
     for message, call in {
-        r"sources\(2, 1\) is not finite": lambda: pairfold.coulomb_sum(POINTS, np.where(POINTS[2, 1] == POINTS, np.nan, POINTS)),
-        "targets is an array of 3 but must be a matrix": lambda: pairfold.coulomb_sum([1, 2, 3], POINTS),
+        r"sources\(2, 1\) is not finite": lambda: pairfold.coulomb_sum(
+            POINTS, np.where(POINTS[2, 1] == POINTS, np.nan, POINTS)
+        ),
+        "targets is an array of 3 but must be a matrix": lambda: pairfold.coulomb_sum(
+            [1, 2, 3], POINTS
+        ),
         "sources is complex": lambda: pairfold.coulomb_sum(POINTS, POINTS + 1j),
-        "one of rigid, affine, nonrigid": lambda: pairfold.register_points(POINTS, POINTS, motion="bent"),
-        "k is 13 but must be a whole number from 0 to 12": lambda: pairfold.nearest_neighbours(POINTS, POINTS, 13),
+        "one of rigid, affine, nonrigid": lambda: pairfold.register_points(
+            POINTS, POINTS, motion="bent"
+        ),
+        "k is 13 but must be a whole number from 0 to 12": lambda: pairfold.nearest_neighbours(
+            POINTS, POINTS, 13
+        ),
         "weights": lambda: pairfold.cpd_estep(POINTS, POINTS, 1, []),
         "absent.csv": lambda: pairfold.read_table(tmp_path / "absent.csv"),
-        "another kind": lambda: pairfold.coulomb_sum(POINTS, POINTS, plan=pairfold.KramersKronigPlan([1, 2])),
+        "another kind": lambda: pairfold.coulomb_sum(
+            POINTS, POINTS, plan=pairfold.KramersKronigPlan([1, 2])
+        ),
     }.items():
         with pytest.raises(ValueError, match=message):
             call()
@@ -88,7 +119,13 @@ def test_messages_name_the_argument_and_the_cause(tmp_path):
 
 class OnlyDLPack:
     def __init__(self, array):
-        self.__dlpack__, self.__dlpack_device__ = array.__dlpack__, array.__dlpack_device__
+        self.array = array
+
+    def __dlpack__(self, **options):
+        return self.array.__dlpack__(**options)
+
+    def __dlpack_device__(self):
+        return self.array.__dlpack_device__()
 
 
 def test_any_layout_or_type_gives_the_same_result():
@@ -98,8 +135,17 @@ def test_any_layout_or_type_gives_the_same_result():
     unaligned = np.frombuffer(b"-" + whole.tobytes(), offset=1).reshape(12, 3)
     expected = pairfold.gaussian_sum(whole, POINTS, sigma=2)
     for same in (
-        whole.tolist(), whole.astype(">f8"), whole.astype(np.uint8), whole.astype(np.int16), whole.astype(np.float32), whole.astype(np.longdouble),
-        whole[::-1, ::-1].copy()[::-1, ::-1], np.repeat(whole, 2, axis=1)[:, ::2], padded["point"], unaligned, OnlyDLPack(whole),
+        whole.tolist(),
+        whole.astype(">f8"),
+        whole.astype(np.uint8),
+        whole.astype(np.int16),
+        whole.astype(np.float32),
+        whole.astype(np.longdouble),
+        whole[::-1, ::-1].copy()[::-1, ::-1],
+        np.repeat(whole, 2, axis=1)[:, ::2],
+        padded["point"],
+        unaligned,
+        OnlyDLPack(whole),
     ):
         assert (pairfold.gaussian_sum(same, POINTS, sigma=2) == expected).all()
     repeated = np.broadcast_to(whole[3], (4, 3))

@@ -33,7 +33,9 @@ def test_threads_share_the_library_and_a_plan(random):
     alone = [plan.real_part(k).values for k in spectra]
     with ThreadPoolExecutor(8) as pool:
         assert np.array_equal([r.values for r in pool.map(plan.real_part, spectra)], alone)
-        assert np.array_equal(list(pool.map(lambda k: pairfold.kramers_kronig(x, k), spectra)), alone)
+        assert np.array_equal(
+            list(pool.map(lambda k: pairfold.kramers_kronig(x, k), spectra)), alone
+        )
 
 
 def test_other_threads_run_during_a_call_and_ctrl_c_stops_it():

@@ -30,7 +30,9 @@ def test_a_spectral_plan_goes_both_ways_on_a_batch(form):
     w = 1 + 0.1 * np.sinh(np.linspace(-2.975, 6.365, 2001))
     eps = np.stack([oscillator(w), 2 * oscillator(w) - 2.25])
     plan = pairfold.KramersKronigPlan(w, unit="eV")
-    real = plan.real_part(form(eps.imag), at_infinity=2.25, low_tail=1, high_tail=-3, uncertainty=True)
+    real = plan.real_part(
+        form(eps.imag), at_infinity=2.25, low_tail=1, high_tail=-3, uncertainty=True
+    )
     assert error_over_peak(real.values, eps.real) < 1e-4
     assert real.uncertainty.shape == eps.shape
     imaginary = plan.imaginary_part(form(eps.real), at_infinity=2.25, low_tail=0, high_tail=-2)
@@ -51,7 +53,10 @@ def test_extinction_anchor_and_output_points():
 
 
 def test_the_estep_matches_the_stored_case(form):
-    fixed, expected = stored("registration/estep_fixed.csv"), stored("registration/estep_expected.csv")
+    fixed, expected = (
+        stored("registration/estep_fixed.csv"),
+        stored("registration/estep_expected.csv"),
+    )
     moving = stored("registration/estep_moving.csv")
     step = pairfold.cpd_estep(form(fixed)[:, :3], form(moving), 0.02, form(fixed)[:, 3])
     limit = form.limit(1e-4, 1e-12)
@@ -75,11 +80,24 @@ def test_registration_finds_a_motion_and_saves_it(form, random, tmp_path):
 
 
 def test_nonrigid_registration_matches_pycpd(public):
-    fixed, moving = (pairfold.read_point_cloud(public("registration", f"fish_{name}.txt")) for name in ("target", "source"))
+    fixed, moving = (
+        pairfold.read_point_cloud(public("registration", f"fish_{name}.txt"))
+        for name in ("target", "source")
+    )
     words = public("registration", "expected/fish_deformable_a3_b07.txt").read_text().split()
     at = words.index("moved")
     expected = np.array(words[at + 3 : at + 3 + moving.size], float).reshape(moving.shape)
-    fit = pairfold.register_points(fixed, moving, motion="nonrigid", lambda_=3, beta=0.7, normalize=False, max_iterations=15, stop=0)
+    fit = pairfold.register_points(
+        fixed,
+        moving,
+        motion="nonrigid",
+        outliers=0.1,
+        lambda_=3,
+        beta=0.7,
+        normalize=False,
+        max_iterations=15,
+        stop=0,
+    )
     assert np.abs(fit.moved - expected).max() < 1e-9
     assert np.abs(pairfold.transform_points(fit.transform, moving) - expected).max() < 1e-7
 
@@ -87,7 +105,9 @@ def test_nonrigid_registration_matches_pycpd(public):
 def test_orbits_match_the_stored_ensemble():
     start, end = stored("picard/j2_ensemble_start.csv"), stored("picard/j2_ensemble_end.csv")
     gravity = pairfold.Gravity.zonal(*EARTH)
-    run = pairfold.propagate(gravity, (0, 58285), np.asfortranarray(start[:64]), sample_times=[58285, 0])
+    run = pairfold.propagate(
+        gravity, (0, 58285), np.asfortranarray(start[:64]), sample_times=[58285, 0]
+    )
     assert run.succeeded.all()
     assert set(run.status) == {"finished"}
     assert error_over_peak(run.states, end[:64]) < 1e-9
@@ -107,10 +127,17 @@ def test_a_fall_reports_its_crossing_and_its_failure():
 
 
 def test_tractions_match_the_stored_case(form):
-    inside, outside = (pairfold.read_network(DATA / f"dislocation/film_{name}.csv").segments for name in ("segments", "virtual_segments"))
-    top, bottom = pairfold.film_tractions(form(inside), form(outside), nx=12, ny=7, **FILM, **MEDIUM)
+    inside, outside = (
+        pairfold.read_network(DATA / f"dislocation/film_{name}.csv").segments
+        for name in ("segments", "virtual_segments")
+    )
+    top, bottom = pairfold.film_tractions(
+        form(inside), form(outside), nx=12, ny=7, **FILM, **MEDIUM
+    )
     found = np.concatenate([top, bottom], axis=2).transpose(1, 0, 2).reshape(-1, 6)
-    assert error_over_peak(found, stored("dislocation/film_tractions.csv")[:, 2:]) < form.limit(5e-3, 1e-11)
+    assert error_over_peak(found, stored("dislocation/film_tractions.csv")[:, 2:]) < form.limit(
+        5e-3, 1e-11
+    )
 
 
 def test_stress_matches_the_hard_cases():
@@ -145,14 +172,28 @@ def test_a_free_film_has_no_traction_on_its_faces():
 
 def test_beamforming_matches_the_reference_images(form, public):
     cases = [
-        ("simulated_points_rf", "simulated_points", "simulated_rf_f1p5", 1.5, (-10, 10, 101), (12.01, 38.01, 1041)),
+        (
+            "simulated_points_rf",
+            "simulated_points",
+            "simulated_rf_f1p5",
+            1.5,
+            (-10, 10, 101),
+            (12.01, 38.01, 1041),
+        ),
         ("disk_frame0_iq", "disk", "disk_iq_f1", 1, (-12.5, 12.5, 251), (10, 35, 251)),
     ]
     for data, parameters, name, f_number, x, z in cases:
         files = (public("beamforming", file) for file in (f"{data}.npy", f"{parameters}.json"))
         recording = pairfold.read_recording(*files)
         expected = np.load(public("beamforming", f"{name}.npy"))
-        image = pairfold.beamform(form(recording.data), recording.acquisition, 1e-3 * np.linspace(*x), 1e-3 * np.linspace(*z), f_number=f_number, analytic=np.iscomplexobj(expected))
+        image = pairfold.beamform(
+            form(recording.data),
+            recording.acquisition,
+            1e-3 * np.linspace(*x),
+            1e-3 * np.linspace(*z),
+            f_number=f_number,
+            analytic=np.iscomplexobj(expected),
+        )
         assert error_over_peak(image, expected) < form.limit(2e-4, 1e-9)
 
 
@@ -182,13 +223,18 @@ def test_a_scatterer_is_imaged_where_it_is():
 
     one = dataclasses.replace(acquisition, waves=acquisition.waves[:1])
     iq = pairfold.demodulate(rf[..., 0], sampling_frequency=4e7, centre_frequency=5e6)
-    assert error_over_peak(pairfold.beamform(iq, one, x, z), pairfold.beamform(rf[..., 0], one, x, z)) < 1e-4
+    assert (
+        error_over_peak(pairfold.beamform(iq, one, x, z), pairfold.beamform(rf[..., 0], one, x, z))
+        < 1e-4
+    )
 
 
 def test_the_fourier_sum_matches_numpy(form, random):
     spectra = random.normal(size=(20, 3)) + 1j * random.normal(size=(20, 3))
     f, delays = random.random(20), random.random((7, 3))
-    expected = np.einsum("ke,kpe->p", spectra, np.exp(2j * np.pi * f[:, None, None] * (delays - 0.5)))
+    expected = np.einsum(
+        "ke,kpe->p", spectra, np.exp(2j * np.pi * f[:, None, None] * (delays - 0.5))
+    )
     found = pairfold.delay_and_sum(form(spectra), form(f), form(delays), start_time=0.5)
     assert error_over_peak(found, expected) < form.limit(1e-5, 1e-13)
 
@@ -220,10 +266,20 @@ def test_a_tolerance_is_met_and_a_plan_takes_new_weights(random):
 def test_readers(tmp_path, public):
     (tmp_path / "é.csv").write_text("Energy (eV);n;k\n1,5;2;3\n2,5;4;5\n")
     table = pairfold.read_table(tmp_path / "é.csv")
-    assert (table.names, table.values.tolist()) == (["Energy (eV)", "n", "k"], [[1.5, 2, 3], [2.5, 4, 5]])
-    assert pairfold.read_spectrum(tmp_path / "é.csv", ["1", "k"]).values.tolist() == [[1.5, 3], [2.5, 5]]
+    assert (table.names, table.values.tolist()) == (
+        ["Energy (eV)", "n", "k"],
+        [[1.5, 2, 3], [2.5, 4, 5]],
+    )
+    assert pairfold.read_spectrum(tmp_path / "é.csv", ["1", "k"]).values.tolist() == [
+        [1.5, 3],
+        [2.5, 5],
+    ]
     network = pairfold.read_network(public("dislocation", "Ta.data"))
     assert (network.segments.shape, network.box.shape) == ((264, 9), (2, 3))
     field = pairfold.read_gravity_field(public("picard", "EGM2008_70.gfc"), 4, rotation_rate=0)
     assert field.c[3] == pytest.approx(-EARTH[2][0] / np.sqrt(5), rel=1e-4)
-    assert pairfold.read_recording(public("beamforming", "PWI_disk.mat")).data.shape == (334, 128, 32)
+    assert pairfold.read_recording(public("beamforming", "PWI_disk.mat")).data.shape == (
+        334,
+        128,
+        32,
+    )

@@ -164,13 +164,11 @@ class FreeFilm {
   Approximation stress(FilmStress part, Span<const float, 2> points, Span<float, 2> stress,
                        const DislocationOptions& options = {});
 
-  Approximation approximation;  ///< of the tractions at the nodes
-
   /// nx x ny x 6 at the grid's nodes moved to the height z. The image stress comes by FFT.
-  void stress_on_plane(FilmStress part, double z, Span<double, 3> stress,
-                       const DislocationOptions& options = {});
-  void stress_on_plane(FilmStress part, double z, Span<float, 3> stress,
-                       const DislocationOptions& options = {});
+  Approximation stress_on_plane(FilmStress part, double z, Span<double, 3> stress,
+                                const DislocationOptions& options = {});
+  Approximation stress_on_plane(FilmStress part, double z, Span<float, 3> stress,
+                                const DislocationOptions& options = {});
 
   /// As segment_forces, with the stress of the virtual segments and the image stress too. The
   /// segments must lie in the film; the virtual ones get no rows.

@@ -88,7 +88,18 @@ class BeamformingPlan(Plan):
     An `f_number` of 0 is the full aperture. `band` and `tolerance` are for "fourier".
     """
 
-    def __init__(self, acquisition: Acquisition, pixels: ArrayLike, *, f_number: float = 0, interpolation: Interpolation = "linear", window: Window = "boxcar", taper: float = 0.5, band: tuple[float, float] | None = None, tolerance: float = 0) -> None:
+    def __init__(
+        self,
+        acquisition: Acquisition,
+        pixels: ArrayLike,
+        *,
+        f_number: float = 0,
+        interpolation: Interpolation = "linear",
+        window: Window = "boxcar",
+        taper: float = 0.5,
+        band: tuple[float, float] | None = None,
+        tolerance: float = 0,
+    ) -> None:
         Plan.__init__(self, "BeamformingPlan", locals())
 
     def beamform(self, data: ArrayLike, *, analytic: bool = True) -> Array:
@@ -102,18 +113,48 @@ class BeamformingPlan(Plan):
         return image if result["has_frames"] else image[:, 0]
 
 
-def beamform(data: ArrayLike, acquisition: Acquisition, x: ArrayLike, z: ArrayLike, *, analytic: bool = True, f_number: float = 0, interpolation: Interpolation = "linear", window: Window = "boxcar", taper: float = 0.5, band: tuple[float, float] | None = None, tolerance: float = 0) -> Array:
+def beamform(
+    data: ArrayLike,
+    acquisition: Acquisition,
+    x: ArrayLike,
+    z: ArrayLike,
+    *,
+    analytic: bool = True,
+    f_number: float = 0,
+    interpolation: Interpolation = "linear",
+    window: Window = "boxcar",
+    taper: float = 0.5,
+    band: tuple[float, float] | None = None,
+    tolerance: float = 0,
+) -> Array:
     """Returns an image as [z, x] or [z, x, frame] on a grid; see `BeamformingPlan`."""
     axes = as_array(x, "x"), as_array(z, "z")
     if axes[0].ndim != 1 or axes[1].ndim != 1:
         raise ValueError("pairfold.beamform: x and z must be vectors; a plan takes any pixels")
     grid = np.stack(np.meshgrid(*axes), axis=-1)
-    plan = BeamformingPlan(acquisition, grid.reshape(-1, 2), f_number=f_number, interpolation=interpolation, window=window, taper=taper, band=band, tolerance=tolerance)
+    plan = BeamformingPlan(
+        acquisition,
+        grid.reshape(-1, 2),
+        f_number=f_number,
+        interpolation=interpolation,
+        window=window,
+        taper=taper,
+        band=band,
+        tolerance=tolerance,
+    )
     image = plan.beamform(data, analytic=analytic)
     return image.reshape(grid.shape[:2] + image.shape[1:])
 
 
-def demodulate(rf: ArrayLike, *, sampling_frequency: float, centre_frequency: float, start_time: float = 0, bandwidth: float = 0, decimation: int = 1) -> Array:
+def demodulate(
+    rf: ArrayLike,
+    *,
+    sampling_frequency: float,
+    centre_frequency: float,
+    start_time: float = 0,
+    bandwidth: float = 0,
+    decimation: int = 1,
+) -> Array:
     """Returns IQ from RF as [sample, channel] or [sample, channel, frame], with no delay."""
     arguments = dict(locals())
     array = as_array(rf, "rf")
@@ -134,7 +175,14 @@ def log_compress(image: ArrayLike, *, dynamic_range: float = 60, reference: floa
     return call_for("decibels", "log_compress", arguments | {"image": flat}).reshape(array.shape)
 
 
-def delay_and_sum(spectra: ArrayLike, frequencies: ArrayLike, delays: ArrayLike, weights: ArrayLike | None = None, *, start_time: float = 0) -> Array:
+def delay_and_sum(
+    spectra: ArrayLike,
+    frequencies: ArrayLike,
+    delays: ArrayLike,
+    weights: ArrayLike | None = None,
+    *,
+    start_time: float = 0,
+) -> Array:
     """Returns sum_e weights[p, e] sum_k spectra[k, e] exp(2 pi i f[k] (delays[p, e] - start_time))."""
     return call_for("image", "delay_and_sum", locals())
 
@@ -148,7 +196,9 @@ class Recording:
     notes: list[str]
 
 
-def read_recording(path: Path, parameters: Path | None = None, variable: str | None = None) -> Recording:
+def read_recording(
+    path: Path, parameters: Path | None = None, variable: str | None = None
+) -> Recording:
     """Reads a MUST-style .mat file, or a .npy file with a JSON file of parameters."""
     found = call("read_recording", locals())
     fields = found["acquisition"][0]

@@ -36,8 +36,8 @@ def as_array(value: object, name: str) -> Array:
     dtype = array.dtype.newbyteorder("=")
     if dtype not in _READ_IN_PLACE:
         dtype = np.dtype("c16" if dtype.kind == "c" else "f8")
-    whole_steps = all(stride % array.itemsize == 0 for stride in array.strides)
-    return array if array.dtype == dtype and whole_steps else array.astype(dtype, order="C")
+    regular = array.flags.aligned and all(step % array.itemsize == 0 for step in array.strides)
+    return array if array.dtype == dtype and regular else array.astype(dtype, order="C")
 
 
 def _encoded(value: object, name: str) -> object:

@@ -8,7 +8,18 @@ from ._call import Array, ArrayLike, Path, Plan, call, call_for
 Part = Literal["total", "image"]
 
 
-def segment_stress(points: ArrayLike, segments: ArrayLike, *, mu: float, nu: float, core: float, size_x: float = 0, size_y: float = 0, images: int = 0, tolerance: float = 0) -> Array:
+def segment_stress(
+    points: ArrayLike,
+    segments: ArrayLike,
+    *,
+    mu: float,
+    nu: float,
+    core: float,
+    size_x: float = 0,
+    size_y: float = 0,
+    images: int = 0,
+    tolerance: float = 0,
+) -> Array:
     """Returns N x 6 (xx, yy, zz, xy, yz, xz) at N x 3 points, in an infinite medium.
 
     `segments` is M x 9: start, end and Burgers vector. `images` rings of copies repeat them in x
@@ -17,18 +28,44 @@ def segment_stress(points: ArrayLike, segments: ArrayLike, *, mu: float, nu: flo
     return call_for("stress", "segment_stress", locals())
 
 
-def segment_forces(segments: ArrayLike, *, mu: float, nu: float, core: float, applied: ArrayLike | None = None, size_x: float = 0, size_y: float = 0, images: int = 0) -> Array:
+def segment_forces(
+    segments: ArrayLike,
+    *,
+    mu: float,
+    nu: float,
+    core: float,
+    applied: ArrayLike | None = None,
+    size_x: float = 0,
+    size_y: float = 0,
+    images: int = 0,
+) -> Array:
     """Returns M x 6 Peach-Koehler forces, on each segment's start and then on its end."""
     return call_for("forces", "segment_forces", locals())
 
 
-def film_tractions(segments: ArrayLike, virtual_segments: ArrayLike | None = None, *, size_x: float, size_y: float, half_thickness: float, nx: int, ny: int, mu: float, nu: float, core: float, images: int = 0, tolerance: float = 0) -> tuple[Array, Array]:
+def film_tractions(
+    segments: ArrayLike,
+    virtual_segments: ArrayLike | None = None,
+    *,
+    size_x: float,
+    size_y: float,
+    half_thickness: float,
+    nx: int,
+    ny: int,
+    mu: float,
+    nu: float,
+    core: float,
+    images: int = 0,
+    tolerance: float = 0,
+) -> tuple[Array, Array]:
     """Returns the tractions on a film's top and bottom, nx x ny x 3 each, less their means."""
     faces = call("film_tractions", locals())
     return faces["top"], faces["bottom"]
 
 
-def cut_to_film(segments: ArrayLike, *, size_x: float, size_y: float, half_thickness: float, length: float) -> tuple[Array, Array]:
+def cut_to_film(
+    segments: ArrayLike, *, size_x: float, size_y: float, half_thickness: float, length: float
+) -> tuple[Array, Array]:
     """Returns the segments cut at a film's faces, and virtual ones of this length that go on."""
     cut = call("cut_to_film", locals())
     return cut["inside"], cut["virtual_segments"][: cut["count"]]
@@ -49,10 +86,29 @@ class FilmReport:
 class FreeFilm(Plan):
     """A film with free faces that repeats in x and y, with a grid of nx x ny on each face."""
 
-    def __init__(self, *, size_x: float, size_y: float, half_thickness: float, nx: int, ny: int, mu: float, nu: float, core: float, images: int = 4, may_twist: bool = False) -> None:
+    def __init__(
+        self,
+        *,
+        size_x: float,
+        size_y: float,
+        half_thickness: float,
+        nx: int,
+        ny: int,
+        mu: float,
+        nu: float,
+        core: float,
+        images: int = 4,
+        may_twist: bool = False,
+    ) -> None:
         Plan.__init__(self, "FreeFilm", locals())
 
-    def solve(self, segments: ArrayLike, virtual_segments: ArrayLike | None = None, *, tolerance: float = 0) -> FilmReport:
+    def solve(
+        self,
+        segments: ArrayLike,
+        virtual_segments: ArrayLike | None = None,
+        *,
+        tolerance: float = 0,
+    ) -> FilmReport:
         """Takes the segments, and finds the image stress that frees the faces."""
         return FilmReport(**call("FreeFilm/solve", locals()))
 

@@ -10,7 +10,15 @@ class FarFieldPlan(Plan):
         super().__init__("FarFieldPlan", {})
 
 
-def gaussian_sum(targets: ArrayLike, sources: ArrayLike, weights: ArrayLike | None = None, *, sigma: float, tolerance: float = 0, plan: FarFieldPlan | None = None) -> Array:
+def gaussian_sum(
+    targets: ArrayLike,
+    sources: ArrayLike,
+    weights: ArrayLike | None = None,
+    *,
+    sigma: float,
+    tolerance: float = 0,
+    plan: FarFieldPlan | None = None,
+) -> Array:
     """Returns sum_j weights[j] exp(-|targets[i] - sources[j]|^2 / (2 sigma^2)).
 
     Targets are N x D and sources M x D, with D up to 16. In up to three dimensions, a tolerance
@@ -19,12 +27,27 @@ def gaussian_sum(targets: ArrayLike, sources: ArrayLike, weights: ArrayLike | No
     return call_for("sums", "gaussian_sum", locals())
 
 
-def laplace_sum(targets: ArrayLike, sources: ArrayLike, weights: ArrayLike | None = None, *, length: float, tolerance: float = 0, plan: FarFieldPlan | None = None) -> Array:
+def laplace_sum(
+    targets: ArrayLike,
+    sources: ArrayLike,
+    weights: ArrayLike | None = None,
+    *,
+    length: float,
+    tolerance: float = 0,
+    plan: FarFieldPlan | None = None,
+) -> Array:
     """Returns sum_j weights[j] exp(-|targets[i] - sources[j]| / length); see `gaussian_sum`."""
     return call_for("sums", "laplace_sum", locals())
 
 
-def coulomb_sum(targets: ArrayLike, sources: ArrayLike, weights: ArrayLike | None = None, *, tolerance: float = 0, plan: FarFieldPlan | None = None) -> Array:
+def coulomb_sum(
+    targets: ArrayLike,
+    sources: ArrayLike,
+    weights: ArrayLike | None = None,
+    *,
+    tolerance: float = 0,
+    plan: FarFieldPlan | None = None,
+) -> Array:
     """Returns sum_j weights[j] / |targets[i] - sources[j]|; see `gaussian_sum`.
 
     A source that lies on the target is left out.

@@ -34,18 +34,51 @@ class KramersKronigPlan(Plan):
     Beyond each end a spectrum follows its tail: "taper", or the exponent of a power of frequency.
     """
 
-    def __init__(self, x: ArrayLike, *, unit: Unit = "per_cm", rule: Rule = "linear", output_points: ArrayLike | None = None, allow_fft: bool = True, tolerance: float = 0) -> None:
+    def __init__(
+        self,
+        x: ArrayLike,
+        *,
+        unit: Unit = "per_cm",
+        rule: Rule = "linear",
+        output_points: ArrayLike | None = None,
+        allow_fft: bool = True,
+        tolerance: float = 0,
+    ) -> None:
         Plan.__init__(self, "KramersKronigPlan", locals())
 
-    def real_part(self, imaginary: ArrayLike, *, at_infinity: float = 1, anchor: tuple[float, float] | None = None, low_tail: Tail = "automatic", high_tail: Tail = "automatic", uncertainty: bool = False) -> Spectra:
+    def real_part(
+        self,
+        imaginary: ArrayLike,
+        *,
+        at_infinity: float = 1,
+        anchor: tuple[float, float] | None = None,
+        low_tail: Tail = "automatic",
+        high_tail: Tail = "automatic",
+        uncertainty: bool = False,
+    ) -> Spectra:
         """n from k, or eps1 from eps2. An anchor (x, n) takes the place of `at_infinity`."""
         return Spectra(**_on_rows("real_part", locals(), "imaginary"))
 
-    def imaginary_part(self, real: ArrayLike, *, at_infinity: float = 1, low_tail: Tail = "automatic", high_tail: Tail = "automatic", uncertainty: bool = False) -> Spectra:
+    def imaginary_part(
+        self,
+        real: ArrayLike,
+        *,
+        at_infinity: float = 1,
+        low_tail: Tail = "automatic",
+        high_tail: Tail = "automatic",
+        uncertainty: bool = False,
+    ) -> Spectra:
         """k from n, or eps2 from eps1."""
         return Spectra(**_on_rows("imaginary_part", locals(), "real"))
 
-    def phase(self, reflectance: ArrayLike, *, low_tail: Tail = "automatic", high_tail: Tail = "automatic", uncertainty: bool = False) -> Spectra:
+    def phase(
+        self,
+        reflectance: ArrayLike,
+        *,
+        low_tail: Tail = "automatic",
+        high_tail: Tail = "automatic",
+        uncertainty: bool = False,
+    ) -> Spectra:
         """The phase in radians of the reflection from a thick sample, at normal incidence."""
         return Spectra(**_on_rows("phase", locals(), "reflectance"))
 
@@ -54,12 +87,27 @@ class KramersKronigPlan(Plan):
         results = _on_rows("refractive_index", locals(), "reflectance", "phase")
         return results["n"], results["k"]
 
-    def extinction(self, kind: Literal["absorbance", "transmittance"], measured: ArrayLike, thickness: float) -> Array:
+    def extinction(
+        self, kind: Literal["absorbance", "transmittance"], measured: ArrayLike, thickness: float
+    ) -> Array:
         """k of a film, whose thickness is in metres."""
         return _on_rows("extinction", locals(), "measured")["k"]
 
 
-def kramers_kronig(x: ArrayLike, k: ArrayLike, *, unit: Unit = "per_cm", rule: Rule = "linear", tolerance: float = 0, at_infinity: float = 1, anchor: tuple[float, float] | None = None, low_tail: Tail = "automatic", high_tail: Tail = "automatic") -> Array:
+def kramers_kronig(
+    x: ArrayLike,
+    k: ArrayLike,
+    *,
+    unit: Unit = "per_cm",
+    rule: Rule = "linear",
+    tolerance: float = 0,
+    at_infinity: float = 1,
+    anchor: tuple[float, float] | None = None,
+    low_tail: Tail = "automatic",
+    high_tail: Tail = "automatic",
+) -> Array:
     """Returns the refractive index n from the extinction k at x; see `KramersKronigPlan`."""
     plan = KramersKronigPlan(x, unit=unit, rule=rule, tolerance=tolerance)
-    return plan.real_part(k, at_infinity=at_infinity, anchor=anchor, low_tail=low_tail, high_tail=high_tail).values
+    return plan.real_part(
+        k, at_infinity=at_infinity, anchor=anchor, low_tail=low_tail, high_tail=high_tail
+    ).values

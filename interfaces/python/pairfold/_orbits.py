@@ -59,7 +59,23 @@ class Trajectories:
     crossing_times: Array
 
 
-def propagate(gravity: Gravity, interval: tuple[float, float], start: ArrayLike, *, sample_times: ArrayLike | None = None, tolerance: float = 1e-12, absolute_tolerance: float = 0, max_step: float = 0, max_segments: int = 1_000_000, fixed: FixedSegments | None = None, degree: int = 23, max_iterations: int = 60, event_radius: float = 0, stop_at_event: bool = False, max_crossings: int = 0) -> Trajectories:
+def propagate(
+    gravity: Gravity,
+    interval: tuple[float, float],
+    start: ArrayLike,
+    *,
+    sample_times: ArrayLike | None = None,
+    tolerance: float = 1e-12,
+    absolute_tolerance: float = 0,
+    max_step: float = 0,
+    max_segments: int = 1_000_000,
+    fixed: FixedSegments | None = None,
+    degree: int = 23,
+    max_iterations: int = 60,
+    event_radius: float = 0,
+    stop_at_event: bool = False,
+    max_crossings: int = 0,
+) -> Trajectories:
     """Propagates N x 6 positions and velocities from one time to another, by Picard iteration.
 
     Crossings of `event_radius` are counted, and the first `max_crossings` of them are timed.

@@ -39,7 +39,28 @@ class Registration:
     moving_matches: Matches | None = None
 
 
-def register_points(fixed: ArrayLike, moving: ArrayLike, weights: ArrayLike | None = None, *, motion: Literal["rigid", "affine", "nonrigid"] = "rigid", scale: bool = True, outliers: float = 0, normalize: bool = True, beta: float = 2, lambda_: float = 2, max_iterations: int = 500, stop: float | None = None, tolerance: float = 0, float_pairs: bool = False, start: Transform | None = None, sigma2: float = 0, rotations: int = 1, landmarks: ArrayLike | None = None, landmark_error: float = 1e-3, matches: bool = False) -> Registration:
+def register_points(
+    fixed: ArrayLike,
+    moving: ArrayLike,
+    weights: ArrayLike | None = None,
+    *,
+    motion: Literal["rigid", "affine", "nonrigid"] = "rigid",
+    scale: bool = True,
+    outliers: float = 0,
+    normalize: bool = True,
+    beta: float = 2,
+    lambda_: float = 2,
+    max_iterations: int = 500,
+    stop: float | None = None,
+    tolerance: float = 0,
+    float_pairs: bool = False,
+    start: Transform | None = None,
+    sigma2: float = 0,
+    rotations: int = 1,
+    landmarks: ArrayLike | None = None,
+    landmark_error: float = 1e-3,
+    matches: bool = False,
+) -> Registration:
     """Coherent Point Drift: finds the motion that takes M x D moving points onto N x D fixed ones.
 
     `weights` belong to the fixed points, and `outliers` is the share of them that match nothing.
@@ -70,7 +91,15 @@ class EStep:
     weighted_energy: float
 
 
-def cpd_estep(fixed: ArrayLike, moving: ArrayLike, sigma2: float, weights: ArrayLike | None = None, *, outliers: float = 0, tolerance: float = 0) -> EStep:
+def cpd_estep(
+    fixed: ArrayLike,
+    moving: ArrayLike,
+    sigma2: float,
+    weights: ArrayLike | None = None,
+    *,
+    outliers: float = 0,
+    tolerance: float = 0,
+) -> EStep:
     """One expectation step of Coherent Point Drift. A tolerance bounds each sum's relative error."""
     return EStep(**call("cpd_estep", locals()))
 
