@@ -26,23 +26,22 @@ std::string text_of(const mxArray* given, const std::string& name) {
   return text;
 }
 
-std::pair<Type, void*> data_of(const mxArray* given, const std::string& name) {
+Type type_of(const mxArray* given, const std::string& name) {
   const bool complex = mxIsComplex(given);
   if (!mxIsSparse(given)) {
-    if (mxIsDouble(given) && complex) return {Type::complex128, mxGetComplexDoubles(given)};
-    if (mxIsSingle(given) && complex) return {Type::complex64, mxGetComplexSingles(given)};
-    if (mxIsDouble(given)) return {Type::float64, mxGetDoubles(given)};
-    if (mxIsSingle(given)) return {Type::float32, mxGetSingles(given)};
-    if (mxIsInt16(given) && !complex) return {Type::int16, mxGetInt16s(given)};
-    if (mxIsLogical(given)) return {Type::boolean, mxGetLogicals(given)};
+    if (mxIsDouble(given)) return complex ? Type::complex128 : Type::float64;
+    if (mxIsSingle(given)) return complex ? Type::complex64 : Type::float32;
+    if (mxIsInt16(given) && !complex) return Type::int16;
+    if (mxIsLogical(given)) return Type::boolean;
   }
   throw Error("pairfold: " + name + " must be a full array of double, single or int16");
 }
 
 Array array_of(const mxArray* given, const std::string& name) {
   const mwSize* sizes = mxGetDimensions(given);
-  const auto [type, data] = data_of(given, name);
-  Array array{type, data, {sizes, sizes + mxGetNumberOfDimensions(given)}};
+  // Not mxGetComplexSingles and its like, some of which Octave 7 refuses.
+  Array array{
+      type_of(given, name), mxGetData(given), {sizes, sizes + mxGetNumberOfDimensions(given)}};
   std::int64_t stride = 1;
   for (const std::int64_t extent : array.extents)
     array.strides.push_back(std::exchange(stride, stride * extent));

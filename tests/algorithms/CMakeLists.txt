@@ -3,7 +3,8 @@ target_link_libraries(pairfold_every_call PUBLIC pairfold_test_support)
 pairfold_warnings(pairfold_every_call)
 
 pairfold_add_test(algorithm_tests
-  SOURCES conventions_test.cpp estep_test.cpp LIBRARIES pairfold_every_call)
+  SOURCES conventions_test.cpp estep_test.cpp kernel_sums_test.cpp
+  LIBRARIES pairfold_every_call)
 set_target_properties(algorithm_tests PROPERTIES UNITY_BUILD ON)
 
 # Kokkos fixes its number of threads at start-up, so this comparison takes several processes. The

@@ -2,7 +2,7 @@
 
 #include <pairfold/beamforming.hpp>
 #include <pairfold/dislocation.hpp>
-#include <pairfold/far_field.hpp>
+#include <pairfold/kernel_sums.hpp>
 #include <pairfold/kramers_kronig.hpp>
 #include <pairfold/orbits.hpp>
 #include <pairfold/random.hpp>
@@ -46,24 +46,26 @@ Job engine_job() {
           bytes_of(sums, logs)};
 }
 
-struct Logarithm {
-  static constexpr bool linear_in_weight = true;
-
-  KOKKOS_FUNCTION double operator()(Vec<double, 2> x, Weighted<double, 2> y) const {
-    return y.weight * pairfold::log(norm2(x - y.point) + 1e-9);
-  }
-};
-
 Job far_field_job() {
-  const auto x = noise<double* [2]>(4001);
+  const auto x = noise<double**>(4001, 2);
   const auto w = noise<double*>(4001);
   const auto sums = noise<double*>(4001);
-  return {"approximate_sum",
+  return {"radial_sum",
           [=](const SolverOptions& options) {
-            approximate_sum(Device{}, Logarithm{}, x, weighted(x, w), sums, 1e-4,
-                            {static_cast<const Options&>(options)});
+            radial_sum(Device{}, RadialKernel::coulomb(), x, x, w, sums, {options, 1e-4});
           },
           bytes_of(sums)};
+}
+
+Job neighbours_job() {
+  const auto x = noise<float**>(601, 3);
+  const auto distances = noise<float**>(601, 11);
+  const Kokkos::View<Index**> indices("indices", 601, 11);
+  return {"nearest_neighbours",
+          [=](const SolverOptions& options) {
+            nearest_neighbours(Device{}, x, x, indices, distances, options);
+          },
+          bytes_of(indices, distances)};
 }
 
 Job kramers_kronig_job(const KramersKronigSettings& settings) {
@@ -266,6 +268,7 @@ Job propagate_job() {
 std::vector<Job> every_call() {
   return {engine_job(),
           far_field_job(),
+          neighbours_job(),
           kramers_kronig_job({}),
           kramers_kronig_job({AxisUnit::nm}),
           kramers_kronig_job({AxisUnit::eV, KramersKronigRule::corrected, {}, false}),

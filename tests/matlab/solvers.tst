@@ -122,7 +122,7 @@
 %! decibels = pairfold.log_compress(image);
 %! assert(decibels(21, 16), single(0), 1e-4);
 %! iq = pairfold.demodulate(double(rf), 'sampling_frequency', 4e7, 'centre_frequency', 5e6);
-%! frames = pairfold.beamform(cat(4, iq, 1i * iq), acquisition, x, z);
+%! frames = pairfold.beamform(single(cat(4, iq, 1i * iq)), acquisition, x, z);
 %! assert(over_peak(frames, double(cat(3, image, 1i * image))) < 1e-4);
 
 %!testif ; ~isempty(getenv('PAIRFOLD_CASES'))

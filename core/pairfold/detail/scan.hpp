@@ -34,12 +34,51 @@ struct FirstBreach {
   }
 };
 
+/// Whether an array's elements fill one block of memory, in some order of its axes.
+template <class T, int Rank>
+bool is_dense(const Span<T, Rank>& array) {
+  for (std::int64_t filled = 1; filled < array.size();) {
+    int axis = 0;
+    while (axis < Rank && (array.stride(axis) != filled || array.extent(axis) == 1)) ++axis;
+    if (axis == Rank) return false;
+    filled *= array.extent(axis);
+  }
+  return true;
+}
+
+/// A CPU thread takes a run of elements, which lets them vectorise.
+template <class T, class Rule, int Run>
+struct CountBreaches {
+  T* values;
+  std::int64_t count;
+  Rule rule;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t run, std::int64_t& total) const {
+    const std::int64_t end = (run + 1) * Run < count ? (run + 1) * Run : count;
+    int breaches = 0;
+    for (std::int64_t i = run * Run; i < end; ++i) breaches += rule(values[i]) ? 0 : 1;
+    total += breaches;
+  }
+};
+
+template <class ExecutionSpace, class T, class Rule>
+bool all_obey(const ExecutionSpace& space, T* values, std::int64_t count, const Rule& rule) {
+  constexpr int run = backends::runs_on_host<ExecutionSpace> ? 1024 : 1;
+  std::int64_t breaches = 0;
+  Kokkos::parallel_reduce("pairfold::scan",
+                          backends::Range<ExecutionSpace>(space, 0, (count + run - 1) / run),
+                          CountBreaches<T, Rule, run>{values, count, rule}, breaches);
+  space.fence();
+  return breaches == 0;
+}
+
 /// The position of the first element that breaks a rule; at least the array's size if none does.
 template <class ExecutionSpace, class T, int Rank, class Rule>
 std::int64_t first_breach(const ExecutionSpace& space, const Span<T, Rank>& array,
                           const Rule& rule) {
   std::int64_t first = 0;
   if (array.size() == 0) return first;
+  if (is_dense(array) && all_obey(space, array.data(), array.size(), rule)) return array.size();
   Kokkos::parallel_reduce("pairfold::scan", backends::Range<ExecutionSpace>(space, 0, array.size()),
                           FirstBreach<T, Rank, Rule>{array, rule},
                           Kokkos::Min<std::int64_t>(first));
@@ -68,7 +107,7 @@ struct IsFinite {
   }
   template <class Real>
   KOKKOS_FUNCTION bool operator()(const Complex<Real>& z) const {
-    return (*this)(z.real()) && (*this)(z.imag());
+    return (*this)(0 * z.real() + 0 * z.imag());  // NaN unless both are finite, with no branch
   }
 };
 

@@ -183,7 +183,7 @@ def delay_and_sum(
     *,
     start_time: float = 0,
 ) -> Array:
-    """Returns sum_e weights[p, e] sum_k spectra[k, e] exp(2 pi i f[k] (delays[p, e] - start_time))."""
+    """Returns sum_ek weights[p, e] spectra[k, e] exp(2 pi i f[k] (delays[p, e] - start_time))."""
     return call_for("image", "delay_and_sum", locals())
 
 

@@ -73,7 +73,7 @@ def cut_to_film(
 
 @dataclass(frozen=True)
 class FilmReport:
-    """The largest traction on the faces before and after, and whether the grid resolves the lines."""
+    """The largest traction on the faces before and after, and whether the grid is too coarse."""
 
     uncorrected_traction: float
     residual_traction: float

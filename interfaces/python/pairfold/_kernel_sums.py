@@ -4,7 +4,7 @@ from ._call import Array, ArrayLike, Plan, call, call_for
 
 
 class FarFieldPlan(Plan):
-    """Keeps what a sum with a tolerance works out from the positions, for calls with new weights."""
+    """Keeps what a sum with a tolerance works out from the positions, for new weights."""
 
     def __init__(self) -> None:
         super().__init__("FarFieldPlan", {})

@@ -46,7 +46,7 @@ class FixedSegments:
 class Trajectories:
     """Each member's state at the `time` that it reached, and why it ended there. Check `succeeded`.
 
-    `samples` is N x K x 6, and `crossing_times` N x max_crossings; both are NaN where there is none.
+    `samples` is N x K x 6, and `crossing_times` N x max_crossings; NaN fills any gaps.
     """
 
     states: Array

@@ -100,7 +100,7 @@ def cpd_estep(
     outliers: float = 0,
     tolerance: float = 0,
 ) -> EStep:
-    """One expectation step of Coherent Point Drift. A tolerance bounds each sum's relative error."""
+    """One expectation step of Coherent Point Drift. A tolerance is relative to each sum."""
     return EStep(**call("cpd_estep", locals()))
 
 
