@@ -97,6 +97,20 @@ Emitter between(const std::vector<Emitter>& row, double place) {
   return result;
 }
 
+/// From the element that fires first. It is negative if none lies within the aperture.
+double longest_path_to_focus(const Wave& wave, const Probe& probe) {
+  const Position focus = as_position(wave.point);
+  const Position origin = focus - wave.f_number * wave.aperture * unit(wave.direction);
+  double longest = -1;
+  for (const Point3& element : probe.positions) {
+    const Position x = as_position(element);
+    // The slack keeps an element that is on the aperture's edge.
+    if (wave.aperture > 0 && distance(x, origin) > 0.500001 * wave.aperture) continue;
+    longest = std::max(longest, distance(x, focus));
+  }
+  return longest;
+}
+
 }  // namespace
 
 void check_scene(const detail::Call& call, const Acquisition& acquisition,
@@ -112,6 +126,11 @@ void check_scene(const detail::Call& call, const Acquisition& acquisition,
   if (acquisition.waves.empty()) call.fail("there are no waves");
   for (std::size_t v = 0; v < acquisition.waves.size(); ++v) {
     check_wave(call, item("waves", v), acquisition.waves[v], elements, pixels.extent(0));
+    const Wave& wave = acquisition.waves[v];
+    if (wave.kind == Wave::Kind::focused &&
+        !(wave.aperture >= 0 && longest_path_to_focus(wave, acquisition.probe) >= 0)) {
+      call.fail(item("waves", v) + " has no element within its aperture");
+    }
   }
   check_settings(call, settings, acquisition.sampling.sampling_frequency);
 }
@@ -127,8 +146,10 @@ std::vector<Element<double>> elements_of(const Probe& probe) {
 
 Wavefront wavefront_of(const Wave& wave, const Acquisition& acquisition) {
   Wavefront front{wave.kind, as_position(wave.point), unit(wave.direction)};
-  if (wave.kind == Wave::Kind::focused) front.secant = std::hypot(1, 0.5 / wave.f_number);
-  if (wave.kind != Wave::Kind::element_delays && wave.kind != Wave::Kind::arrival_times) {
+  if (wave.kind == Wave::Kind::focused) {
+    front.secant = std::hypot(1, 0.5 / wave.f_number);
+    front.head_start = longest_path_to_focus(wave, acquisition.probe);
+  } else if (wave.kind == Wave::Kind::plane || wave.kind == Wave::Kind::diverging) {
     double first = backends::infinity<double>;
     for (const Point3& element : acquisition.probe.positions) {
       first = std::min(first, front.path_to(as_position(element), 0));
@@ -201,7 +222,9 @@ Wave Wave::diverging(const Point3& source) { return {Kind::diverging, source}; }
 
 Wave Wave::focused(const Point3& focus, const Point3& origin, double aperture) {
   const bf::Position axis = bf::as_position(focus) - bf::as_position(origin);
-  return {Kind::focused, focus, {axis[0], axis[1], axis[2]}, std::sqrt(norm2(axis)) / aperture};
+  return {
+      Kind::focused, focus, {axis[0], axis[1], axis[2]}, std::sqrt(norm2(axis)) / aperture, {}, 0,
+      aperture};
 }
 
 Wave Wave::element_delays(std::vector<double> delays) {

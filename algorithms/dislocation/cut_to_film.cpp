@@ -10,9 +10,6 @@ namespace {
 /// Each end is treated alone. Since every end on a face is continued, the Burgers vector stays
 /// conserved where lines meet there, touch the face or run along it.
 struct Cutter {
-  /// The sine of the least angle at which a straight continuation gets clear of the face.
-  static constexpr double steep = 0.1;
-
   double half_thickness;
   double virtual_length;
 
@@ -42,11 +39,11 @@ struct Cutter {
     return line.length() > 0 && reaches_face(std::abs(line.end[2]));
   }
 
+  /// The image stress makes up for any path outside the film, but not for its loose end. The normal
+  /// takes that end farthest away, and keeps it within the cell.
   KOKKOS_FUNCTION Line continued(const Line& line) const {
     const Vector normal{0, 0, line.end[2] > 0 ? 1.0 : -1.0};
-    const Vector tangent = line.chord() / line.length();
-    return {line.end, line.end + virtual_length * (dot(tangent, normal) > steep ? tangent : normal),
-            line.burgers};
+    return {line.end, line.end + virtual_length * normal, line.burgers};
   }
 
   /// The number of virtual segments that a line needs.

@@ -8,6 +8,16 @@
 
 namespace pairfold::kernel_sums {
 
+/// Squares of lengths up to this, and of their reciprocals, keep their digits.
+template <class Real>
+inline constexpr double most_length = sizeof(Real) == sizeof(float) ? 1e15 : 1e150;
+
+struct IsWithin {
+  double most;
+
+  KOKKOS_FUNCTION bool operator()(double x) const { return std::abs(x) <= most; }
+};
+
 template <class ExecutionSpace, class Real>
 void require_points(const detail::Call& call, const ExecutionSpace& space,
                     Span<const Real, 2> targets, Span<const Real, 2> sources,
@@ -18,6 +28,10 @@ void require_points(const detail::Call& call, const ExecutionSpace& space,
                dimensions >= 1 && dimensions <= most_point_dimensions, "from 1 to 16");
   detail::require_input(call, space, "targets", targets, {any, any}, options);
   detail::require_input(call, space, "sources", sources, {any, dimensions}, options);
+  if (!options.check_finite) return;
+  const char* problem = "is over 1e15 in float or 1e150 in double; change the unit of length";
+  detail::require_each(call, space, "targets", targets, IsWithin{most_length<Real>}, problem);
+  detail::require_each(call, space, "sources", sources, IsWithin{most_length<Real>}, problem);
 }
 
 template <class Real, int D>

@@ -85,8 +85,9 @@ template <class ExecutionSpace, class Real>
 Approximation sum_radial(const ExecutionSpace& space, RadialKernel kernel,
                          const RadialArrays<Real>& arrays, const RadialSumOptions& options) {
   const detail::Call call("pairfold::radial_sum");
-  call.require("the kernel's width", kernel.width, kernel.width > 1e-150 && kernel.width < 1e150,
-               "between 1e-150 and 1e150");
+  constexpr double most = kernel_sums::most_length<Real>;
+  call.require("the kernel's width", kernel.width, kernel.width >= 1 / most && kernel.width <= most,
+               "within a factor of 1e15 of 1 in float, or 1e150 in double");
   detail::far_field::require_tolerance(call, options.tolerance, 0, 0);
   kernel_sums::require_points(call, space, arrays.targets, arrays.sources, options);
   if (!detail::left_out(arrays.weights)) {

@@ -9,7 +9,8 @@ namespace pairfold::detail::far_field {
 namespace {
 
 /// The worst target errs by up to this many times the worst of a sample.
-constexpr double unsampled_margin = 3;
+/// The large boxes of a softened formula may have their worst far from their sides.
+double unsampled_margin(const Terms& terms) { return terms.softening > 0 ? 5 : 3; }
 
 struct OrderPoints {
   Span<double, 2> rows;
@@ -39,17 +40,18 @@ class Attempt {
     const std::vector<RoughLine> lines = rough_lines();
     hand_down();
 
-    const double size =
-        size_of_outputs(space_, scratch_, listed_.values, lists_.stages[lists_.stages.size() - 2],
-                        trial_.terms.against_range);
-    if (!std::isfinite(size)) return size;
-    const std::vector<Index> sample =
-        choose_sample(trial_.plan.targets, lists_, lines,
-                      probe_bundles(space_, scratch_, trial_, listed_), trial_.sample);
-    const double worst = unsampled_margin * worst_error(space_, scratch_, trial_.pairs, sample,
-                                                        listed_.values, target_slots_);
-    const double error = worst > 0 ? worst / size : 0;
-    if (error <= trial_.terms.tolerance) trial_.pairs.store(target_slots_, listed_.values);
+    const Terms& terms = trial_.terms;
+    const Peaks peaks = find_peaks(space_, scratch_, listed_,
+                                   lists_.stages[lists_.stages.size() - 2], terms.against_range);
+    if (!std::isfinite(peaks.size)) return peaks.size;
+    std::vector<Index> sample = choose_sample(
+        trial_.plan.targets, lists_, lines, probe_bundles(space_, scratch_, trial_, listed_),
+        trial_.sample - static_cast<Index>(peaks.targets.size()));
+    sample.insert(sample.end(), peaks.targets.begin(), peaks.targets.end());
+    const double worst =
+        worst_error(space_, scratch_, trial_.pairs, sample, listed_.values, target_slots_);
+    const double error = worst > 0 ? unsampled_margin(terms) * worst / peaks.size : 0;
+    if (error <= terms.tolerance) trial_.pairs.store(target_slots_, listed_.values);
     return error;
   }
 

@@ -48,9 +48,17 @@ struct FindRoughLines {
   }
 };
 
+/// The ends of a range of outputs, and the targets that have them.
 struct Interval {
   double low;
   double high;
+  Index lowest;
+  Index highest;
+
+  KOKKOS_FUNCTION void include(const Interval& other) {
+    if (other.low < low) *this = {other.low, high, other.lowest, highest};
+    if (other.high > high) *this = {low, other.high, lowest, other.highest};
+  }
 };
 
 /// The range of each channel in each of some parts of the slots. NaN makes it infinite.
@@ -58,20 +66,20 @@ struct FindRanges {
   static constexpr std::int64_t part = 1024;
 
   Span<double, 2> values;
+  Span<Index, 1> targets;
   std::int64_t first;
   Span<Interval, 2> ranges;  // channel, part
 
   KOKKOS_FUNCTION void operator()(std::int64_t thread) const {
     const std::int64_t c = thread / ranges.extent(1);
     const std::int64_t begin = first + thread % ranges.extent(1) * part;
-    Interval range{values(c, begin), values(c, begin)};
-    bool known = true;
+    Interval range{backends::infinity<double>, -backends::infinity<double>, 0, 0};
     for (std::int64_t slot = begin; slot < smaller(begin + part, values.extent(1)); ++slot) {
-      const double value = values(c, slot);
-      range = {smaller(range.low, value), larger(range.high, value)};
-      known = known && !std::isnan(value);
+      const double value =
+          std::isnan(values(c, slot)) ? backends::infinity<double> : values(c, slot);
+      range.include({value, value, targets(slot), targets(slot)});
     }
-    ranges.data()[thread] = known ? range : Interval{0, backends::infinity<double>};
+    ranges.data()[thread] = range;
   }
 };
 
@@ -91,25 +99,30 @@ inline double magnitude(double error) {
   return std::isnan(error) ? backends::infinity<double> : std::abs(error);
 }
 
-/// The largest output, or half of the widest range; infinity if an output is not finite.
-template <class ExecutionSpace>
-double size_of_outputs(const ExecutionSpace& space, Scratch<ExecutionSpace>& scratch,
-                       Span<double, 2> values, Index first_slot, bool against_range) {
-  const std::int64_t parts = divide_up(values.extent(1) - first_slot, FindRanges::part);
-  const auto ranges = scratch.template take<Interval>(values.extent(0), parts);
-  for_each("pairfold::far_field::ranges", space, ranges.size(),
-           FindRanges{values, first_slot, ranges});
-  const std::vector<Interval> found = fetch_all(space, ranges);
+struct Peaks {
+  /// The largest output, or half of the widest range; infinity if an output is not finite.
   double size = 0;
+  /// Those that give the size. They must be checked, or a false peak would excuse its own error.
+  std::vector<Index> targets;
+};
+
+template <class ExecutionSpace>
+Peaks find_peaks(const ExecutionSpace& space, Scratch<ExecutionSpace>& scratch,
+                 const Listed& listed, Index first_slot, bool against_range) {
+  const std::int64_t parts = divide_up(listed.values.extent(1) - first_slot, FindRanges::part);
+  const auto ranges = scratch.template take<Interval>(listed.values.extent(0), parts);
+  for_each("pairfold::far_field::ranges", space, ranges.size(),
+           FindRanges{listed.values, listed.slot_targets, first_slot, ranges});
+  const std::vector<Interval> found = fetch_all(space, ranges);
+  Peaks peaks;
   for (auto channel = found.begin(); channel != found.end(); channel += parts) {
     Interval all = *channel;
-    for (auto part = channel; part != channel + parts; ++part) {
-      all = {std::min(all.low, part->low), std::max(all.high, part->high)};
-    }
-    size = std::max(
-        size, magnitude(against_range ? (all.high - all.low) / 2 : std::max(-all.low, all.high)));
+    for (auto part = channel; part != channel + parts; ++part) all.include(*part);
+    const double size =
+        magnitude(against_range ? (all.high - all.low) / 2 : std::max(-all.low, all.high));
+    if (size >= peaks.size) peaks = {size, {all.lowest, all.highest}};
   }
-  return size;
+  return peaks;
 }
 
 /// How far each bundle's sum is from its members', at the targets nearest to it.

@@ -18,6 +18,8 @@ constexpr double split_ratio = 0.8;
 /// A box's sources are bundled if there are this many times as many of them as proxies.
 constexpr double sources_per_proxy = 1.25;
 
+constexpr Index boxes_per_pause = 4096;
+
 /// A node of the sources' tree, or, if negative, the complement of one source's place on the curve.
 using Candidate = Index;
 
@@ -43,7 +45,7 @@ class Planner {
           const Accuracy& accuracy)
       : targets_(targets), sources_(sources), form_(form), terms_(terms), accuracy_(accuracy) {}
 
-  std::optional<Lists> plan(double most_cycles) {
+  std::optional<Lists> plan(double most_cycles, const Pause& pause) {
     const double points = static_cast<double>(form_.targets) + form_.sources;
     lists_.cycles = cycles_per_point * points;
     lists_.sources = form_.sources;
@@ -55,6 +57,7 @@ class Planner {
       lists_.stages.push_back(slots_);
       double held = 0;
       for (const Pending& box : boxes) {
+        if (box.node % boxes_per_pause == 0) pause();
         held += static_cast<double>(visit(box, candidates[box.candidates]));
         // Memory stays in proportion to the points, even if every source is long.
         const bool too_long = held + static_cast<double>(lists_.runs.size()) > 32 * points + 1e7;
@@ -273,8 +276,9 @@ class Planner {
 }  // namespace
 
 std::optional<Lists> make_lists(const Tree& targets, const Tree& sources, const Form& form,
-                                const Terms& terms, const Accuracy& accuracy, double most_cycles) {
-  return Planner(targets, sources, form, terms, accuracy).plan(most_cycles);
+                                const Terms& terms, const Accuracy& accuracy, double most_cycles,
+                                const Pause& pause) {
+  return Planner(targets, sources, form, terms, accuracy).plan(most_cycles, pause);
 }
 
 }  // namespace pairfold::detail::far_field

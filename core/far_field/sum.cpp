@@ -33,7 +33,7 @@ bool on_a_line(const Form& form, const Terms& terms) {
 /// passes the check at once for 1 / r on most sets of points.
 double first_error(const Form& form, const Terms& terms) {
   if (on_a_line(form, terms)) return terms.tolerance / 3;
-  return std::min(terms.softening > 0 ? terms.tolerance
+  return std::min(terms.softening > 0 ? terms.tolerance / 1.5
                                       : 1.6 * std::pow(terms.tolerance, 0.85) / terms.steepness,
                   0.05);
 }
@@ -55,7 +55,8 @@ bool worth_planning(const Space& space, const Form& form, const Terms& terms) {
 
 /// Gives a plan the cheapest lists for an error, if any are within the budget. Orders rise in
 /// steps, so costly lists are worth a few tries; a softened formula may do best with large boxes.
-void choose_lists(Plan& plan, double error, const Form& form, const Terms& terms, double budget) {
+void choose_lists(Plan& plan, double error, const Form& form, const Terms& terms, double budget,
+                  const Pause& pause) {
   const double blur = form.resolution / std::min(first_error(form, terms), 0.01);
   plan.error = error;
   plan.lists.reset();
@@ -64,7 +65,7 @@ void choose_lists(Plan& plan, double error, const Form& form, const Terms& terms
     const Accuracy accuracy{error, separation, terms.softening, blur, on_a_line(form, terms)};
     if (!accuracy.feasible() || (separation < 1.5 && terms.softening == 0)) continue;
     auto lists = make_lists(plan.targets, plan.sources, form, terms, accuracy,
-                            plan.lists ? plan.lists->cycles : budget);
+                            plan.lists ? plan.lists->cycles : budget, pause);
     if (lists) plan.lists = std::move(lists);
     if (terms.softening == 0 && (!plan.lists || plan.lists->cycles < cheap)) break;
   }
@@ -81,8 +82,11 @@ Index sample_size(const Lists& lists, const Form& form, const Terms& terms) {
 
 class Attempts {
  public:
-  Attempts(const Space& space, const Pairs& pairs, const Form& form, const Terms& terms)
-      : space_(space), pairs_(pairs), form_(form), terms_(terms) {}
+  Attempts(const Call& call, const Space& space, const Pairs& pairs, const Form& form,
+           const Terms& terms, const Progress& progress)
+      : space_(space), pairs_(pairs), form_(form), terms_(terms), pause_([this, &call, &progress] {
+          if (progress) call.report(progress, done_);
+        }) {}
 
   /// The share of the progress that has been reported.
   double done() const { return done_; }
@@ -115,7 +119,7 @@ class Attempts {
       // Orders rise in steps, and a wave gains nothing until they resolve it.
       const double factor = stalled ? plan.error / 10 : terms_.tolerance / error / 3;
       choose_lists(plan, std::max(plan.error * std::clamp(factor, 1e-6, 0.25), 1e-18), form_,
-                   terms_, budget);
+                   terms_, budget, pause_);
     }
     // Other weights may do better, so the next call starts afresh.
     if (result.method == Method::fell_back) kept.plan_.reset();
@@ -139,8 +143,9 @@ class Attempts {
     plan->frame = choose_frame(space_, located.targets, form_.axes, options);
     turn_into(space_, plan->frame, located);
     plan->targets = tree_over(space_, located.targets, form_.axes, options);
+    pause_();
     plan->sources = tree_over(space_, located.sources, form_.axes, options);
-    choose_lists(*plan, first_error(form_, terms_), form_, terms_, budget);
+    choose_lists(*plan, first_error(form_, terms_), form_, terms_, budget, pause_);
     kept = std::move(plan);
     return true;
   }
@@ -149,6 +154,7 @@ class Attempts {
   const Pairs& pairs_;
   const Form& form_;
   const Terms& terms_;
+  Pause pause_;
   double done_ = 0;
 };
 
@@ -167,7 +173,7 @@ Approximation sum(const Call& call, const Space& space, const Pairs& pairs, cons
   return space.visit([&](const auto& instance) {
     Scratch scratch(instance, options);
     Approximation result = no_parts;
-    Attempts attempts(space, pairs, form, terms);
+    Attempts attempts(call, space, pairs, form, terms, options.progress);
     if (worth_planning(space, form, terms)) {
       FarFieldPlan own;
       result = attempts.run(scratch, plan != nullptr ? *plan : own);

@@ -29,6 +29,7 @@ Wave wave_in(Arguments& given) {
   given.read("f_number", wave.f_number);
   given.read("times", wave.times);
   given.read("delay", wave.delay);
+  given.read("aperture", wave.aperture);
   return wave;
 }
 
@@ -48,7 +49,8 @@ Record fields_of(const Wave& wave) {
           {"direction", vector(wave.direction)},
           {"f_number", scalar(wave.f_number)},
           {"times", array_of(wave.times)},
-          {"delay", scalar(wave.delay)}};
+          {"delay", scalar(wave.delay)},
+          {"aperture", scalar(wave.aperture)}};
 }
 
 Record fields_of(const Acquisition& acquisition) {

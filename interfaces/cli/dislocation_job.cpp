@@ -151,6 +151,12 @@ Job prepare_job(const Arguments& arguments, FilmUse use) {
     box->high.at(axis) += arguments.shift.at(axis);
   }
   if (box && periodic[2] && arguments.extension > 0) {
+    const double reach = job.film.half_thickness * (1 - film_face_margin);
+    if (box->low[2] > -reach || box->high[2] < reach) {
+      throw Error(arguments.segments.string() + ": its box spans z from " +
+                  io::format_number(box->low[2]) + " to " + io::format_number(box->high[2]) +
+                  ", so its lines would end inside the film; change --half-thickness or --shift");
+    }
     add_reentering_parts(job.segments, box->low[2], box->high[2]);
   }
   check_placement(box, job);

@@ -96,9 +96,11 @@ void describe_film(const FilmReport& report, Job& job) {
   } else if (report.residual_traction > noticeable) {
     job.warnings.emplace_back("the faces are far from free; raise --images or --grid");
   }
-  if (!report.grid_too_coarse && report.mean_traction > noticeable) {
+  // Beside a line that reaches a face, the peak is far above the stress that the mean disturbs.
+  if (report.mean_traction > (report.grid_too_coarse ? noticeable / 10 : noticeable)) {
     job.warnings.push_back("a mean traction of " + rounded(report.mean_traction) +
-                           " stays on a face; lines have loose ends, or --images is too low");
+                           " stays on a face; a net Burgers vector threads the cell, lines have "
+                           "loose ends, or --images is too low");
   }
 }
 

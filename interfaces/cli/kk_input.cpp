@@ -105,10 +105,13 @@ void choose_axis(const io::Table& spectrum, const KkArguments& arguments, KkJob&
   }
   const double pairs = static_cast<double>(spectrum.rows() * (spectrum.columns() - 1)) *
                        static_cast<double>(own_points ? spectrum.rows() : job.output_points.size());
-  if (pairs > most_pairs) {
-    refuse(spectrum, "the direct sum over " + format_number(pairs, 3) +
-                         " pairs of points is over the limit of " + format_number(most_pairs) +
-                         "; use even steps in frequency, or fewer points");
+  const bool far_field =
+      arguments.tolerance >= (arguments.precision == Precision::Float ? 1e-5 : 1e-12);
+  if (pairs > most_pairs && !far_field) {
+    refuse(spectrum,
+           "the direct sum over " + format_number(pairs, 3) +
+               " pairs of points is over the limit of " + format_number(most_pairs) +
+               "; give a --tolerance such as 1e-8, even steps in frequency, or fewer points");
   }
 }
 

@@ -62,7 +62,8 @@ Value value_of(const mxArray* given, const std::string& name, int depth) {
     for (int f = 0; f < mxGetNumberOfFields(given); ++f) {
       const std::string field = mxGetFieldNameByNumber(given, f);
       const mxArray* member = mxGetFieldByNumber(given, k, f);
-      const bool left_out = member == nullptr || (mxGetM(member) == 0 && mxGetN(member) == 0);
+      const bool left_out =
+          member == nullptr || (mxIsDouble(member) && mxGetM(member) == 0 && mxGetN(member) == 0);
       if (!left_out) records[k].push_back({field, value_of(member, field, depth + 1)});
     }
   }

@@ -72,6 +72,22 @@ TEST(BeamformingTraps, AFocusedWaveDoesNotJumpAtItsFocalDepth) {
   }
 }
 
+TEST(BeamformingTraps, AFocusedWavesClockStartsAtItsOwnFirstElement) {
+  const Point3 focus{0.012, 0, 0.04};
+  const auto pixel = Matrix<double>::from(1, 3, [&](int, int d) { return focus[d]; });
+  const Records ramps = Records::from(200, 128, [](int n, int) { return n; });
+  for (const Probe& probe : {Probe::linear(128, 3e-4), Probe::convex(128, 3e-4, 0.05)}) {
+    double longest = 0;
+    for (int e = 24; e <= 56; ++e)
+      longest = std::max(longest, separation(probe.positions[e], focus));
+    const auto image_of = [&](const Wave& wave) {
+      return Scan{{probe, {wave}, {1e6}, 200}, pixel, {}}.image(ramps, Form::rf_to_real)(0).real();
+    };
+    EXPECT_NEAR(image_of(Wave::focused(focus, probe.positions[40], 33 * 3e-4)),
+                image_of(Wave::arrival_times({longest / 1540})), 1e-8);
+  }
+}
+
 TEST(BeamformingTraps, TheApertureOfACurvedArrayFollowsItsNormals) {
   constexpr double radius = 0.01;
   const Probe probe = Probe::convex(65, 3e-4, radius);

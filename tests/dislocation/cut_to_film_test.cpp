@@ -35,9 +35,9 @@ TYPED_TEST(CutToFilm, CutsAndContinuesEachKindOfSegment) {
                                    0,    0, 0.9, 8,    0, 1,   1, 2, 3,  //
                                    5,    5, 1,   5,    5, 1,   1, 2, 3,  //
                                    7,    7, -1,  7,    7, -1,  1, 2, 3});
-  const Table outside = rows_of(9, {-0.75, 0, -5, 2.25, 0, -1, 1, 2, 3,  //
-                                    3.75,  0, 1,  6.75, 0, 5,  1, 2, 3,  //
-                                    8,     0, 1,  8,    0, 6,  1, 2, 3});
+  const Table outside = rows_of(9, {2.25, 0, -6, 2.25, 0, -1, 1, 2, 3,  //
+                                    3.75, 0, 1,  3.75, 0, 6,  1, 2, 3,  //
+                                    8,    0, 1,  8,    0, 6,  1, 2, 3});
   EXPECT_LE(error_over_peak(cut.inside, inside), TypeParam::limit(1e-7, 1e-15));
   EXPECT_LE(error_over_peak(cut.outside, outside), TypeParam::limit(1e-7, 1e-15));
   EXPECT_EQ(cut_of<TypeParam>(Table(0, 9), 5).outside.rows, 0);
@@ -73,6 +73,28 @@ TEST(CutToFilm, BadInputIsNamed) {
                 cut_to_film(Device{}, {1, 1, 1}, one, 1, one, one);
               }),
               testing::HasSubstr("virtual_segments has shape 1 x 9 but must have shape 2 x 9"));
+}
+
+// Continued straight, these lines would end just outside the film, and far to its sides.
+TEST(CutToFilmShallowLines, GiveAStressThatDoesNotDependOnTheirContinuationsLength) {
+  const Film film{400, 400, 20, 4};
+  const auto vee = upload(rows_of(9, {50, 200, 20, 200, 200, 0, 1, 0, 0.3,  //
+                                      200, 200, 0, 350, 200, 20, 1, 0, 0.3}));
+  const auto points = upload(rows_of(3, {200, 230, -5, 120, 100, 0}));
+  const Kokkos::View<double**> inside("inside", 2, 9);
+  const Kokkos::View<double**> outside("outside", 4, 9);
+  const Kokkos::View<double**> stress("stress", 2, 6);
+  FreeFilm free_film(Device{}, film, {1, 0.3, 2}, {32, 32});
+  const auto stress_with = [&](double length) {
+    const std::int64_t count = cut_to_film(Device{}, film, vee, length, inside, outside);
+    free_film.solve(
+        inside,
+        Kokkos::subview(outside, std::pair<std::int64_t, std::int64_t>(0, count), Kokkos::ALL));
+    free_film.stress(FilmStress::total, points, stress);
+    return download(stress);
+  };
+  const auto longer = stress_with(600);
+  EXPECT_LT(error_over_peak(stress_with(400), longer), 2e-3);
 }
 
 }  // namespace

@@ -64,6 +64,30 @@ TEST(ApproximateSum, FindsAStepThatSpoilsFewTargets) {
   EXPECT_LE(problem.error(), 1e-6);
 }
 
+// Every sum is far below its sources' weights, so interpolation makes peaks that are not there.
+TEST(ApproximateSum, IsNotMisledByAPeakOfItsOwnMaking) {
+  const Matrix<double> u = random_matrix<double>(3000, 1, 1);
+  const auto ring = Matrix<double>::from(
+      u.rows, 2, [&](int i, int d) { return std::cos(2 * pi * u(i) - d * pi / 2); });
+  for (int seed = 0; seed < 12; ++seed) {
+    auto sources =
+        with_weights<Weighted<float, 2>>(random_matrix<double>(600, 2, seed, -0.6, 0.6), seed, 0);
+    for (std::size_t j = 2; j < sources.size(); ++j) sources[j].weight = 0;
+    const Case problem(Blob{0.06F}, rows_as<Vec<float, 2>>(ring), sources);
+    problem.sum_by_far_field(1e-3);
+    EXPECT_LE(problem.error(), 1e-3) << seed;
+  }
+}
+
+TEST(ApproximateSum, PlanningCanBeCancelled) {
+  FarFieldOptions options;
+  options.progress = [](double done) {
+    EXPECT_EQ(done, 0);
+    return false;
+  };
+  EXPECT_THROW(wave_case({0, inf}).sum(1e-6, options), Cancelled);
+}
+
 TEST(ApproximateSum, APlanServesNewWeightsAndNoticesNewPositions) {
   using Source = Weighted<double, 3>;
   Matrix<double> points = cloud_of(Cloud::slanted, 3000, 3, 1);

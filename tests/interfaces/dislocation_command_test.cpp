@@ -243,6 +243,13 @@ TEST_F(DislocationCommand, ABulkNetworkIsCutToAFilmAndContinued) {
               testing::HasSubstr("screw.csv, line 1: this segment is too long"));
   EXPECT_EQ(result_despite_warnings("forces threading.data --extend 8" + film).rows(), 5U);
   expect_refused("forces threading.data" + film, "line 8: this segment leaves the film");
+  expect_refused("forces threading.data --extend 8 --shift 0,0,1e3" + film,
+                 "would end inside the film");
+  save("edge.csv", "200,200,-50,200,200,50,1,0,0\n");
+  EXPECT_THAT(run("stress edge.csv --mu 1 --nu 0.3 --core 2 --size 400,400 --half-thickness 50 "
+                  "--grid 16,16 --extend 400 --z 0")
+                  .messages,
+              testing::HasSubstr("a net Burgers vector threads the cell"));
   expect_refused("forces period.csv --shift 0,0,9 --extend 8" + film,
                  "no segment lies in the film");
 }

@@ -200,6 +200,7 @@ TEST_F(KkCommand, RefusesADirectSumOfHours) {
   for (int i = 1; i < 1'100'000; ++i) rows.insert(rows.end(), {std::sqrt(i), 0});
   io::write_table(path("k.npy"), {{"x", "k"}, rows});
   expect_refused("kk k.npy", "pairs of points is over the limit of 1e+12");
+  EXPECT_EQ(run("kk k.npy --tolerance 1e-3 -o n.npy").status, 0);
 }
 
 TEST_F(KkCommand, DrawsAPlot) {

@@ -32,7 +32,7 @@
 %!   [name, good] = call{:};
 %!   assert(~is_refused(name, good));
 %!   for k = 1:numel(good)
-%!     wrong = {'text', {1}, struct('a', 1), @sin, ones(2, 2, 2, 2, 2), sparse(eye(3))};
+%!     wrong = {'text', {1}, {}, struct('a', 1), @sin, ones(2, 2, 2, 2, 2), sparse(eye(3))};
 %!     if isnumeric(good{k})
 %!       wrong = [wrong, {good{k} + NaN, good{k} + Inf}];
 %!     end

@@ -14,6 +14,7 @@ end
 
 for round = 1:3
   plan = pairfold.KramersKronigPlan([1 2 3]);
+  clear functions
   assert(plan.real_part([0 0 0]), [1 1 1]);
   clear all
   assert(pairfold.coulomb_sum(0, 4, []), 0.25);

@@ -108,6 +108,7 @@ def test_messages_name_the_argument_and_the_cause(tmp_path):
             POINTS, POINTS, 13
         ),
         "weights": lambda: pairfold.cpd_estep(POINTS, POINTS, 1, []),
+        "change the unit": lambda: pairfold.nearest_neighbours(*np.float32([[[1e21]], [[0]]])),
         "absent.csv": lambda: pairfold.read_table(tmp_path / "absent.csv"),
         "another kind": lambda: pairfold.coulomb_sum(
             POINTS, POINTS, plan=pairfold.KramersKronigPlan([1, 2])

@@ -92,9 +92,8 @@ Approximation film_tractions(const Space& space, const Film& film, Span<const fl
 /// A point within this share of the half thickness from a face is on that face.
 inline constexpr double film_face_margin = 1e-5;
 
-/// Cuts segments at a film's faces, and continues each end on a face with a virtual segment: in a
-/// straight line, or along the normal if the segment is within 6 degrees of the face. Returns the
-/// number of virtual segments.
+/// Cuts segments at a film's faces, and continues each end on a face with a virtual segment along
+/// the normal. Returns the number of virtual segments.
 ///
 /// @param length            of each virtual segment, above 0
 /// @param inside            M x 9, and may be `segments`. One that is all outside gets no length.

@@ -19,59 +19,37 @@ classdef KramersKronigPlan < handle
 
     function [values, uncertainty] = real_part(self, imaginary, varargin)
       % n from k, or eps1 from eps2. Options: 'at_infinity', or 'anchor' as [x n].
-      [values, uncertainty] = transform(self, 'real_part', 'imaginary', imaginary, ...
-          nargout > 1, varargin);
+      [values, uncertainty] = pairfold.internal.transform_spectra( ...
+          self.number, 'real_part', 'imaginary', imaginary, nargout > 1, varargin);
     end
 
     function [values, uncertainty] = imaginary_part(self, real, varargin)
       % k from n, or eps2 from eps1. Option: 'at_infinity'.
-      [values, uncertainty] = transform(self, 'imaginary_part', 'real', real, ...
-          nargout > 1, varargin);
+      [values, uncertainty] = pairfold.internal.transform_spectra( ...
+          self.number, 'imaginary_part', 'real', real, nargout > 1, varargin);
     end
 
     function [values, uncertainty] = phase(self, reflectance, varargin)
       % The phase in radians of the reflection from a thick sample, at normal incidence.
-      [values, uncertainty] = transform(self, 'phase', 'reflectance', reflectance, ...
-          nargout > 1, varargin);
+      [values, uncertainty] = pairfold.internal.transform_spectra( ...
+          self.number, 'phase', 'reflectance', reflectance, nargout > 1, varargin);
     end
 
     function [n, k] = refractive_index(self, reflectance, phase)
       % n and k from a reflectance and its phase.
       results = pairfold.internal.call('KramersKronigPlan/refractive_index', ...
-          'handle', self.number, 'reflectance', as_rows(reflectance), ...
-          'phase', as_rows(phase));
-      n = shaped_like(reflectance, results.n);
-      k = shaped_like(reflectance, results.k);
+          'handle', self.number, 'reflectance', pairfold.internal.as_rows(reflectance), ...
+          'phase', pairfold.internal.as_rows(phase));
+      n = pairfold.internal.shaped_like(reflectance, results.n);
+      k = pairfold.internal.shaped_like(reflectance, results.k);
     end
 
     function k = extinction(self, kind, measured, thickness)
       % k of a film, from its 'absorbance' or 'transmittance' and its thickness in metres.
       results = pairfold.internal.call('KramersKronigPlan/extinction', ...
-          'handle', self.number, 'kind', kind, 'measured', as_rows(measured), ...
+          'handle', self.number, 'kind', kind, 'measured', pairfold.internal.as_rows(measured), ...
           'thickness', thickness);
-      k = shaped_like(measured, results.k);
+      k = pairfold.internal.shaped_like(measured, results.k);
     end
-  end
-end
-
-function [values, uncertainty] = transform(plan, method, name, spectra, uncertain, options)
-  results = pairfold.internal.call(['KramersKronigPlan/' method], 'handle', plan.number, ...
-      name, as_rows(spectra), 'uncertainty', uncertain, options{:});
-  values = shaped_like(spectra, results.values);
-  uncertainty = [];
-  if uncertain
-    uncertainty = shaped_like(spectra, results.uncertainty);
-  end
-end
-
-function spectra = as_rows(spectra)
-  if ismatrix(spectra) && ~isrow(spectra) && isnumeric(spectra)
-    spectra = spectra.';
-  end
-end
-
-function values = shaped_like(spectra, values)
-  if ~isrow(spectra)
-    values = values.';
   end
 end

@@ -1,8 +1,8 @@
 """Fused sums over pairs, and five solvers that are built on them.
 
 Arrays of float32 or float64 are read where they lie, in any order. A call computes in float32 if
-all its data is, and otherwise in float64. Bad input raises ValueError. Calls release the GIL, take
-turns if they come from several threads, and stop at Ctrl-C.
+all its data is that or int16, and otherwise in float64. Bad input raises ValueError. Calls release
+the GIL, take turns if they come from several threads, and stop at Ctrl-C.
 """
 
 from importlib.metadata import version as _version

@@ -40,6 +40,7 @@ class Wave:
     f_number: float = 0
     times: ArrayLike | None = None
     delay: float = 0
+    aperture: float = 0
 
     @staticmethod
     def plane(angle: float = 0) -> "Wave":

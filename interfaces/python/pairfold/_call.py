@@ -5,6 +5,7 @@ import dataclasses
 import os
 import weakref
 from collections.abc import Mapping
+from multiprocessing.connection import wait
 from typing import Any, NoReturn
 
 import numpy as np
@@ -69,9 +70,10 @@ def call(operation: str, arguments: Mapping[str, object]) -> dict[str, Any]:
     job = _core.Job(operation, _record(arguments))
     try:
         # Waiting here, and not in C++, frees the GIL and lets Ctrl-C through.
-        os.read(job.descriptor(), 1)
+        wait([job.descriptor()])
     except BaseException:
         job.cancel()
+        wait([job.descriptor()])  # as it may still be reading the caller's arrays
         raise
     return job.result()
 

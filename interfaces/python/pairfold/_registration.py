@@ -100,7 +100,7 @@ def cpd_estep(
     outliers: float = 0,
     tolerance: float = 0,
 ) -> EStep:
-    """One expectation step of Coherent Point Drift. A tolerance is relative to each sum."""
+    """One expectation step of Coherent Point Drift. A tolerance is relative, in p1 and pt1."""
     return EStep(**call("cpd_estep", locals()))
 
 

@@ -23,8 +23,8 @@ struct Probe {
   static Probe convex(std::int64_t elements, double pitch, double radius);
 };
 
-/// One transmitted wave: when it reaches each pixel. The first three kinds leave the first of the
-/// probe's elements at time 0.
+/// One transmitted wave: when it reaches each pixel. The first three kinds leave the first
+/// element that fires at time 0.
 struct Wave {
   enum class Kind { plane, diverging, focused, element_delays, arrival_times };
 
@@ -35,6 +35,8 @@ struct Wave {
   std::vector<double> times = {};
   /// Added to every time, for a clock that starts elsewhere.
   double delay = 0;
+  /// Of a focused wave: the width of the elements that fire, or 0 for all of them.
+  double aperture = 0;
 
   /// At an angle in radians from +z towards +x.
   static Wave plane(double angle = 0);

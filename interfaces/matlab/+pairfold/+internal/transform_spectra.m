@@ -1,0 +1,10 @@
+function [values, uncertainty] = transform_spectra(handle, method, name, spectra, uncertain, options)
+%TRANSFORM_SPECTRA One of the three transforms of a plan, with results shaped like the spectra.
+  results = pairfold.internal.call(['KramersKronigPlan/' method], 'handle', handle, ...
+      name, pairfold.internal.as_rows(spectra), 'uncertainty', uncertain, options{:});
+  values = pairfold.internal.shaped_like(spectra, results.values);
+  uncertainty = [];
+  if uncertain
+    uncertainty = pairfold.internal.shaped_like(spectra, results.uncertainty);
+  end
+end
