@@ -1,12 +1,15 @@
 #include "contest.hpp"
 
+#include <sched.h>
 #include <sys/resource.h>
 
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <limits>
 #include <map>
+#include <thread>
 
 #include <pairfold/timer.hpp>
 
@@ -32,6 +35,22 @@ double best_seconds(const std::function<void()>& work) {
   return measure(Kokkos::DefaultExecutionSpace{}, work, {0, runs}).best;
 }
 
+std::optional<std::string> output_of(const std::string& command) {
+  FILE* output = nullptr;
+  std::thread([&] {
+    cpu_set_t all;
+    std::memset(&all, 0xff, sizeof all);
+    sched_setaffinity(0, sizeof all, &all);
+    output =
+        popen(("unset OMP_PROC_BIND OMP_PLACES; " + command).c_str(), "r");  // NOLINT(cert-env33-c)
+  }).join();
+  if (output == nullptr) return {};
+  std::string text;
+  for (int c = std::fgetc(output); c != EOF; c = std::fgetc(output)) text += static_cast<char>(c);
+  if (pclose(output) != 0) return {};
+  return text;
+}
+
 Rival python_peer(const std::string& name, const std::string& arguments,
                   const std::string& script) {
   const auto seconds = [arguments, script]() -> std::optional<double> {
@@ -39,12 +58,9 @@ Rival python_peer(const std::string& name, const std::string& arguments,
     // Paths reach the shell as variables, so that it reads none of their characters.
     setenv("PAIRFOLD_PEERS", script.empty() ? PAIRFOLD_PEERS_SCRIPT : script.c_str(), 1);
     const std::string command = R"("$PAIRFOLD_PYTHON" "$PAIRFOLD_PEERS" )" + arguments;
-    FILE* output = popen(command.c_str(), "r");  // NOLINT(cert-env33-c)
-    if (output == nullptr) return {};
-    std::string text;
-    for (int c = std::fgetc(output); c != EOF; c = std::fgetc(output)) text += static_cast<char>(c);
-    if (pclose(output) != 0) return {};
-    return std::stod(text.substr(text.rfind('=') + 1));
+    const std::optional<std::string> text = output_of(command);
+    if (!text) return {};
+    return std::stod(text->substr(text->rfind('=') + 1));
   };
   return {name, seconds};
 }

@@ -21,6 +21,10 @@ struct Rival {
 double best_seconds(const std::function<void()>& work);
 double once_seconds(const std::function<void()>& work);
 
+/// Runs a shell command on all cores, and returns its output unless it fails. A child would
+/// otherwise inherit the one core to which OMP_PROC_BIND ties this thread.
+std::optional<std::string> output_of(const std::string& command);
+
 /// Runs a script, by default peers.py, with the interpreter named by PAIRFOLD_PYTHON, if that is
 /// set. The script's output ends with "seconds=VALUE". A shell reads `arguments`.
 Rival python_peer(const std::string& name, const std::string& arguments,

@@ -1,5 +1,5 @@
-// results = gateway(operation, arguments): turns a struct into a Job's arguments, and its results
-// into a struct. gateway(handle) releases a plan.
+// results = pairfold_gateway(operation, arguments) turns a struct into a Job's arguments, and its
+// results into a struct. pairfold_gateway(handle) releases a plan.
 #include <mex.h>
 
 #include <algorithm>

@@ -85,12 +85,6 @@ def finufft_by_channel(folder: Path) -> list[Work]:
 
 
 def main() -> None:
-    # The parent's threads may be bound to a core each, and this process must have them all.
-    for binding in ("OMP_PROC_BIND", "OMP_PLACES"):
-        os.environ.pop(binding, None)
-    if hasattr(os, "sched_setaffinity"):
-        os.sched_setaffinity(0, range(CORES))
-
     peers: dict[str, tuple[Callable[[Path], list[Work]], int]] = {
         "pymust": (pymust_whole, 1),
         "csr": (lambda folder: prebuilt_csr(folder, 1), 4),

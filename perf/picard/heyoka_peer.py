@@ -71,8 +71,6 @@ def state_error(actual: Array, expected: Array) -> float:
 
 
 def main() -> None:
-    if hasattr(os, "sched_setaffinity"):  # An OpenMP parent may have been bound to one core.
-        os.sched_setaffinity(0, range(os.cpu_count() or 1))
     lines = Path(sys.argv[1]).read_text().splitlines()
     constants, c, s, start, end = (np.array(line.split(), dtype=float) for line in lines)
     mu, radius, rate, span, error = map(float, constants)

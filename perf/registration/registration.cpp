@@ -99,7 +99,7 @@ void against_pycpd(benchmark::State& state, Motion motion) {
                               R"( 30 "$PAIRFOLD_FOLDER")";
   while (state.KeepRunning()) {
     const double before = best_seconds([&] { job.run(); });
-    if (std::system(command.c_str()) != 0) {
+    if (!output_of(command)) {
       state.SkipWithError("pycpd did not run");
       break;
     }

@@ -75,10 +75,13 @@ TEST(Conventions, OneWorkspaceServesAllCallsInTurn) {
 }
 
 TEST(Conventions, KernelsAndRegionsCarryTheLibrarysName) {
+  const auto own_copy = testing::ContainsRegex("^Kokkos::.*deep_?copy");  // Kokkos names these
   for (const Job& job : every_call()) {
     const Events events = events_during([&] { job.run({}); });
     EXPECT_THAT(events.regions, testing::Contains("pairfold::" + job.name));
-    EXPECT_THAT(events.kernels, testing::Each(testing::StartsWith("pairfold::"))) << job.name;
+    EXPECT_THAT(events.kernels,
+                testing::Each(testing::AnyOf(testing::StartsWith("pairfold::"), own_copy)))
+        << job.name;
   }
 }
 

@@ -61,4 +61,4 @@
 %!error <in pairs> pairfold.coulomb_sum(1, 2, [], 'tolerance')
 %!error <gravity.mu is missing> pairfold.propagate(struct('m', 1), [0 1], ones(1, 6))
 %!error <100%s.csv> pairfold.read_table('100%s.csv')
-%!error <a name and a struct> pairfold.internal.gateway()
+%!error <a name and a struct> pairfold_gateway()

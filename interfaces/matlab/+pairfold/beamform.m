@@ -6,7 +6,7 @@ function image = beamform(data, acquisition, x, z, varargin)
   end
   of_call = false(size(varargin));
   for i = 1:2:numel(varargin) - 1
-    of_call(i:i + 1) = strcmp(varargin{i}, 'analytic');
+    of_call(i:i + 1) = isequal(varargin{i}, 'analytic');
   end
   [across, down] = meshgrid(double(x), double(z));
   plan = pairfold.BeamformingPlan(acquisition, [across(:), down(:)], varargin{~of_call});

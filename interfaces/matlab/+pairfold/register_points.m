@@ -6,7 +6,7 @@ function results = register_points(fixed, moving, varargin)
 %   'start' (a transform), 'sigma2', 'rotations', 'landmarks' (rows of a fixed and a moving
 %   index), 'landmark_error' and 'matches'. A match's index is 0 where there is none.
   for i = 1:2:numel(varargin) - 1
-    if strcmp(varargin{i}, 'landmarks') && isnumeric(varargin{i + 1})
+    if isequal(varargin{i}, 'landmarks') && isnumeric(varargin{i + 1})
       varargin{i + 1} = double(varargin{i + 1}) - 1;
     end
   end

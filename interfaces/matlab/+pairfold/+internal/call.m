@@ -11,7 +11,7 @@ function results = call(operation, varargin)
     end
     given.(name) = plain(varargin{k + 1});
   end
-  results = pairfold.internal.gateway(operation, given);
+  results = pairfold_gateway(operation, given);
 end
 
 function value = plain(value)
