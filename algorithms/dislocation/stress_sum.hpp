@@ -29,7 +29,7 @@ Approximation sum_stress(const detail::Call& call, const ExecutionSpace& space, 
                          const Points& points, Span<Segment<Real>, 1> segments, const Output& out,
                          double tolerance, Mean mean, const Options& options) {
   detail::far_field::Terms terms{tolerance / 2};  // a field has half of the diagonal
-  terms.pair_cycles = 11 * sizeof(Real) / sizeof(float);
+  terms.pair_cycles = sizeof(Real) == sizeof(float) ? 11 : 22;
   terms.steepness = 5;
   terms.against_range = mean == Mean::removed;
   return detail::approximate_within(call, space, AwayFromSegments<Field>{field}, points, segments,

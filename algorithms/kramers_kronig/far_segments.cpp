@@ -36,7 +36,7 @@ Approximation approximate_segments(const detail::Call& call, const Space& space,
                                    double mirror, double tolerance, FarFieldPlan& plan,
                                    Span<Real, 2> sums, const Options& options) {
   detail::far_field::Terms terms{tolerance};
-  terms.pair_cycles = 3 * sizeof(Real) / sizeof(float);
+  terms.pair_cycles = sizeof(Real) == sizeof(float) ? 3 : 6;
   terms.against_range = true;
   const auto batch = static_cast<Index>(sums.extent(0));
   return space.visit([&](const auto& instance) {

@@ -13,10 +13,12 @@ constexpr double cycles_per_coefficient = 0.35;
 
 /// A box is divided while it has this many times as many targets as proxies.
 constexpr double targets_per_proxy = 2.5;
+/// Below this, proxies would save too few pairs to be worth their memory.
+constexpr double least_targets_per_proxy = 1.5;
 /// Sources that are too near are handed to the children in boxes of at most this share of its size.
 constexpr double split_ratio = 0.8;
 /// A box's sources are bundled if there are this many times as many of them as proxies.
-constexpr double sources_per_proxy = 1.25;
+constexpr double sources_per_proxy = 1.6;
 
 constexpr Index boxes_per_pause = 4096;
 
@@ -129,8 +131,9 @@ class Planner {
     const Grid grid = accuracy_.grid_for(node.box, form_.tile);
     const double proxies = padded(grid.points());
     const bool divided = !node.leaf() && node.count() > most_undivided(proxies);
-    const double least_gap = padded(node.count()) > 1.1 * proxies ? accuracy_.least_gap(grid)
-                                                                  : backends::infinity<double>;
+    const double least_gap = padded(node.count()) > least_targets_per_proxy * proxies
+                                 ? accuracy_.least_gap(grid)
+                                 : backends::infinity<double>;
     std::vector<Candidate> rest = sort_out(pending.node, least_gap, divided, candidates);
 
     Index parent = pending.parent;

@@ -34,7 +34,7 @@ bool on_a_line(const Form& form, const Terms& terms) {
 double first_error(const Form& form, const Terms& terms) {
   if (on_a_line(form, terms)) return terms.tolerance / 3;
   return std::min(terms.softening > 0 ? terms.tolerance / 1.5
-                                      : 1.6 * std::pow(terms.tolerance, 0.85) / terms.steepness,
+                                      : 2 * std::pow(terms.tolerance, 0.85) / terms.steepness,
                   0.05);
 }
 

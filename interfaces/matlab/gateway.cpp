@@ -147,7 +147,7 @@ void serve(mxArray** results, int count, const mxArray** given) {
 }  // namespace
 }  // namespace pairfold::bindings
 
-void mexFunction(int /*wanted*/, mxArray** results, int count, const mxArray** given) {
+void mexFunction(int /*nlhs*/, mxArray** plhs, int nrhs, const mxArray** prhs) {
   // Kokkos can start only once in a process, so `clear all` must not unload it.
   if (!mexIsLocked()) {
     mexLock();
@@ -157,7 +157,7 @@ void mexFunction(int /*wanted*/, mxArray** results, int count, const mxArray** g
   char message[2048];
   const char* identifier = "pairfold:failure";
   try {
-    return pairfold::bindings::serve(results, count, given);
+    return pairfold::bindings::serve(plhs, nrhs, prhs);
   } catch (const std::exception& error) {
     if (dynamic_cast<const pairfold::Error*>(&error) != nullptr) identifier = "pairfold:input";
     std::snprintf(message, sizeof message, "%s", error.what());

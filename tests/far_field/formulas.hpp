@@ -90,7 +90,7 @@ using Items = Kokkos::View<T*>;
 
 template <class T>
 Items<T> on_device(const std::vector<T>& items) {
-  const Items<T> view("items", items.size());
+  Items<T> view("items", items.size());
   detail::transfer<false>(Device{}, view.data(), items.data(), items.size());
   return view;
 }

@@ -5,7 +5,6 @@ import dataclasses
 import os
 import weakref
 from collections.abc import Mapping
-from multiprocessing.connection import wait
 from typing import Any, NoReturn
 
 import numpy as np
@@ -70,10 +69,10 @@ def call(operation: str, arguments: Mapping[str, object]) -> dict[str, Any]:
     job = _core.Job(operation, _record(arguments))
     try:
         # Waiting here, and not in C++, frees the GIL and lets Ctrl-C through.
-        wait([job.descriptor()])
+        os.read(job.descriptor(), 1)
     except BaseException:
         job.cancel()
-        wait([job.descriptor()])  # as it may still be reading the caller's arrays
+        os.read(job.descriptor(), 1)  # as it may still be reading the caller's arrays
         raise
     return job.result()
 

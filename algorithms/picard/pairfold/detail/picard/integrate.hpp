@@ -73,7 +73,7 @@ void launch_leg(const Call& call, const ExecutionSpace& space, Kernel<Shape, Sys
   // Several members for each CPU thread even out their lengths; a GPU holds thousands anyway.
   const std::int64_t resident = std::max(backends::concurrency(space) / threads, 1);
   const std::int64_t chunk =
-      std::min(members, resident * (backends::runs_on_host<ExecutionSpace> ? 8 : 1));
+      std::min(members, resident * (backends::runs_on_host<ExecutionSpace> ? 32 : 1));
   kernel.attempts = std::max(2048 / kernel.system.cost, 1);
   Scratch<ExecutionSpace> scratch(space, options);
   kernel.carries = scratch.template take<Carry>(chunk);
