@@ -58,17 +58,19 @@ bool worth_planning(const Space& space, const Form& form, const Terms& terms) {
 void choose_lists(Plan& plan, double error, const Form& form, const Terms& terms, double budget,
                   const Pause& pause) {
   const double blur = form.resolution / std::min(first_error(form, terms), 0.01);
-  plan.error = error;
-  plan.lists.reset();
+  std::optional<Lists> best;
   const double cheap = 5 * planning_cycles * (1.0 * form.targets + form.sources);
   for (const double separation : {2.3, 2.8, 1.9, 1.4, 0.9, 0.6}) {
     const Accuracy accuracy{error, separation, terms.softening, blur, on_a_line(form, terms)};
     if (!accuracy.feasible() || (separation < 1.5 && terms.softening == 0)) continue;
     auto lists = make_lists(plan.targets, plan.sources, form, terms, accuracy,
-                            plan.lists ? plan.lists->cycles : budget, pause);
-    if (lists) plan.lists = std::move(lists);
-    if (terms.softening == 0 && (!plan.lists || plan.lists->cycles < cheap)) break;
+                            best ? best->cycles : budget, pause);
+    if (lists) best = std::move(lists);
+    if (terms.softening == 0 && (!best || best->cycles < cheap)) break;
   }
+  // Only now, so that cancelling leaves a kept plan whole.
+  plan.error = error;
+  plan.lists = std::move(best);
   plan.probes = plan.lists ? probes_for(plan.targets, *plan.lists, form.tile) : Probes{};
 }
 
