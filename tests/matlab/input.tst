@@ -59,6 +59,7 @@
 %!error <sources\(0, 1\) is not finite> pairfold.coulomb_sum([1 2], [1 NaN], [])
 %!error <tolerence is not an option> pairfold.coulomb_sum(1, 2, [], 'tolerence', 1)
 %!error <in pairs> pairfold.coulomb_sum(1, 2, [], 'tolerance')
+%!error <given once> pairfold.coulomb_sum(1, 2, [], 'tolerance', 0, 'tolerance', 0)
 %!error <gravity.mu is missing> pairfold.propagate(struct('m', 1), [0 1], ones(1, 6))
 %!error <100%s.csv> pairfold.read_table('100%s.csv')
 %!error <a name and a struct> pairfold_gateway()

@@ -3,13 +3,18 @@ function results = call(operation, varargin)
   if mod(numel(varargin), 2) ~= 0
     error('pairfold:input', 'pairfold: options come in pairs of a name and a value');
   end
-  given = struct();
-  for k = 1:2:numel(varargin)
-    name = plain(varargin{k});
-    if ~ischar(name) || ~isvarname(name) || isfield(given, name)
-      error('pairfold:input', 'pairfold: each option needs a name, and may be given once');
-    end
-    given.(name) = plain(varargin{k + 1});
+  % Whole-array steps, since a loop over the pairs would cost more than a small call.
+  usual = cellfun('isclass', varargin, 'double') | cellfun('isclass', varargin, 'char');
+  for k = find(~usual)
+    varargin{k} = plain(varargin{k});
+  end
+  try
+    given = cell2struct(varargin(2:2:end), varargin(1:2:end), 2);
+  catch
+    given = struct();
+  end
+  if 2 * numel(struct2cell(given)) ~= numel(varargin)
+    error('pairfold:input', 'pairfold: each option needs a name, and may be given once');
   end
   results = pairfold_gateway(operation, given);
 end
