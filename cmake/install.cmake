@@ -11,8 +11,9 @@ endif()
 
 configure_package_config_file(cmake/pairfold-config.cmake.in package/pairfold-config.cmake
                               INSTALL_DESTINATION "${package_dir}")
+# Every release keeps the API of those before it.
 write_basic_package_version_file(package/pairfold-config-version.cmake
-                                 COMPATIBILITY SameMinorVersion)
+                                 COMPATIBILITY AnyNewerVersion)
 install(FILES "${PROJECT_BINARY_DIR}/package/pairfold-config.cmake"
               "${PROJECT_BINARY_DIR}/package/pairfold-config-version.cmake"
               cmake/pairfold-fftw.cmake

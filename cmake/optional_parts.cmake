@@ -1,4 +1,4 @@
-# Decides which parts beside the library are built. Each PAIRFOLD_BUILD_* is ON (a missing package
+# Decides which parts beside the library are built. Each option here is ON (a missing package
 # is an error), OFF, or AUTO (the part is skipped, with a message), and leaves here as ON or OFF.
 
 set(pairfold_cli_packages libcli11-dev libmatio-dev nlohmann-json3-dev)
@@ -26,6 +26,13 @@ function(pairfold_has_package package result)
   elseif(package STREQUAL "libbenchmark-dev")
     find_package(benchmark CONFIG QUIET)
     set(found ${benchmark_FOUND})
+    if(FETCHCONTENT_SOURCE_DIR_BENCHMARK)
+      set(found TRUE)
+    endif()
+  elseif(package STREQUAL "libopenmpi-dev")
+    set(MPI_CXX_SKIP_MPICXX ON CACHE BOOL "pairfold uses only the C interface of MPI")
+    find_package(MPI QUIET COMPONENTS CXX)
+    set(found ${MPI_CXX_FOUND})
   endif()
   set(${result} ${found} PARENT_SCOPE)
 endfunction()
@@ -65,3 +72,18 @@ pairfold_optional_part(PAIRFOLD_BUILD_CLI "the command line" ${pairfold_cli_pack
 pairfold_optional_part(PAIRFOLD_BUILD_TESTS "the test suite" ${pairfold_tests_packages})
 pairfold_optional_part(PAIRFOLD_BUILD_PERF "the benchmark suite" ${pairfold_perf_packages})
 pairfold_optional_part(PAIRFOLD_BUILD_EXAMPLES "the examples")
+if(PAIRFOLD_BUILD_CLI OR PAIRFOLD_BUILD_TESTS OR PAIRFOLD_BUILD_PERF OR PAIRFOLD_BUILD_EXAMPLES)
+  pairfold_optional_part(PAIRFOLD_MPI "the programs' support for MPI" libopenmpi-dev)
+endif()
+
+# Some benchmarks read files, and are built only where the readers can be.
+if(PAIRFOLD_BUILD_PERF)
+  pairfold_has_package(libmatio-dev has_matio)
+  pairfold_has_package(nlohmann-json3-dev has_json)
+  if(has_matio AND has_json)
+    set(pairfold_perf_reads_files ON)
+  else()
+    message(STATUS "pairfold: skipping the benchmarks that read files; to build them, install "
+                   "libmatio-dev nlohmann-json3-dev")
+  endif()
+endif()

@@ -18,6 +18,7 @@ BuildInfo build_info() {
   info.vector_unit = backends::vector_unit();
   info.device_concurrency = backends::concurrency(Space::Device{});
   info.host_concurrency = backends::concurrency(Space::Host{});
+  info.gpu = backends::gpu_name();
   return info;
 }
 

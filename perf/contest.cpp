@@ -1,22 +1,23 @@
 #include "contest.hpp"
 
-#include <sched.h>
 #include <sys/resource.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <cstdlib>
-#include <cstring>
 #include <limits>
 #include <map>
-#include <thread>
+#include <set>
+#include <sstream>
 
+#include <pairfold/backends/shape.hpp>
+#include <pairfold/detail/scratch.hpp>
 #include <pairfold/timer.hpp>
 
 namespace pairfold::perf {
 namespace {
 
-constexpr int rounds = 3;
+/// A rival whose turn takes longer than this has no second one.
+constexpr double patience_seconds = 5;
 
 bool& wrong_answer() {
   static bool seen = false;
@@ -25,66 +26,37 @@ bool& wrong_answer() {
 
 }  // namespace
 
+double turn_seconds() { return mode().quick ? 0.15 : 0.5; }
+
 double once_seconds(const std::function<void()>& work) {
-  return measure(Kokkos::DefaultExecutionSpace{}, work, {0, 1}).best;
+  return measure(Device{}, work, {0, 1}).best;
 }
 
 double best_seconds(const std::function<void()>& work) {
   const double warm_up = once_seconds(work);
-  const auto runs = static_cast<int>(std::clamp(1 / warm_up, 3.0, 1000.0));
-  return measure(Kokkos::DefaultExecutionSpace{}, work, {0, runs}).best;
-}
-
-std::optional<std::string> output_of(const std::string& command) {
-  FILE* output = nullptr;
-  std::thread([&] {
-    cpu_set_t all;
-    std::memset(&all, 0xff, sizeof all);
-    sched_setaffinity(0, sizeof all, &all);
-    output =
-        popen(("unset OMP_PROC_BIND OMP_PLACES; " + command).c_str(), "r");  // NOLINT(cert-env33-c)
-  }).join();
-  if (output == nullptr) return {};
-  std::string text;
-  for (int c = std::fgetc(output); c != EOF; c = std::fgetc(output)) text += static_cast<char>(c);
-  if (pclose(output) != 0) return {};
-  return text;
-}
-
-Rival python_peer(const std::string& name, const std::string& arguments,
-                  const std::string& script) {
-  const auto seconds = [arguments, script]() -> std::optional<double> {
-    if (std::getenv("PAIRFOLD_PYTHON") == nullptr) return {};
-    // Paths reach the shell as variables, so that it reads none of their characters.
-    setenv("PAIRFOLD_PEERS", script.empty() ? PAIRFOLD_PEERS_SCRIPT : script.c_str(), 1);
-    const std::string command = R"("$PAIRFOLD_PYTHON" "$PAIRFOLD_PEERS" )" + arguments;
-    const std::optional<std::string> text = output_of(command);
-    if (!text) return {};
-    return std::stod(text->substr(text->rfind('=') + 1));
-  };
-  return {name, seconds};
-}
-
-double peak_megabytes() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;  // NOLINT(*union-access)
+  const auto runs = static_cast<int>(std::clamp(turn_seconds() / warm_up, 1.0, 1000.0));
+  return std::min(warm_up, measure(Device{}, work, {0, runs}).best);
 }
 
 double hold_contest(benchmark::State& state, const std::function<void()>& pairfold,
                     const std::vector<Rival>& rivals) {
   double best = std::numeric_limits<double>::infinity();
   std::map<std::string, double> rival_best;
+  std::set<std::string> retired;
   std::string absent;
   while (state.KeepRunning()) {
-    for (int round = 0; round < rounds; ++round) {
+    for (int round = 0; round < (mode().quick ? 1 : 3); ++round) {
       best = std::min(best, best_seconds(pairfold));
       for (const Rival& rival : rivals) {
-        if (const std::optional<double> seconds = rival.seconds()) {
+        if (!mode().rivals || retired.count(rival.name) > 0) continue;
+        const Kokkos::Timer turn;
+        const std::optional<double> seconds = rival.seconds();
+        if (!seconds || turn.seconds() > patience_seconds) retired.insert(rival.name);
+        if (seconds) {
           double& record = rival_best.try_emplace(rival.name, *seconds).first->second;
           record = std::min(record, *seconds);
-        } else if (round == 0) {
-          absent += "(no " + rival.name + ") ";
+        } else {
+          absent += (absent.empty() ? "no result from " : ", ") + rival.name;
         }
       }
     }
@@ -97,18 +69,52 @@ double hold_contest(benchmark::State& state, const std::function<void()>& pairfo
 
 void report_error(benchmark::State& state, double error, double limit) {
   state.counters["error"] = error;
+  state.counters["error_limit"] = limit;
   if (error <= limit) return;
   wrong_answer() = true;
-  state.SkipWithError(("wrong answer: the error is " + std::to_string(error)).c_str());
+  std::ostringstream message;
+  message << "wrong answer: the error is " << error << ", and the limit " << limit;
+  state.SkipWithError(message.str().c_str());
 }
 
 bool any_wrong_answer() { return wrong_answer(); }
 
-void add_benchmark(const std::string& name, const std::function<void(benchmark::State&)>& body) {
+void report_transfers(benchmark::State& state, double input_bytes, double output_bytes) {
+  if (std::is_same_v<backends::ShapeFor<Device>, backends::CpuShape>) return;
+  const auto in = static_cast<std::size_t>(input_bytes);
+  const auto out = static_cast<std::size_t>(output_bytes);
+  std::vector<char> on_host(std::max(in, out));
+  const Kokkos::View<char*> on_device("transfers", on_host.size());
+  state.counters["transfer_seconds"] = best_seconds([&] {
+    detail::transfer<false>(Device{}, on_device.data(), on_host.data(), in);
+    detail::transfer<true>(Device{}, on_host.data(), on_device.data(), out);
+  });
+}
+
+double peak_megabytes() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;  // NOLINT(*union-access)
+}
+
+void skip(benchmark::State& state, const std::string& reason) {
+  state.SkipWithError(("skipped: " + reason).c_str());
+}
+
+void add_benchmark(const std::string& name, const Body& body, Length length) {
+  if (mode().quick && length == Length::full_mode_only) return;
   benchmark::RegisterBenchmark(name.c_str(), body)
       ->Iterations(1)
       ->UseManualTime()
       ->Unit(benchmark::kMillisecond);
+}
+
+Body with_cases(const std::function<void(benchmark::State&, const std::string& folder)>& body) {
+  return [body](benchmark::State& state) {
+    const char* const folder = std::getenv("PAIRFOLD_CASES");
+    if (folder == nullptr) return skip(state, "PAIRFOLD_CASES is not set");
+    body(state, folder);
+  };
 }
 
 }  // namespace pairfold::perf

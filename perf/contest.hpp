@@ -3,35 +3,30 @@
 
 #include <benchmark/benchmark.h>
 
+#include <Kokkos_Core.hpp>
 #include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "program.hpp"
+
 namespace pairfold::perf {
+
+using Device = Kokkos::DefaultExecutionSpace;
 
 struct Rival {
   std::string name;
-  /// The time that it needs for the same job; nothing if it is not installed.
+  /// The time that it needs for the same job; nothing if it is not installed, or fails.
   std::function<std::optional<double>()> seconds;
 };
 
-/// The best of about a second of fenced runs (at least three, after one to warm up), or the time of
-/// a single run.
+/// How long one contestant may take for its turn.
+double turn_seconds();
+
+/// The best of a turn of fenced runs, after one to warm up.
 double best_seconds(const std::function<void()>& work);
 double once_seconds(const std::function<void()>& work);
-
-/// Runs a shell command on all cores, and returns its output unless it fails. A child would
-/// otherwise inherit the one core to which OMP_PROC_BIND ties this thread.
-std::optional<std::string> output_of(const std::string& command);
-
-/// Runs a script, by default peers.py, with the interpreter named by PAIRFOLD_PYTHON, if that is
-/// set. The script's output ends with "seconds=VALUE". A shell reads `arguments`.
-Rival python_peer(const std::string& name, const std::string& arguments,
-                  const std::string& script = {});
-
-/// The most that the process has held so far, with the inputs and the program itself.
-double peak_megabytes();
 
 /// Runs a few rounds. The benchmark's time is pairfold's best, which is returned; each rival gives
 /// a counter "x_NAME" of its best time over that.
@@ -42,9 +37,26 @@ double hold_contest(benchmark::State& state, const std::function<void()>& pairfo
 void report_error(benchmark::State& state, double error, double limit);
 bool any_wrong_answer();
 
-void add_benchmark(const std::string& name, const std::function<void(benchmark::State&)>& body);
+/// On a GPU, also times copying a run's inputs there from ordinary host memory, and its outputs
+/// back.
+void report_transfers(benchmark::State& state, double input_bytes, double output_bytes);
 
-/// Each program defines this to call add_benchmark.
-void add_benchmarks();
+template <class... Views>
+double bytes_of(const Views&... views) {
+  return static_cast<double>(((views.size() * sizeof(typename Views::value_type)) + ...));
+}
+
+/// The most that the process has held so far, with the inputs and the program itself.
+double peak_megabytes();
+
+void skip(benchmark::State& state, const std::string& reason);
+
+using Body = std::function<void(benchmark::State&)>;
+enum class Length { brief, full_mode_only };
+
+void add_benchmark(const std::string& name, const Body& body, Length length = Length::brief);
+
+/// For a case that reads other people's data, from the folder that PAIRFOLD_CASES names.
+Body with_cases(const std::function<void(benchmark::State&, const std::string& folder)>& body);
 
 }  // namespace pairfold::perf

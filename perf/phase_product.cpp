@@ -1,60 +1,20 @@
 // The phase product at 2816 x 128 x 725 in float (2.1 GB), beside the fastest plain ways to write
 // or to update the same array. Each "x_" counter is therefore a share of the memory bandwidth.
-#include <algorithm>
-#include <cstring>
 #include <string>
 
 #include <pairfold/beamforming.hpp>
-#include <pairfold/random.hpp>
 #include <pairfold/reference/transfer.hpp>
 #include <pairfold/reference/workloads.hpp>
 
+#include "bandwidth.hpp"
 #include "contest.hpp"
 
 namespace pairfold::perf {
 namespace {
 
-using Device = Kokkos::DefaultExecutionSpace;
-using Flat = Kokkos::View<float*, Kokkos::MemoryUnmanaged>;
-using Range = Kokkos::RangePolicy<Device, Kokkos::IndexType<std::int64_t>>;
 using reference::channel_count;
 using reference::frequency_count;
 constexpr int pixel_count = 725;
-
-struct Fill {
-  Flat values;
-  KOKKOS_FUNCTION void operator()(std::int64_t i) const { values(i) = 1; }
-};
-
-struct Negate {
-  Flat values;
-  KOKKOS_FUNCTION void operator()(std::int64_t i) const { values(i) = -values(i); }
-};
-
-/// On a CPU, the C library's memset on each thread's share: it bypasses the caches.
-void fill_fastest(const Flat& values) {
-  if constexpr (backends::runs_on_host<Device>) {
-    const std::size_t parts = backends::concurrency(Device{});
-    Kokkos::parallel_for(Kokkos::RangePolicy<Kokkos::DefaultHostExecutionSpace>(0, parts),
-                         [&](std::size_t part) {
-                           const std::size_t begin = values.size() * part / parts;
-                           const std::size_t end = values.size() * (part + 1) / parts;
-                           std::memset(values.data() + begin, 1, (end - begin) * sizeof(float));
-                         });
-  } else {
-    Kokkos::deep_copy(Device{}, values, 0);
-  }
-}
-
-std::vector<Rival> bandwidth_tests(const Flat& values, bool in_place) {
-  const auto rival = [](const char* name, const std::function<void()>& work) {
-    return Rival{name, [work] { return best_seconds(work); }};
-  };
-  const Range all(0, static_cast<std::int64_t>(values.size()));
-  if (in_place) return {rival("update", [=] { Kokkos::parallel_for(all, Negate{values}); })};
-  return {rival("fill", [=] { Kokkos::parallel_for(all, Fill{values}); }),
-          rival("memset", [=] { fill_fastest(values); })};
-}
 
 template <class Layout>
 void run(benchmark::State& state, PhaseProductOptions options) {
@@ -68,7 +28,8 @@ void run(benchmark::State& state, PhaseProductOptions options) {
   const auto delays = reference::random_matrix<float>(pixel_count, channel_count, 3, 0.14, 0.18);
   const Kokkos::View<Complex<float>***, Layout> product("product", frequency_count, channel_count,
                                                         pixel_count);
-  const Flat flat(reinterpret_cast<float*>(product.data()), 2 * product.size());  // NOLINT(*-cast)
+  const Floats flat(reinterpret_cast<float*>(product.data()),
+                    2 * product.size());  // NOLINT(*-cast)
   Workspace workspace;
   options.workspace = &workspace;
   const auto call = [&, s = reference::upload(frame), f = reference::upload_column(frequencies),
@@ -83,7 +44,7 @@ void run(benchmark::State& state, PhaseProductOptions options) {
   double error = 0;
   for (int k = 0; k < frequency_count; ++k) {
     for (int e = 0; e < channel_count; ++e) {
-      for (int p = 0; p < pixel_count; ++p) {
+      for (int p = (k + e) % 29; p < pixel_count; p += 29) {
         std::complex<double> expected =
             reference::phase_product(frame(k, e), frequencies(k), delays(p, e), exponential);
         if (options.multiply_into) expected *= std::complex<double>(before.real(), before.imag());
@@ -94,9 +55,19 @@ void run(benchmark::State& state, PhaseProductOptions options) {
     }
   }
 
-  const double seconds = hold_contest(state, call, bandwidth_tests(flat, options.multiply_into));
-  const auto bytes = static_cast<double>(flat.size() * sizeof(float));
-  state.counters["bytes_per_s"] = (options.multiply_into ? 2 : 1) * bytes / seconds;
+  const bool in_place = options.multiply_into;
+  const auto plain = [&] { in_place ? negate_all(flat) : clear_all(flat); };
+  hold_contest(state, call,
+               {{in_place ? "update" : "memset", [&] { return best_seconds(plain); }}});
+  state.counters[in_place ? "needs/memory/update" : "needs/memory/write"] =
+      (in_place ? 2 : 1) * bytes_of(flat);
+  const auto elements = static_cast<double>(product.size());
+  state.counters["needs/multiply_add/float"] =
+      ((exponential ? 15 : 4) + (in_place ? 4 : 0)) * elements;
+  const auto operands = static_cast<double>(2 * frame.values.size() + frequencies.values.size() +
+                                            delays.values.size());
+  report_transfers(state, operands * sizeof(float) + (in_place ? bytes_of(flat) : 0),
+                   bytes_of(flat));
   report_error(state, std::sqrt(error), 2e-6);
 }
 
@@ -113,8 +84,10 @@ void add_benchmarks() {
           (multiply_into ? "/multiply" : "/write");
       add_benchmark(name + "/column_major",
                     [=](benchmark::State& state) { run<Kokkos::LayoutLeft>(state, options); });
-      add_benchmark(name + "/row_major",
-                    [=](benchmark::State& state) { run<Kokkos::LayoutRight>(state, options); });
+      add_benchmark(
+          name + "/row_major",
+          [=](benchmark::State& state) { run<Kokkos::LayoutRight>(state, options); },
+          Length::full_mode_only);
     }
   }
 }

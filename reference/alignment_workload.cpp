@@ -19,6 +19,8 @@ Workload alignment_workload(Precision precision, int points) {
   const auto title = options.float_pairs ? titled<float> : titled<double>;
   work.title = title("Rigid CPD", std::to_string(points) + " points");
   work.pairs = 1.0 * points * points;
+  work.input_bytes = bytes_in<double>(6 * points);
+  work.output_bytes = bytes_in<double>(3 * points);
   work.run = [=, x = upload(fixed), y = upload(moving)] {
     *iterations = register_points(Device{}, x, {}, y, moved, options).iterations;
   };

@@ -43,6 +43,9 @@ Workload make_beamforming(int columns) {
                                                  std::to_string(channel_count) + " x " +
                                                  std::to_string(pixels));
   work.pairs = 1.0 * frequency_count * channel_count * pixels;
+  work.input_bytes =
+      bytes_in<Real>(2 * channel_count * (frequency_count + pixels) + frequency_count);
+  work.output_bytes = bytes_in<Real>(2 * pixels);
   work.run = [image, s = upload(spectra), f = upload_column(frequencies), tau = upload(delays),
               w = upload(weights), options = WithWorkspace<DelayAndSumOptions>{}] {
     pairfold::delay_and_sum(Device{}, s, f, tau, w, image, options);
@@ -105,7 +108,13 @@ Workload b_mode_workload(int frames) {
 
   Workload work;
   work.title = titled<float>("B-mode", std::to_string(frames) + " frames of " + squared(side));
-  work.pairs = 1.0 * pixels.rows * channel_count;
+  for (int p = 0; p < pixels.rows; ++p) {
+    for (const Point3& element : scan.probe.positions) {
+      work.pairs += 2 * settings.f_number * std::abs(pixels(p, 0) - element[0]) <= pixels(p, 2);
+    }
+  }
+  work.input_bytes = bytes_in<Complex<float>>(iq.size());
+  work.output_bytes = bytes_in<Complex<float>>(image.size());
   work.run = [iq, image,
               plan = std::make_shared<BeamformingPlan>(Device{}, scan, span_of(pixels), settings)] {
     plan->beamform(iq, image);

@@ -6,7 +6,7 @@ namespace pairfold::reference {
 namespace {
 
 template <class Real>
-Workload make_dislocation(int count) {
+Workload make_dislocation(int count, Communicator* ranks) {
   constexpr double box = 1e4;
   constexpr Material copper{54.6e9, 0.324, 6};
   const auto points = random_matrix<Real>(count, 3, 1, 0, box);
@@ -23,11 +23,15 @@ Workload make_dislocation(int count) {
     return segment_stress(all.every(step), lines, copper, loop);
   };
 
+  WithWorkspace<DislocationOptions> options;
+  options.communicator = ranks;
+
   Workload work;
   work.title = titled<Real>("Segment stress", squared(count));
   work.pairs = 1.0 * count * count;
-  work.run = [=, x = upload(points), lines = upload(segments),
-              options = WithWorkspace<DislocationOptions>{}] {
+  work.input_bytes = bytes_in<Real>(12 * count);
+  work.output_bytes = bytes_in<Real>(6 * count);
+  work.run = [=, x = upload(points), lines = upload(segments)] {
     pairfold::segment_stress(Device{}, x, lines, {copper.mu, copper.nu, copper.core}, stress,
                              options);
   };
@@ -43,9 +47,9 @@ Workload make_dislocation(int count) {
 
 }  // namespace
 
-Workload dislocation_workload(Precision precision, int segments) {
-  return precision == Precision::float32 ? make_dislocation<float>(segments)
-                                         : make_dislocation<double>(segments);
+Workload dislocation_workload(Precision precision, int segments, Communicator* ranks) {
+  return precision == Precision::float32 ? make_dislocation<float>(segments, ranks)
+                                         : make_dislocation<double>(segments, ranks);
 }
 
 }  // namespace pairfold::reference

@@ -25,6 +25,8 @@ Workload make_gaussian(int points) {
   Workload work;
   work.title = titled<Real>("Gaussian sum", squared(points));
   work.pairs = 1.0 * points * points;
+  work.input_bytes = bytes_in<Real>(7 * points);
+  work.output_bytes = bytes_in<Real>(points);
   work.run = [sums, targets = upload(x), sources = upload(y), factors = upload_column(weights),
               options = WithWorkspace<Options>{}] {
     reduce(Device{}, Gaussian<Real>{gamma}, rows<3>(targets), weighted(rows<3>(sources), factors),

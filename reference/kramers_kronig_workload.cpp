@@ -29,6 +29,7 @@ Workload make_kramers_kronig(int samples) {
   Workload work;
   work.title = titled<Real>("Kramers-Kronig", std::to_string(samples) + " points");
   work.pairs = 1.0 * samples * samples;
+  work.input_bytes = work.output_bytes = bytes_in<Real>(samples);
   work.run = [plan, shift, options, extinction = upload_column(Matrix<Real>(k))] {
     plan->real_part(extinction, shift, {}, options);
   };

@@ -25,14 +25,20 @@ Matrix<double> plain_ends(const Matrix<double>& start) {
 Workload orbit_workload(int orbits) {
   const Matrix<double> start = low_orbits(orbits);
   const Kokkos::View<double**> end("end", orbits, 6);
+  const Kokkos::View<Outcome*> outcomes("outcomes", orbits);
 
   Workload work;
   work.title = titled<double>("J2 orbits", std::to_string(orbits) + " x 10 turns");
-  work.run = [=, states = upload(start), outcomes = Kokkos::View<Outcome*>("outcomes", orbits),
-              options = WithWorkspace<OrbitOptions>{}] {
+  work.run = [=, states = upload(start), options = WithWorkspace<OrbitOptions>{}] {
     propagate(Device{}, Gravity::zonal(earth_mu, earth_radius, {earth_j2}), {0, span}, states,
               Trajectories<double>{end, outcomes}, options);
   };
+  work.run();
+  for (const Outcome& outcome : download(outcomes).values) {
+    work.pairs += static_cast<double>(outcome.iterations * (OrbitOptions{}.degree + 1));
+  }
+  work.input_bytes = bytes_in<double>(6 * orbits);
+  work.output_bytes = work.input_bytes + bytes_in<Outcome>(orbits);
   work.run_plain = [=](Loop, int step) {
     return 1.0 * plain_ends(start.every(step)).rows / orbits;
   };

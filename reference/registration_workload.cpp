@@ -18,6 +18,8 @@ Workload make_registration(int points) {
   Workload work;
   work.title = titled<Real>("CPD E-step", squared(points));
   work.pairs = 1.0 * points * points;
+  work.input_bytes = bytes_in<Real>(7 * points);
+  work.output_bytes = bytes_in<Real>(5 * points);
   work.run = [=, x = upload(fixed), factors = upload_column(weights), y = upload(moving),
               options = WithWorkspace<EStepOptions>{}] {
     pairfold::cpd_estep(Device{}, x, factors, y, sigma2, p1, pt1, px, options);

@@ -28,6 +28,11 @@ std::string titled(const std::string& what, const std::string& size) {
   return what + ", " + size + (sizeof(Real) == sizeof(float) ? ", float" : ", double");
 }
 
+template <class Real>
+double bytes_in(double numbers) {
+  return numbers * sizeof(Real);
+}
+
 inline std::string squared(int count) {
   return std::to_string(count) + " x " + std::to_string(count);
 }

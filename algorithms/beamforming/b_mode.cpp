@@ -103,22 +103,26 @@ void compress(const ExecutionSpace& space, const Span<const Real, 2>& amplitude,
 
 void envelope(const Space& space, Images<const Complex<double>> image, Images<double> amplitude,
               const SolverOptions& options) {
-  space.visit([&](const auto& on) { bf::detect(on, image, amplitude, options); });
+  detail::together(space, options,
+                   [&](const auto& on) { bf::detect(on, image, amplitude, options); });
 }
 
 void envelope(const Space& space, Images<const Complex<float>> image, Images<float> amplitude,
               const SolverOptions& options) {
-  space.visit([&](const auto& on) { bf::detect(on, image, amplitude, options); });
+  detail::together(space, options,
+                   [&](const auto& on) { bf::detect(on, image, amplitude, options); });
 }
 
 void log_compress(const Space& space, Images<const double> amplitude, Images<double> decibels,
                   const CompressionOptions& options) {
-  space.visit([&](const auto& on) { bf::compress(on, amplitude, decibels, options); });
+  detail::together(space, options,
+                   [&](const auto& on) { bf::compress(on, amplitude, decibels, options); });
 }
 
 void log_compress(const Space& space, Images<const float> amplitude, Images<float> decibels,
                   const CompressionOptions& options) {
-  space.visit([&](const auto& on) { bf::compress(on, amplitude, decibels, options); });
+  detail::together(space, options,
+                   [&](const auto& on) { bf::compress(on, amplitude, decibels, options); });
 }
 
 }  // namespace pairfold

@@ -5,6 +5,8 @@
 #include <optional>
 #include <tuple>
 
+#include <pairfold/detail/gather_rows.hpp>
+
 #include "channel_checks.hpp"
 #include "demodulator.hpp"
 #include "echo_kernel.hpp"
@@ -121,6 +123,8 @@ class Beamformer {
     const Passes<ExecutionSpace, Real> passes(scratch, length, channels, parts, image.extent(1));
     const Element<Real>* const elements =
         scale_elements<Real>(space_, scratch, geometry_.elements, clock.samples_per_metre);
+    const Options whole = scratch.stage(0, 1);
+    const auto deal = detail::Deal::among(whole.communicator, geometry_.ranges.extent(0));
     for (std::int64_t pass = 0; pass < passes.count(); ++pass) {
       const Traces<Real> traces = passes[pass];
       const std::int64_t frame = passes.first_frame(pass);
@@ -139,12 +143,12 @@ class Beamformer {
                                              frames,
                                              wave > 0};
         detail::launch_teams<Shape>(
-            call, space_,
-            {geometry_.ranges.extent(0), tile_pixels * channels * traces.lanes,
-             kernel.scratch_bytes()},
+            call, space_, {deal, tile_pixels * channels * traces.lanes, kernel.scratch_bytes()},
             kernel, scratch.part(pass * waves + wave, passes.count() * waves).progress);
       }
     }
+    detail::gather_rows(space_, detail::RawRows(image), {deal, tile_pixels, geometry_.pixels.order},
+                        whole);
   }
 
   /// For traces that cover the record in `length` samples, shifted down by some of its bins.

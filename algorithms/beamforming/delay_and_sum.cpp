@@ -75,7 +75,9 @@ void delay_and_sum(const Space& space, Span<const Complex<double>, 2> spectra,
                    Span<const double, 2> weights, Span<Complex<double>, 1> image,
                    const DelayAndSumOptions& options) {
   const bf::DelayedSum<double> arrays{spectra, delays, weights, image};
-  space.visit([&](const auto& instance) { sum_directly(instance, arrays, frequencies, options); });
+  detail::together(space, options, [&](const auto& instance) {
+    sum_directly(instance, arrays, frequencies, options);
+  });
 }
 
 void delay_and_sum(const Space& space, Span<const Complex<float>, 2> spectra,
@@ -83,7 +85,9 @@ void delay_and_sum(const Space& space, Span<const Complex<float>, 2> spectra,
                    Span<const float, 2> weights, Span<Complex<float>, 1> image,
                    const DelayAndSumOptions& options) {
   const bf::DelayedSum<float> arrays{spectra, delays, weights, image};
-  space.visit([&](const auto& instance) { sum_directly(instance, arrays, frequencies, options); });
+  detail::together(space, options, [&](const auto& instance) {
+    sum_directly(instance, arrays, frequencies, options);
+  });
 }
 
 }  // namespace pairfold

@@ -5,6 +5,7 @@
 #include <optional>
 #include <tuple>
 
+#include <pairfold/detail/on_space.hpp>
 #include <pairfold/math.hpp>
 
 #include "delayed_sum.hpp"
@@ -82,15 +83,15 @@ struct ReadSignals {
 template <class ExecutionSpace>
 class UniformSum {
  public:
-  UniformSum(const ExecutionSpace& space, const UniformFrequencies& frequencies, double tolerance)
+  UniformSum(const ExecutionSpace& space, const UniformGrid& frequencies, double tolerance)
       : space_(space), frequencies_(frequencies), tolerance_(tolerance) {
     const detail::Call call("pairfold::DelayAndSumPlan");
-    call.require("frequencies.first", frequencies.first, true, "finite");
+    call.require("frequencies.start", frequencies.start, true, "finite");
     call.require("frequencies.step", frequencies.step, true, "finite");
     call.require("frequencies.count", static_cast<double>(frequencies.count),
                  frequencies.count >= 0 && frequencies.count <= most_record_samples,
                  "from 0 to 4194304");
-    call.require("tolerance", tolerance, tolerance >= 0 && tolerance < 1, "from 0 to below 1");
+    call.require_tolerance(tolerance);
   }
 
   ~UniformSum() { space_.fence(); }
@@ -106,7 +107,7 @@ class UniformSum {
     const std::int64_t pixels = arrays.image.size();
     const auto& sampler = sampler_for<Real>(channels);
     const double carrier =
-        frequencies_.first + static_cast<double>(sampler.centre()) * frequencies_.step;
+        frequencies_.start + static_cast<double>(sampler.centre()) * frequencies_.step;
 
     const Options options = with_workspace(given, workspace_);
     detail::Scratch<ExecutionSpace> scratch(space_, options);
@@ -154,7 +155,7 @@ class UniformSum {
   }
 
   ExecutionSpace space_;
-  UniformFrequencies frequencies_;
+  UniformGrid frequencies_;
   double tolerance_;
   Workspace workspace_;
   std::tuple<Made<float>, Made<double>> made_;
@@ -162,13 +163,13 @@ class UniformSum {
 
 }  // namespace bf
 
-struct DelayAndSumPlan::State : bf::OnSpace<bf::UniformSum> {
+struct DelayAndSumPlan::State : detail::OnSpace<bf::UniformSum> {
   using OnSpace::OnSpace;
 };
 
-DelayAndSumPlan::DelayAndSumPlan(const Space& space, UniformFrequencies frequencies,
-                                 double tolerance)
-    : state_(std::make_unique<State>(space, frequencies, tolerance)) {}
+DelayAndSumPlan::DelayAndSumPlan(const Space& space, UniformGrid frequencies,
+                                 const DelayAndSumSettings& settings)
+    : state_(std::make_unique<State>(space, frequencies, settings.tolerance)) {}
 
 DelayAndSumPlan::~DelayAndSumPlan() = default;
 DelayAndSumPlan::DelayAndSumPlan(DelayAndSumPlan&&) noexcept = default;
@@ -177,13 +178,17 @@ DelayAndSumPlan& DelayAndSumPlan::operator=(DelayAndSumPlan&&) noexcept = defaul
 void DelayAndSumPlan::sum(Span<const Complex<double>, 2> spectra, Span<const double, 2> delays,
                           Span<const double, 2> weights, Span<Complex<double>, 1> image,
                           const DelayAndSumOptions& options) {
-  state_->run(bf::DelayedSum<double>{spectra, delays, weights, image}, options);
+  state_->visit(options, [&](auto& on) {
+    on.run(bf::DelayedSum<double>{spectra, delays, weights, image}, options);
+  });
 }
 
 void DelayAndSumPlan::sum(Span<const Complex<float>, 2> spectra, Span<const float, 2> delays,
                           Span<const float, 2> weights, Span<Complex<float>, 1> image,
                           const DelayAndSumOptions& options) {
-  state_->run(bf::DelayedSum<float>{spectra, delays, weights, image}, options);
+  state_->visit(options, [&](auto& on) {
+    on.run(bf::DelayedSum<float>{spectra, delays, weights, image}, options);
+  });
 }
 
 }  // namespace pairfold

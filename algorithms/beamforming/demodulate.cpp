@@ -55,7 +55,7 @@ void demodulate_on(const ExecutionSpace& space, const Span<const Sample, 4>& giv
 template <class Real>
 void demodulate_any(const Space& space, const ChannelData<Real>& rf, const Sampling& sampling,
                     const Span<Complex<Real>, 3>& iq, const DemodulationOptions& options) {
-  space.visit([&](const auto& on) {
+  detail::together(space, options, [&](const auto& on) {
     std::visit([&](const auto& values) { demodulate_on(on, values, sampling, iq, options); },
                rf.values());
   });

@@ -224,7 +224,7 @@ void launch(const detail::Call& call, const ExecutionSpace& space, Span<Complex<
       options.multiply_into,
       large && !options.multiply_into};
   detail::launch_teams<Shape>(
-      call, space, {detail::divide_up(kernel.runs(), kernel.runs_per_team), elements_per_team},
+      call, space, {{detail::divide_up(kernel.runs(), kernel.runs_per_team)}, elements_per_team},
       kernel, options.progress);
 }
 
@@ -266,25 +266,33 @@ void multiply(const ExecutionSpace& space, Span<const Sample, 2> frame,
 void phase_product(const Space& space, Span<const Complex<double>, 2> frame,
                    Span<const double, 1> frequencies, Span<const double, 2> delays,
                    Span<Complex<double>, 3> product, const PhaseProductOptions& options) {
-  space.visit([&](const auto& on) { multiply(on, frame, frequencies, delays, product, options); });
+  detail::together(space, options, [&](const auto& on) {
+    multiply(on, frame, frequencies, delays, product, options);
+  });
 }
 
 void phase_product(const Space& space, Span<const Complex<float>, 2> frame,
                    Span<const float, 1> frequencies, Span<const float, 2> delays,
                    Span<Complex<float>, 3> product, const PhaseProductOptions& options) {
-  space.visit([&](const auto& on) { multiply(on, frame, frequencies, delays, product, options); });
+  detail::together(space, options, [&](const auto& on) {
+    multiply(on, frame, frequencies, delays, product, options);
+  });
 }
 
 void phase_product(const Space& space, Span<const double, 2> frame,
                    Span<const double, 1> frequencies, Span<const double, 2> delays,
                    Span<Complex<double>, 3> product, const PhaseProductOptions& options) {
-  space.visit([&](const auto& on) { multiply(on, frame, frequencies, delays, product, options); });
+  detail::together(space, options, [&](const auto& on) {
+    multiply(on, frame, frequencies, delays, product, options);
+  });
 }
 
 void phase_product(const Space& space, Span<const float, 2> frame, Span<const float, 1> frequencies,
                    Span<const float, 2> delays, Span<Complex<float>, 3> product,
                    const PhaseProductOptions& options) {
-  space.visit([&](const auto& on) { multiply(on, frame, frequencies, delays, product, options); });
+  detail::together(space, options, [&](const auto& on) {
+    multiply(on, frame, frequencies, delays, product, options);
+  });
 }
 
 }  // namespace pairfold

@@ -1,5 +1,7 @@
 #include <pairfold/beamforming.hpp>
 
+#include <pairfold/detail/on_space.hpp>
+
 #include "beamformer.hpp"
 
 namespace pairfold {
@@ -17,7 +19,7 @@ Span<Real, 3> by_parts(const Span<Value, 2>& image) {
 
 }  // namespace
 
-struct BeamformingPlan::State : bf::OnSpace<bf::Beamformer> {
+struct BeamformingPlan::State : detail::OnSpace<bf::Beamformer> {
   using OnSpace::OnSpace;
 };
 
@@ -35,22 +37,22 @@ BeamformingPlan& BeamformingPlan::operator=(BeamformingPlan&&) noexcept = defaul
 
 void BeamformingPlan::beamform(const ChannelData<double>& data, Images<Complex<double>> image,
                                const SolverOptions& options) {
-  state_->run(data, by_parts<double>(image), options);
+  state_->visit(options, [&](auto& on) { on.run(data, by_parts<double>(image), options); });
 }
 
 void BeamformingPlan::beamform(const ChannelData<float>& data, Images<Complex<float>> image,
                                const SolverOptions& options) {
-  state_->run(data, by_parts<float>(image), options);
+  state_->visit(options, [&](auto& on) { on.run(data, by_parts<float>(image), options); });
 }
 
 void BeamformingPlan::beamform(const ChannelData<double>& data, Images<double> image,
                                const SolverOptions& options) {
-  state_->run(data, by_parts<double>(image), options);
+  state_->visit(options, [&](auto& on) { on.run(data, by_parts<double>(image), options); });
 }
 
 void BeamformingPlan::beamform(const ChannelData<float>& data, Images<float> image,
                                const SolverOptions& options) {
-  state_->run(data, by_parts<float>(image), options);
+  state_->visit(options, [&](auto& on) { on.run(data, by_parts<float>(image), options); });
 }
 
 }  // namespace pairfold

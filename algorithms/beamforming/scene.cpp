@@ -72,8 +72,7 @@ void check_settings(const detail::Call& call, const BeamformingSettings& setting
                settings.f_number > 0 || settings.window == Window::boxcar,
                "above 0 for a Hann or Tukey window");
   call.require("taper", settings.taper, settings.taper >= 0 && settings.taper <= 1, "from 0 to 1");
-  call.require("tolerance", settings.tolerance, settings.tolerance >= 0 && settings.tolerance < 1,
-               "from 0 to below 1");
+  call.require_tolerance(settings.tolerance);
   if (!settings.band) return;
   const auto [low, high] = *settings.band;
   if (settings.interpolation != Interpolation::fourier) call.fail("a band needs the Fourier sum");

@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include <pairfold/detail/far_field/job.hpp>
 #include <pairfold/detail/scan.hpp>
 #include <pairfold/dislocation.hpp>
 
@@ -25,7 +24,7 @@ inline void require_film(const detail::Call& call, const Film& film) {
 inline void require_film_options(const detail::Call& call, const DislocationOptions& options) {
   call.require("periodic.images", options.periodic.images, options.periodic.images == 0,
                "0, since a Film has its own");
-  detail::far_field::require_tolerance(call, options.tolerance, 0, 0);
+  call.require_tolerance(options.tolerance);
 }
 
 inline void require_force_terms(const detail::Call& call, const ElasticMedium& medium,

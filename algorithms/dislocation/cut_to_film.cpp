@@ -100,7 +100,7 @@ std::int64_t run_cut(const ExecutionSpace& space, const Film& film, Span<const R
 std::int64_t cut_to_film(const Space& space, const Film& film, Span<const double, 2> segments,
                          double length, Span<double, 2> inside, Span<double, 2> virtual_segments,
                          const DislocationOptions& options) {
-  return space.visit([&](const auto& instance) {
+  return detail::together(space, options, [&](const auto& instance) {
     return dislocation::run_cut(instance, film, segments, length, inside, virtual_segments,
                                 options);
   });
@@ -109,7 +109,7 @@ std::int64_t cut_to_film(const Space& space, const Film& film, Span<const double
 std::int64_t cut_to_film(const Space& space, const Film& film, Span<const float, 2> segments,
                          double length, Span<float, 2> inside, Span<float, 2> virtual_segments,
                          const DislocationOptions& options) {
-  return space.visit([&](const auto& instance) {
+  return detail::together(space, options, [&](const auto& instance) {
     return dislocation::run_cut(instance, film, segments, length, inside, virtual_segments,
                                 options);
   });

@@ -60,7 +60,7 @@ Approximation film_tractions(const Space& space, const Film& film, Span<const do
                              Span<const double, 2> virtual_segments, const ElasticMedium& medium,
                              Span<double, 3> top, Span<double, 3> bottom,
                              const DislocationOptions& options) {
-  return space.visit([&](const auto& instance) {
+  return detail::together(space, options, [&](const auto& instance) {
     return dislocation::run_tractions(instance, film, segments, virtual_segments, medium,
                                       {top, bottom}, options);
   });
@@ -70,7 +70,7 @@ Approximation film_tractions(const Space& space, const Film& film, Span<const fl
                              Span<const float, 2> virtual_segments, const ElasticMedium& medium,
                              Span<float, 3> top, Span<float, 3> bottom,
                              const DislocationOptions& options) {
-  return space.visit([&](const auto& instance) {
+  return detail::together(space, options, [&](const auto& instance) {
     return dislocation::run_tractions(instance, film, segments, virtual_segments, medium,
                                       {top, bottom}, options);
   });

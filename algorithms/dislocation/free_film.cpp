@@ -1,28 +1,17 @@
 #include <pairfold/dislocation.hpp>
 
-#include <variant>
+#include <pairfold/detail/on_space.hpp>
 
 #include "film_results.hpp"
 
 namespace pairfold {
 
-struct FreeFilm::State {
-  template <class ExecutionSpace>
-  using On = std::unique_ptr<dislocation::FilmSolver<ExecutionSpace>>;
-
-  std::conditional_t<std::is_same_v<Space::Device, Space::Host>, std::variant<On<Space::Host>>,
-                     std::variant<On<Space::Device>, On<Space::Host>>>
-      solver;
-
-  template <class Function>
-  auto visit(const Function& function) {
-    return std::visit([&](auto& on) { return function(*on); }, solver);
-  }
+struct FreeFilm::State : detail::OnSpace<dislocation::FilmSolver> {
+  using OnSpace::OnSpace;
 };
 
 FreeFilm::FreeFilm(const Space& space, const Film& film, const ElasticMedium& medium,
-                   const FreeFilmSettings& settings)
-    : state_(std::make_unique<State>()) {
+                   const FreeFilmSettings& settings) {
   const detail::Call call("pairfold::FreeFilm");
   dislocation::require_film(call, film);
   dislocation::require_medium(call, medium);
@@ -38,12 +27,8 @@ FreeFilm::FreeFilm(const Space& space, const Film& film, const ElasticMedium& me
   call.require("nx ny", nx * ny, nx * ny <= most_film_nodes,
                ("at most " + std::to_string(most_film_nodes)).c_str());
 
-  space.visit([&](const auto& instance) {
-    using Solver = dislocation::FilmSolver<std::decay_t<decltype(instance)>>;
-    state_->solver =
-        std::make_unique<Solver>(instance, dislocation::FaceGrid{film, settings.nx, settings.ny},
-                                 medium, settings.may_twist);
-  });
+  state_ = std::make_unique<State>(space, dislocation::FaceGrid{film, settings.nx, settings.ny},
+                                   medium, settings.may_twist);
 }
 
 FreeFilm::~FreeFilm() = default;
@@ -52,52 +37,56 @@ FreeFilm& FreeFilm::operator=(FreeFilm&&) noexcept = default;
 
 FilmReport FreeFilm::solve(Span<const double, 2> segments, Span<const double, 2> virtual_segments,
                            const DislocationOptions& options) {
-  return state_->visit([&](auto& solver) {
+  return state_->visit(options, [&](auto& solver) {
     return dislocation::solve_film(solver, segments, virtual_segments, options);
   });
 }
 
 FilmReport FreeFilm::solve(Span<const float, 2> segments, Span<const float, 2> virtual_segments,
                            const DislocationOptions& options) {
-  return state_->visit([&](auto& solver) {
+  return state_->visit(options, [&](auto& solver) {
     return dislocation::solve_film(solver, segments, virtual_segments, options);
   });
 }
 
 Approximation FreeFilm::stress(FilmStress part, Span<const double, 2> points,
                                Span<double, 2> stress, const DislocationOptions& options) {
-  return state_->visit([&](auto& solver) {
+  return state_->visit(options, [&](auto& solver) {
     return dislocation::film_stress(solver, part, points, stress, options);
   });
 }
 
 Approximation FreeFilm::stress(FilmStress part, Span<const float, 2> points, Span<float, 2> stress,
                                const DislocationOptions& options) {
-  return state_->visit([&](auto& solver) {
+  return state_->visit(options, [&](auto& solver) {
     return dislocation::film_stress(solver, part, points, stress, options);
   });
 }
 
 Approximation FreeFilm::stress_on_plane(FilmStress part, double z, Span<double, 3> stress,
                                         const DislocationOptions& options) {
-  return state_->visit(
-      [&](auto& solver) { return dislocation::film_plane(solver, part, z, stress, options); });
+  return state_->visit(options, [&](auto& solver) {
+    return dislocation::film_plane(solver, part, z, stress, options);
+  });
 }
 
 Approximation FreeFilm::stress_on_plane(FilmStress part, double z, Span<float, 3> stress,
                                         const DislocationOptions& options) {
-  return state_->visit(
-      [&](auto& solver) { return dislocation::film_plane(solver, part, z, stress, options); });
+  return state_->visit(options, [&](auto& solver) {
+    return dislocation::film_plane(solver, part, z, stress, options);
+  });
 }
 
 void FreeFilm::forces(const UniformStress& applied, Span<double, 2> forces,
                       const DislocationOptions& options) {
-  state_->visit([&](auto& solver) { dislocation::film_forces(solver, applied, forces, options); });
+  state_->visit(options,
+                [&](auto& solver) { dislocation::film_forces(solver, applied, forces, options); });
 }
 
 void FreeFilm::forces(const UniformStress& applied, Span<float, 2> forces,
                       const DislocationOptions& options) {
-  state_->visit([&](auto& solver) { dislocation::film_forces(solver, applied, forces, options); });
+  state_->visit(options,
+                [&](auto& solver) { dislocation::film_forces(solver, applied, forces, options); });
 }
 
 }  // namespace pairfold

@@ -32,7 +32,7 @@ void run_forces(const ExecutionSpace& space, Span<const Real, 2> segments,
 void segment_forces(const Space& space, Span<const double, 2> segments, const ElasticMedium& medium,
                     const UniformStress& applied, Span<double, 2> forces,
                     const DislocationOptions& options) {
-  space.visit([&](const auto& instance) {
+  detail::together(space, options, [&](const auto& instance) {
     dislocation::run_forces(instance, segments, medium, applied, forces, options);
   });
 }
@@ -40,7 +40,7 @@ void segment_forces(const Space& space, Span<const double, 2> segments, const El
 void segment_forces(const Space& space, Span<const float, 2> segments, const ElasticMedium& medium,
                     const UniformStress& applied, Span<float, 2> forces,
                     const DislocationOptions& options) {
-  space.visit([&](const auto& instance) {
+  detail::together(space, options, [&](const auto& instance) {
     dislocation::run_forces(instance, segments, medium, applied, forces, options);
   });
 }

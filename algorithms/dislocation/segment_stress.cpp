@@ -13,7 +13,7 @@ Approximation run_stress(const ExecutionSpace& space, Span<const Real, 2> points
                          Span<Real, 2> stress, const DislocationOptions& options) {
   const detail::Call call("pairfold::segment_stress");
   require_medium(call, medium);
-  detail::far_field::require_tolerance(call, options.tolerance, 0, 0);
+  call.require_tolerance(options.tolerance);
   detail::require_input(call, space, "points", points, {any, 3}, options);
   require_segments(call, space, segments, {}, options);
   call.require_array(space, "stress", stress, {points.extent(0), 6});
@@ -32,7 +32,7 @@ Approximation run_stress(const ExecutionSpace& space, Span<const Real, 2> points
 Approximation segment_stress(const Space& space, Span<const double, 2> points,
                              Span<const double, 2> segments, const ElasticMedium& medium,
                              Span<double, 2> stress, const DislocationOptions& options) {
-  return space.visit([&](const auto& instance) {
+  return detail::together(space, options, [&](const auto& instance) {
     return dislocation::run_stress(instance, points, segments, medium, stress, options);
   });
 }
@@ -40,7 +40,7 @@ Approximation segment_stress(const Space& space, Span<const double, 2> points,
 Approximation segment_stress(const Space& space, Span<const float, 2> points,
                              Span<const float, 2> segments, const ElasticMedium& medium,
                              Span<float, 2> stress, const DislocationOptions& options) {
-  return space.visit([&](const auto& instance) {
+  return detail::together(space, options, [&](const auto& instance) {
     return dislocation::run_stress(instance, points, segments, medium, stress, options);
   });
 }

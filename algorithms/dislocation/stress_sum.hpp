@@ -36,7 +36,7 @@ Approximation sum_stress(const detail::Call& call, const ExecutionSpace& space, 
                                     out, terms, nullptr, options);
 }
 
-/// A call's options, with the workspace and progress of one of its stages.
+/// A call's options, with the common ones of one of its stages.
 inline DislocationOptions in_stage(DislocationOptions options, const Options& stage) {
   static_cast<Options&>(options) = stage;
   return options;

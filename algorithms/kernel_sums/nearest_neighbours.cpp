@@ -95,7 +95,7 @@ void find_neighbours(const ExecutionSpace& space, Span<const Real, 2> targets,
 void nearest_neighbours(const Space& space, Span<const double, 2> targets,
                         Span<const double, 2> sources, Span<Index, 2> indices,
                         Span<double, 2> distances, const SolverOptions& options) {
-  space.visit([&](const auto& instance) {
+  detail::together(space, options, [&](const auto& instance) {
     find_neighbours(instance, targets, sources, Neighbours<double>{indices, distances}, options);
   });
 }
@@ -103,7 +103,7 @@ void nearest_neighbours(const Space& space, Span<const double, 2> targets,
 void nearest_neighbours(const Space& space, Span<const float, 2> targets,
                         Span<const float, 2> sources, Span<Index, 2> indices,
                         Span<float, 2> distances, const SolverOptions& options) {
-  space.visit([&](const auto& instance) {
+  detail::together(space, options, [&](const auto& instance) {
     find_neighbours(instance, targets, sources, Neighbours<float>{indices, distances}, options);
   });
 }

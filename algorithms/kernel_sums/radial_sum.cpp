@@ -88,7 +88,7 @@ Approximation sum_radial(const ExecutionSpace& space, RadialKernel kernel,
   constexpr double most = kernel_sums::most_length<Real>;
   call.require("the kernel's width", kernel.width, kernel.width >= 1 / most && kernel.width <= most,
                "within a factor of 1e15 of 1 in float, or 1e150 in double");
-  detail::far_field::require_tolerance(call, options.tolerance, 0, 0);
+  call.require_tolerance(options.tolerance);
   kernel_sums::require_points(call, space, arrays.targets, arrays.sources, options);
   if (!detail::left_out(arrays.weights)) {
     detail::require_input(call, space, "weights", arrays.weights, {arrays.sources.extent(0)},
@@ -111,16 +111,18 @@ Approximation radial_sum(const Space& space, RadialKernel kernel, Span<const dou
                          Span<const double, 2> sources, Span<const double, 1> weights,
                          Span<double, 1> sums, const RadialSumOptions& options) {
   const RadialArrays<double> arrays{targets, sources, weights, sums};
-  return space.visit(
-      [&](const auto& instance) { return sum_radial(instance, kernel, arrays, options); });
+  return detail::together(space, options, [&](const auto& instance) {
+    return sum_radial(instance, kernel, arrays, options);
+  });
 }
 
 Approximation radial_sum(const Space& space, RadialKernel kernel, Span<const float, 2> targets,
                          Span<const float, 2> sources, Span<const float, 1> weights,
                          Span<float, 1> sums, const RadialSumOptions& options) {
   const RadialArrays<float> arrays{targets, sources, weights, sums};
-  return space.visit(
-      [&](const auto& instance) { return sum_radial(instance, kernel, arrays, options); });
+  return detail::together(space, options, [&](const auto& instance) {
+    return sum_radial(instance, kernel, arrays, options);
+  });
 }
 
 }  // namespace pairfold

@@ -49,9 +49,7 @@ template <class ExecutionSpace>
 Table<double, ExecutionSpace> upload(const ExecutionSpace& space,
                                      const std::vector<double>& values) {
   auto table = make_table<double>(space, static_cast<std::int64_t>(values.size()));
-  using OnHost = Kokkos::View<const double*, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>;
-  Kokkos::deep_copy(space, table, OnHost(values.data(), values.size()));
-  space.fence();
+  detail::transfer<false>(space, table.data(), values.data(), values.size());
   return table;
 }
 

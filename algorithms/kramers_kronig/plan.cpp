@@ -1,8 +1,6 @@
 #include <pairfold/kramers_kronig.hpp>
 
-#include <variant>
-
-#include <pairfold/detail/far_field/job.hpp>
+#include <pairfold/detail/on_space.hpp>
 
 #include "solver.hpp"
 
@@ -35,48 +33,39 @@ std::optional<std::vector<double>> checked_poles(const detail::Call& call, const
 
 }  // namespace
 
-struct KramersKronigPlan::State {
-  template <class ExecutionSpace>
-  using On = std::unique_ptr<kk::Solver<ExecutionSpace>>;
+struct KramersKronigPlan::State : detail::OnSpace<kk::Solver> {
+  using OnSpace::OnSpace;
 
-  std::conditional_t<std::is_same_v<Space::Device, Space::Host>, std::variant<On<Space::Host>>,
-                     std::variant<On<Space::Device>, On<Space::Host>>>
-      solver;
-
-  State(const Space& space, kk::Grid grid, const KramersKronigSettings& settings) {
+  static auto make(const Space& space, kk::Grid grid, const KramersKronigSettings& settings) {
     const detail::Call call("pairfold::KramersKronigPlan");
-    detail::far_field::require_tolerance(call, settings.tolerance, 0, 0);
+    call.require_tolerance(settings.tolerance);
     const auto poles = checked_poles(call, grid, settings);
-    space.visit([&](const auto& instance) {
-      using Solver = kk::Solver<std::decay_t<decltype(instance)>>;
-      solver = std::make_unique<Solver>(instance, std::move(grid), poles, settings);
-    });
+    return std::make_unique<State>(space, std::move(grid), poles, settings);
   }
 
   template <class Real>
   Approximation transform(Given given, Span<const Real, 2> input, Span<Real, 2> output,
                           Span<Real, 2> uncertainty, const KramersKronigOptions& options) {
-    return std::visit(
-        [&](auto& on) { return on->transform(given, input, output, uncertainty, options); },
-        solver);
+    return visit(options, [&](auto& on) {
+      return on.transform(given, input, output, uncertainty, options);
+    });
   }
 };
 
 KramersKronigPlan::KramersKronigPlan(const Space& space, Span<const double, 1> x,
                                      const KramersKronigSettings& settings)
-    : state_(
-          std::make_unique<State>(space, kk::Grid(copy_points("x", x), settings.unit), settings)) {}
+    : state_(State::make(space, kk::Grid(copy_points("x", x), settings.unit), settings)) {}
 
 KramersKronigPlan::KramersKronigPlan(const Space& space, UniformGrid x,
                                      const KramersKronigSettings& settings)
-    : state_(std::make_unique<State>(space, kk::Grid(x, settings.unit), settings)) {}
+    : state_(State::make(space, kk::Grid(x, settings.unit), settings)) {}
 
 KramersKronigPlan::~KramersKronigPlan() = default;
 KramersKronigPlan::KramersKronigPlan(KramersKronigPlan&&) noexcept = default;
 KramersKronigPlan& KramersKronigPlan::operator=(KramersKronigPlan&&) noexcept = default;
 
 bool KramersKronigPlan::uses_fft() const {
-  return std::visit([](const auto& on) { return on->uses_fft(); }, state_->solver);
+  return state_->visit({}, [](const auto& on) { return on.uses_fft(); });
 }
 
 Approximation KramersKronigPlan::real_part(Spectra<const double> imaginary, Spectra<double> real,
@@ -119,29 +108,25 @@ Approximation KramersKronigPlan::phase(Spectra<const float> reflectance, Spectra
 void KramersKronigPlan::refractive_index(Spectra<const double> reflectance,
                                          Spectra<const double> phase, Spectra<double> n,
                                          Spectra<double> k, const SolverOptions& options) {
-  std::visit([&](auto& on) { on->refractive_index(reflectance, phase, n, k, options); },
-             state_->solver);
+  state_->visit(options, [&](auto& on) { on.refractive_index(reflectance, phase, n, k, options); });
 }
 
 void KramersKronigPlan::refractive_index(Spectra<const float> reflectance,
                                          Spectra<const float> phase, Spectra<float> n,
                                          Spectra<float> k, const SolverOptions& options) {
-  std::visit([&](auto& on) { on->refractive_index(reflectance, phase, n, k, options); },
-             state_->solver);
+  state_->visit(options, [&](auto& on) { on.refractive_index(reflectance, phase, n, k, options); });
 }
 
 void KramersKronigPlan::extinction(Attenuation kind, Spectra<const double> measured,
                                    double thickness, Spectra<double> k,
                                    const SolverOptions& options) {
-  std::visit([&](auto& on) { on->extinction(kind, measured, thickness, k, options); },
-             state_->solver);
+  state_->visit(options, [&](auto& on) { on.extinction(kind, measured, thickness, k, options); });
 }
 
 void KramersKronigPlan::extinction(Attenuation kind, Spectra<const float> measured,
                                    double thickness, Spectra<float> k,
                                    const SolverOptions& options) {
-  std::visit([&](auto& on) { on->extinction(kind, measured, thickness, k, options); },
-             state_->solver);
+  state_->visit(options, [&](auto& on) { on.extinction(kind, measured, thickness, k, options); });
 }
 
 }  // namespace pairfold

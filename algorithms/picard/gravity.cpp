@@ -10,9 +10,9 @@ Gravity Gravity::two_body(double mu) { return {mu}; }
 
 Gravity Gravity::zonal(double mu, double radius, const std::vector<double>& j) {
   const std::size_t degree = j.size() + 1;
-  if (degree > max_degree) {
+  if (degree > most_gravity_degree) {
     throw Error("pairfold::Gravity::zonal: the degree is " + std::to_string(degree) +
-                " but must be at most " + std::to_string(max_degree));
+                " but must be at most " + std::to_string(most_gravity_degree));
   }
   const std::vector<double> zeros((degree + 1) * (degree + 2) / 2);
   Gravity gravity{mu, radius, zeros, zeros};

@@ -79,8 +79,8 @@ void append_order(std::vector<HarmonicTerm<Real>>& terms, const Gradient& gradie
 template <class Real>
 SplitField<Real> split_field(const detail::Call& call, const Gravity& gravity) {
   const int degree = std::is_same_v<Real, float>
-                         ? checked_degree(call, gravity, Gravity::max_degree_in_float, "float")
-                         : checked_degree(call, gravity, Gravity::max_degree, "double");
+                         ? checked_degree(call, gravity, most_gravity_degree_in_float, "float")
+                         : checked_degree(call, gravity, most_gravity_degree, "double");
   const double j2 = degree >= 2 ? -std::sqrt(5.0) * gravity.c[position(2, 0)] : 0;
   SplitField<Real> field{
       {static_cast<Real>(gravity.mu), static_cast<Real>(gravity.radius), static_cast<Real>(j2)},

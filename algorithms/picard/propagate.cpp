@@ -79,7 +79,7 @@ void propagate_on(const ExecutionSpace& space, const Gravity& gravity, Interval 
 void propagate(const Space& space, const Gravity& gravity, Interval interval,
                Span<const double, 2> start, const Trajectories<double>& out,
                const OrbitOptions& options) {
-  space.visit([&](const auto& instance) {
+  detail::together(space, options, [&](const auto& instance) {
     propagate_on(instance, gravity, interval, start, out, options);
   });
 }
@@ -87,7 +87,7 @@ void propagate(const Space& space, const Gravity& gravity, Interval interval,
 void propagate(const Space& space, const Gravity& gravity, Interval interval,
                Span<const float, 2> start, const Trajectories<float>& out,
                const OrbitOptions& options) {
-  space.visit([&](const auto& instance) {
+  detail::together(space, options, [&](const auto& instance) {
     propagate_on(instance, gravity, interval, start, out, options);
   });
 }

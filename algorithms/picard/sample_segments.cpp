@@ -78,11 +78,11 @@ void sample(const ExecutionSpace& space, const Trajectories<Real>& saved, const 
 
 void sample_segments(const Space& space, const Trajectories<double>& saved,
                      const Options& options) {
-  space.visit([&](const auto& instance) { sample(instance, saved, options); });
+  detail::together(space, options, [&](const auto& instance) { sample(instance, saved, options); });
 }
 
 void sample_segments(const Space& space, const Trajectories<float>& saved, const Options& options) {
-  space.visit([&](const auto& instance) { sample(instance, saved, options); });
+  detail::together(space, options, [&](const auto& instance) { sample(instance, saved, options); });
 }
 
 }  // namespace pairfold

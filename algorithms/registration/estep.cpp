@@ -6,7 +6,6 @@
 #include <cmath>
 #include <limits>
 
-#include <pairfold/detail/far_field/job.hpp>
 #include <pairfold/reduce.hpp>
 
 #include "distances.hpp"
@@ -194,7 +193,7 @@ EStepResult estep(const ExecutionSpace& space, const Arrays<Real>& arrays, doubl
   const double w = options.outliers;
   call.require("sigma2", sigma2, sigma2 >= std::numeric_limits<double>::min(), "above 0");
   call.require("outliers", w, w >= 0 && w < 1, "at least 0 and below 1");
-  detail::far_field::require_tolerance(call, options.tolerance, 0, 0);
+  call.require_tolerance(options.tolerance);
   require_arrays(call, space, arrays, options);
 
   const std::int64_t count = arrays.fixed.extent(0);
@@ -230,16 +229,18 @@ EStepResult cpd_estep(const Space& space, Span<const double, 2> fixed,
                       Span<double, 1> p1, Span<double, 1> pt1, Span<double, 2> px,
                       const EStepOptions& options) {
   const Arrays<double> arrays{fixed, weights, moving, p1, pt1, px};
-  return space.visit(
-      [&](const auto& instance) { return estep(instance, arrays, sigma2, options); });
+  return detail::together(space, options, [&](const auto& instance) {
+    return estep(instance, arrays, sigma2, options);
+  });
 }
 
 EStepResult cpd_estep(const Space& space, Span<const float, 2> fixed, Span<const float, 1> weights,
                       Span<const float, 2> moving, double sigma2, Span<float, 1> p1,
                       Span<float, 1> pt1, Span<float, 2> px, const EStepOptions& options) {
   const Arrays<float> arrays{fixed, weights, moving, p1, pt1, px};
-  return space.visit(
-      [&](const auto& instance) { return estep(instance, arrays, sigma2, options); });
+  return detail::together(space, options, [&](const auto& instance) {
+    return estep(instance, arrays, sigma2, options);
+  });
 }
 
 }  // namespace pairfold

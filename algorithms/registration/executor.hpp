@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <optional>
 #include <type_traits>
-#include <utility>
 #include <vector>
 
 #include <pairfold/detail/call.hpp>
@@ -19,8 +18,8 @@ namespace pairfold::registration {
 /// and only the innermost Executor may hand any out.
 class Executor {
  public:
-  Executor(const detail::Call& call, const Space& space, Options options)
-      : call_(call), space_(space), options_(std::move(options)) {
+  Executor(const detail::Call& call, const Space& space, const Options& options)
+      : call_(call), space_(space), options_(options) {
     space_.visit(
         [this](const auto& instance) { scratch_of(instance).emplace(instance, options_); });
   }

@@ -55,7 +55,7 @@ std::optional<EStepResult> estep_far(const detail::Call& call, const Space& spac
   const std::int64_t dimensions = arrays.fixed.extent(1);
   const std::int64_t moving = arrays.moving.extent(0);
   if (!may_use_far_field(dimensions, count, moving, options.tolerance)) return {};
-  Executor executor(call, space, static_cast<const Options&>(options));
+  Executor executor(call, space, options);
   const Table weights = executor.take<double>(1, count);
   executor.for_each(
       "pairfold::cpd_estep::weights", count,

@@ -149,7 +149,6 @@ class Passes {
     const auto keep_shift = KOKKOS_LAMBDA(Index k, double nearest) {
       fixed(missed(k)).shift = picked(k).shift = nearest;
     };
-    const auto keep_sum = KOKKOS_LAMBDA(Index k, const Moments& sum) { sums(missed(k)) = sum[3]; };
     executor_.visit([&](const auto& space, auto& scratch) {
       detail::reduce_within(executor_.call(), space, Distance2{}, picked, moved,
                             computed(picked.size(), keep_shift), Min{}, quiet(scratch));
@@ -157,7 +156,7 @@ class Passes {
     const auto exact = sum_exactly(picked, moved);
     executor_.for_each(
         "pairfold::registration::missed", missed.size(),
-        KOKKOS_LAMBDA(std::int64_t k) { keep_sum(static_cast<Index>(k), exact(k)); });
+        KOKKOS_LAMBDA(std::int64_t k) { sums(missed(k)) = exact(k)[3]; });
 
     const double log_c = problem_.log_c;
     const double radius = survey_.radius;

@@ -135,7 +135,7 @@ Registration run(const Space& space, Span<const Real, 2> fixed, Span<const Real,
   });
   require_options(call, options, fixed.extent(0), moving.extent(0), fixed.extent(1));
 
-  Executor executor(call, space, {options.workspace, options.progress});
+  Executor executor(call, space, options);
   const Span<const Real, 2> column(weights.data(), {weights.size(), 1}, {weights.stride(0), 0});
   const Cloud x{import_points(executor, fixed), detail::left_out(weights)
                                                     ? ones(executor, fixed.extent(0))
@@ -159,13 +159,15 @@ Registration run(const Space& space, Span<const Real, 2> fixed, Span<const Real,
 Registration register_points(const Space& space, Span<const double, 2> fixed,
                              Span<const double, 1> weights, Span<const double, 2> moving,
                              Span<double, 2> moved, const RegistrationOptions& options) {
-  return registration::run(space, fixed, weights, moving, moved, options);
+  return detail::together(
+      options, [&] { return registration::run(space, fixed, weights, moving, moved, options); });
 }
 
 Registration register_points(const Space& space, Span<const float, 2> fixed,
                              Span<const float, 1> weights, Span<const float, 2> moving,
                              Span<float, 2> moved, const RegistrationOptions& options) {
-  return registration::run(space, fixed, weights, moving, moved, options);
+  return detail::together(
+      options, [&] { return registration::run(space, fixed, weights, moving, moved, options); });
 }
 
 }  // namespace pairfold

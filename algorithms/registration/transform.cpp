@@ -53,7 +53,7 @@ void apply(const Space& space, const Transform& transform, Span<const Real, 2> p
     call.require_array(instance, "moved", moved, {count, dimensions});
   });
 
-  Executor executor(call, space, {options.workspace, options.progress});
+  Executor executor(call, space, options);
   constexpr std::int64_t panel = 1 << 18;
   for (std::int64_t first = 0; first < count; first += panel) {
     Executor part = executor.inner();
@@ -119,12 +119,12 @@ void map_points(Executor& outer, Table points, const Dense& origin, const Affine
 
 void transform_points(const Space& space, const Transform& transform, Span<const double, 2> points,
                       Span<double, 2> moved, const SolverOptions& options) {
-  registration::apply(space, transform, points, moved, options);
+  detail::together(options, [&] { registration::apply(space, transform, points, moved, options); });
 }
 
 void transform_points(const Space& space, const Transform& transform, Span<const float, 2> points,
                       Span<float, 2> moved, const SolverOptions& options) {
-  registration::apply(space, transform, points, moved, options);
+  detail::together(options, [&] { registration::apply(space, transform, points, moved, options); });
 }
 
 }  // namespace pairfold

@@ -160,17 +160,12 @@ class Attempts {
   double done_ = 0;
 };
 
-void require_tolerance(const Call& call, double tolerance, std::int64_t targets,
-                       std::int64_t sources) {
-  call.require("tolerance", tolerance, tolerance >= 0 && tolerance < 1, "at least 0 and below 1");
-  const std::int64_t most = std::max(targets, sources);
-  call.require("the number of points", static_cast<double>(most),
-               tolerance == 0 || most <= most_points, "at most 500 million with a tolerance");
-}
-
 Approximation sum(const Call& call, const Space& space, const Pairs& pairs, const Form& form,
                   const Terms& terms, FarFieldPlan* plan, const Options& options) {
-  require_tolerance(call, terms.tolerance, form.targets, form.sources);
+  call.require_tolerance(terms.tolerance);
+  const Index most = std::max(form.targets, form.sources);
+  call.require("the number of points", most, terms.tolerance == 0 || most <= most_points,
+               "at most 500 million with a tolerance");
   call.require("softening", terms.softening, terms.softening >= 0, "at least 0");
   return space.visit([&](const auto& instance) {
     Scratch scratch(instance, options);

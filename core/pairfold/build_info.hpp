@@ -18,6 +18,7 @@ struct BuildInfo {
   std::string vector_unit;  ///< the widest SIMD instructions that the CPU code was compiled for
   int device_concurrency = 0;
   int host_concurrency = 0;
+  std::string gpu;  ///< the name of the one in use; empty in a build for CPUs
 };
 
 /// Kokkos must be initialised.

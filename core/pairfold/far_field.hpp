@@ -33,8 +33,10 @@ Approximation approximate_sum(const ExecutionSpace& space, const Formula& formul
                 "the first argument is an instance of Kokkos's default execution space, or of its "
                 "default host execution space");
   const detail::Call call("pairfold::approximate_sum");
-  return detail::approximate_within(call, space, formula, targets, sources, out, {tolerance},
-                                    options.plan, options);
+  return detail::together(options, [&] {
+    return detail::approximate_within(call, space, formula, targets, sources, out, {tolerance},
+                                      options.plan, options);
+  });
 }
 
 }  // namespace pairfold

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include <pairfold/communicator.hpp>
 #include <pairfold/workspace.hpp>
 
 namespace pairfold {
@@ -16,7 +17,10 @@ struct Options {
 
   /// If set, the call runs in bounded chunks and fences and reports after each. Cancelling throws
   /// pairfold::Cancelled.
-  Progress progress;
+  Progress progress = {};
+
+  /// If set, its ranks share the work. Each makes the same call, and gets the whole result.
+  Communicator* communicator = nullptr;
 };
 
 /// What every compiled solver accepts.

@@ -64,26 +64,17 @@ void reduce_items(const Call& call, const ExecutionSpace& space, const Formula& 
   Scratch<ExecutionSpace> scratch(space, options);
   using Tiles = decltype(tiles_for(space, scratch, formula, targets, sources, tiling));
   using Kernel = PairKernel<Shape, Formula, Targets, Sources, Output, decltype(reducer), Tiles>;
-  using State = typename Kernel::State;
   tiling.targets_per_tile = Kernel::lanes * Shape::team_size(space);
   tiling.split_sources(Shape::template teams_wanted<ExecutionSpace>,
                        Shape::fewest_sources_per_team);
   const Tiles tiles = tiles_for(space, scratch, formula, targets, sources, tiling);
-  const auto partials = scratch.template take<State>(
-      tiling.problems, tiling.splits > 1 ? tiling.splits : 0, tiling.targets);
 
   const Index visited = std::is_same_v<Tiles, AllTiles>
                             ? tiling.sources_per_split
                             : smaller(tiling.sources_per_split, sources_in_reach);
-  const League league{tiling.teams(), std::int64_t{tiling.targets_per_tile} * visited,
-                      Kernel::scratch_bytes};
-  launch_teams<Shape>(call, space, league,
-                      Kernel{formula, targets, sources, out, reducer, tiling, tiles, partials},
-                      options.progress);
-  if (tiling.splits > 1) {
-    for_each("pairfold::reduce::merge", space, std::int64_t{tiling.problems} * tiling.targets,
-             MergeKernel<Output, decltype(reducer), State>{out, reducer, partials});
-  }
+  launch_pairs<Shape>(call, space, scratch,
+                      Kernel{formula, targets, sources, out, reducer, tiling, tiles},
+                      std::int64_t{tiling.targets_per_tile} * visited, options);
 }
 
 /// `reduce` as a step of another call, whose name its kernels and errors carry. It keeps the
@@ -142,9 +133,8 @@ void fold_within(const Call& call, const ExecutionSpace& space, const Items& ite
 /// The result has the same bits on any number of threads. The call is asynchronous on `space` when
 /// it is given a workspace and no progress callback.
 ///
-/// @param formula  a copyable functor with `KOKKOS_FUNCTION Value operator()(Target, Source)
-/// const`,
-///                 which may take a PairIndex too. It must have no side effects. With
+/// @param formula  a copyable functor with no side effects, whose const KOKKOS_FUNCTION call
+///                 operator takes a target, a source and, if it likes, a PairIndex. With
 ///                 `target_ball` and `source_ball` it has a cut-off: see pairfold::Ball.
 /// @param targets, sources, out  Views of any layout, or what <pairfold/items.hpp> makes of them.
 ///                 `out` has one item per target, and must not overlap the inputs.
@@ -157,13 +147,17 @@ void reduce(const ExecutionSpace& space, const Formula& formula, const Targets& 
   static_assert(Kokkos::is_execution_space<ExecutionSpace>::value,
                 "the first argument is an execution space instance");
   static_assert(!std::is_base_of_v<Options, Reducer>, "name the reducer before the options: Sum{}");
+  using Target = detail::ItemOf<decltype(detail::as_items(targets))>;
   const detail::Call call("pairfold::reduce");
-  if constexpr (detail::has_cutoff<Formula, detail::ItemOf<decltype(detail::as_items(targets))>>) {
-    detail::reduce_along_curve(call, space, formula, detail::as_items(targets),
-                               detail::as_items(sources), detail::as_items(out), reducer, options);
-  } else {
-    detail::reduce_within(call, space, formula, targets, sources, out, reducer, options);
-  }
+  detail::together(options, [&] {
+    if constexpr (detail::has_cutoff<Formula, Target>) {
+      detail::reduce_along_curve(call, space, formula, detail::as_items(targets),
+                                 detail::as_items(sources), detail::as_items(out), reducer,
+                                 options);
+    } else {
+      detail::reduce_within(call, space, formula, targets, sources, out, reducer, options);
+    }
+  });
 }
 
 }  // namespace pairfold

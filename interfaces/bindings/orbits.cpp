@@ -38,10 +38,10 @@ void make_gravity(Request& request) {
 
 void load_gravity(Request& request) {
   std::optional<int> degree;
-  if (request.has("degree")) degree = request.whole("degree", 0, Gravity::max_degree);
+  if (request.has("degree")) degree = request.whole("degree", 0, most_gravity_degree);
   const double rate = request.number("rotation_rate");
   io::GravityField field =
-      io::read_gravity_field(request.text("path"), degree, Gravity::max_degree);
+      io::read_gravity_field(request.text("path"), degree, most_gravity_degree);
   set_gravity(request, Gravity::harmonics(field.mu, field.radius, std::move(field.c),
                                           std::move(field.s), rate));
 }

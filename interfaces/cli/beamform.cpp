@@ -115,6 +115,7 @@ void run(const Arguments& arguments) {
   }
   Outputs outputs = solve(recording, arguments, settings,
                           recording.is_iq() || fourier || bandpass || arguments.demodulate);
+  if (!World::leads()) return;
   const auto is_zero = [](double value) { return value == 0; };
   const auto is_lowest = [&](double level) { return level <= -arguments.dynamic_range; };
   const std::vector<double>& values = outputs.result.values;

@@ -2,6 +2,7 @@
 
 #include "command_line.hpp"
 #include "precision.hpp"
+#include "world.hpp"
 
 #include <filesystem>
 #include <vector>

@@ -70,6 +70,7 @@ void show(const Workload& work, int plain_step) {
 }
 
 void run_demo(const std::filesystem::path& folder) {
+  if (!World::leads()) return;
   if (!folder.empty()) prepare_folder(folder);
   const Runtime runtime;
   const BuildInfo info = build_info();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "progress.hpp"
+#include "world.hpp"
 
 #include <pairfold/options.hpp>
 #include <pairfold/span.hpp>
@@ -15,6 +16,13 @@ namespace pairfold::cli {
 
 using Device = Kokkos::DefaultExecutionSpace;
 
+/// A contiguous View's values, as another type if need be.
+template <class Value, class View>
+std::vector<Value> values_of(const View& view) {
+  const auto host = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace{}, view);
+  return std::vector<Value>(host.data(), host.data() + host.size());
+}
+
 /// Values in the device's memory, seen through Spans of any shape.
 template <class Real>
 class DeviceArray {
@@ -28,11 +36,7 @@ class DeviceArray {
     Kokkos::deep_copy(view_, host);
   }
 
-  std::vector<double> to_host() const {
-    const auto host = Kokkos::create_mirror_view(view_);
-    Kokkos::deep_copy(host, view_);
-    return std::vector<double>(host.data(), host.data() + host.size());
-  }
+  std::vector<double> to_host() const { return values_of<double>(view_); }
 
   Span<Real, 1> flat() const { return view_; }
 
@@ -55,6 +59,7 @@ inline SolverOptions options_with(ProgressLine& progress) {
   SolverOptions options;
   options.check_finite = true;
   options.progress = progress.callback();
+  options.communicator = World::communicator();
   return options;
 }
 

@@ -87,6 +87,7 @@ void run_forces(const ForceArguments& arguments) {
   }
 
   const std::vector<double> forces = solve_forces(job, arguments);
+  if (!World::leads()) return;
   require_finite(forces, job, arguments.precision,
                  [&](std::size_t j) { return job.where(j) + ": the force on this segment"; });
   write_forces(arguments, job.segments, forces);

@@ -21,6 +21,10 @@ void run_info() {
             << "Runs on:     " << with_threads(info.device_space, info.device_concurrency) << '\n'
             << "Host:        " << with_threads(info.host_space, info.host_concurrency) << '\n'
             << "CPU vectors: " << info.vector_unit << '\n';
+  if (!info.gpu.empty()) std::cout << "GPU:         " << info.gpu << '\n';
+  if (const Communicator* ranks = World::communicator()) {
+    std::cout << "MPI ranks:   " << ranks->size() << '\n';
+  }
 }
 
 }  // namespace

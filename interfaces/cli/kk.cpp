@@ -22,6 +22,7 @@ void run_kk(const KkArguments& arguments) {
   KkJob job = prepare_kk(spectrum, arguments);
 
   KkResult result = solve_kk(job, arguments);
+  if (!World::leads()) return;
 
   const std::string note =
       approximation_note("the integral", arguments.tolerance, result.approximation);

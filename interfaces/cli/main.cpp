@@ -1,13 +1,17 @@
 #include "command_line.hpp"
+#include "world.hpp"
 
 #include <pairfold/error.hpp>
 
 #include <algorithm>
 #include <iostream>
 #include <new>
+#include <optional>
 #include <string>
 
 namespace {
+
+using pairfold::cli::World;
 
 constexpr int exit_failure = 1;
 constexpr int exit_bad_input = 2;
@@ -19,17 +23,30 @@ int report(std::string message, int status) {
   return status;
 }
 
+int run(int argc, char** argv) {
+  try {
+    pairfold::cli::run_command_line(argc, argv);
+  } catch (const pairfold::cli::NotConverged& error) {
+    return report(error.what(), exit_not_converged);
+  }
+  if (World::leads() && !std::cout.flush()) {
+    throw pairfold::Error("cannot write to standard output");
+  }
+  return 0;
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
+  std::optional<World> world;  // outlives the report: mpirun ends all ranks when one has failed
   try {
-    pairfold::cli::run_command_line(argc, argv);
-    if (!std::cout.flush()) throw pairfold::Error("cannot write to standard output");
-    return 0;
+    world.emplace();
+    if (World::communicator() == nullptr) return run(argc, argv);
+    int status = 0;
+    World::communicator()->together([&] { status = run(argc, argv); });
+    return status;
   } catch (const pairfold::Error& error) {
     return report(error.what(), exit_bad_input);
-  } catch (const pairfold::cli::NotConverged& error) {
-    return report(error.what(), exit_not_converged);
   } catch (const std::bad_alloc&) {
     return report("out of memory", exit_failure);
   } catch (const std::exception& error) {

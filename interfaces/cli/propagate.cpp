@@ -150,8 +150,11 @@ void run_propagate(const PropagateArguments& arguments) {
     if (job.crossing_room > 0) results = solve_orbits(job);
   }
 
-  if (!arguments.plot.empty())
-    io::write_plot(arguments.plot, orbit_panels(job, most(results, &Outcome::segments)));
+  std::vector<io::Panel> panels;
+  if (!arguments.plot.empty()) panels = orbit_panels(job, most(results, &Outcome::segments));
+  if (!World::leads()) return;
+
+  if (!arguments.plot.empty()) io::write_plot(arguments.plot, panels);
   if (!arguments.samples.empty()) io::write_table(arguments.samples, sample_table(job, results));
   if (!arguments.crossings.empty())
     io::write_table(arguments.crossings, crossing_table(job, results));

@@ -14,7 +14,7 @@ constexpr double earth_rate = 7.292115e-5;
 
 Gravity gravity_from_file(const PropagateArguments& arguments) {
   const int limit =
-      arguments.precision == Precision::Float ? Gravity::max_degree_in_float : Gravity::max_degree;
+      arguments.precision == Precision::Float ? most_gravity_degree_in_float : most_gravity_degree;
   const io::GravityField field = io::read_gravity_field(arguments.gravity, arguments.degree, limit);
   const std::string file = arguments.gravity.string();
   if (!arguments.rotation_rate && std::abs(field.mu / earth_mu - 1) > 1e-3) {

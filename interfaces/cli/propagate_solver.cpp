@@ -5,12 +5,6 @@
 namespace pairfold::cli {
 namespace {
 
-template <class Record, class View>
-std::vector<Record> records_of(const View& view) {
-  const auto host = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace{}, view);
-  return {host.data(), host.data() + host.size()};
-}
-
 template <class Real>
 OrbitResults solve_in(const OrbitJob& job) {
   using States = Kokkos::View<Real***, Kokkos::LayoutRight>;
@@ -35,8 +29,8 @@ OrbitResults solve_in(const OrbitJob& job) {
                                crossings,
                                crossing_states},
             options);
-  return {states.to_host(), records_of<Outcome>(outcomes), records_of<double>(samples),
-          records_of<Crossing>(crossings), records_of<double>(crossing_states)};
+  return {states.to_host(), values_of<Outcome>(outcomes), values_of<double>(samples),
+          values_of<Crossing>(crossings), values_of<double>(crossing_states)};
 }
 
 }  // namespace

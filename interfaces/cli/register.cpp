@@ -77,6 +77,7 @@ void run_register(const RegisterArguments& arguments) {
   const RegistrationOptions options = options_for(arguments, fixed, moving);
 
   const auto [result, moved] = solve_registration(fixed, weights, moving, options);
+  if (!World::leads()) return;
 
   io::write_point_cloud(arguments.output, moved);
   if (!arguments.transform.empty()) io::write_transform(arguments.transform, result.transform);
@@ -153,6 +154,7 @@ void run_transform(const TransformArguments& arguments) {
   const Transform transform = read_transform_for(arguments.transform, points);
   io::check_point_cloud_path(arguments.output, points.columns());
   const io::Table moved = solve_transform(transform, points);
+  if (!World::leads()) return;
   for (std::size_t i = 0; i < moved.values().size(); ++i) {
     if (std::isfinite(moved.values()[i])) continue;
     throw Error(points.where(i / points.columns()) + ": the moved point is not finite");

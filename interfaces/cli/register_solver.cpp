@@ -14,7 +14,7 @@ Registered solve_registration(const io::Table& fixed, const std::vector<double>&
                               const io::Table& moving, RegistrationOptions options) {
   const Runtime runtime;
   ProgressLine progress("register");
-  options.progress = progress.callback();
+  static_cast<SolverOptions&>(options) = options_with(progress);
   const auto dimensions = static_cast<std::int64_t>(fixed.columns());
   const DeviceArray<double> x(fixed.values());
   const DeviceArray<double> device_weights(weights);

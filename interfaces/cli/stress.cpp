@@ -130,6 +130,7 @@ void run_stress(const StressArguments& arguments) {
   }
 
   const std::vector<double> stress = solve_stress(job, arguments, request);
+  if (!World::leads()) return;
   require_finite(stress, job, arguments.precision,
                  [&](std::size_t point) { return where(point) + ": the stress at this point"; });
   write_stress(arguments, axes, request.points, stress);

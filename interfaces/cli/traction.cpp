@@ -38,6 +38,7 @@ void run_traction(const Arguments& arguments) {
   }
   Job job = prepare_job(arguments, FilmUse::tractions);
   const std::vector<double> tractions = solve_traction(job, arguments);
+  if (!World::leads()) return;
   require_finite(tractions, job, arguments.precision,
                  [&](std::size_t) { return arguments.segments.string() + ": the traction"; });
   write_tractions(arguments, tractions);

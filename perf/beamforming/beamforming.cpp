@@ -1,9 +1,6 @@
 // Delay-and-sum in float, beside PyMUST and FINUFFT.
 #include <pairfold/beamforming.hpp>
 
-#include <unistd.h>
-
-#include <cstdlib>
 #include <filesystem>
 
 #include <pairfold/io/named_arrays.hpp>
@@ -11,59 +8,41 @@
 #include <pairfold/reference/transfer.hpp>
 #include <pairfold/reference/ultrasound.hpp>
 
-#include "../contest.hpp"
+#include "peer.hpp"
 
 namespace pairfold::perf {
 namespace {
 
 namespace fs = std::filesystem;
-using Device = Kokkos::DefaultExecutionSpace;
 using reference::download;
 using reference::Matrix;
 
 template <class Data>
 using Rows = Kokkos::View<Data, Kokkos::LayoutRight>;
 
-/// Hands the problem and pairfold's answer to a peer, which fails unless it agrees.
-class Handover {
- public:
-  Handover() {
-    fs::create_directory(folder_);
-    setenv("PAIRFOLD_HANDOVER", folder_.c_str(), 1);
-  }
-  ~Handover() {
-    std::error_code ignored;
-    fs::remove_all(folder_, ignored);
-  }
-  Handover(const Handover&) = delete;
-  Handover& operator=(const Handover&) = delete;
+void hand_over(const Handover& folder, const std::string& name, const io::NpyArray& array) {
+  io::write_npy(folder.file(name + ".npy"), array.shape, array.values, array.imaginary);
+}
 
-  template <class View>
-  void add(const std::string& name, const View& view) const {
-    const auto host = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace{}, view);
-    io::NpyArray array;
-    for (int axis = 0; axis < static_cast<int>(View::rank); ++axis) {
-      array.shape.push_back(view.extent(axis));
-    }
-    for (std::size_t i = 0; i < host.size(); ++i) {
-      const Complex<double> value(host.data()[i]);
-      array.values.push_back(value.real());
-      if (!std::is_arithmetic_v<typename View::value_type>) array.imaginary.push_back(value.imag());
-    }
-    add(name, array);
+template <class View>
+void hand_over(const Handover& folder, const std::string& name, const View& view) {
+  const auto host = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace{}, view);
+  io::NpyArray array;
+  for (int axis = 0; axis < static_cast<int>(View::rank); ++axis) {
+    array.shape.push_back(view.extent(axis));
   }
-
-  void add(const std::string& name, const io::NpyArray& array) const {
-    io::write_npy(folder_ / (name + ".npy"), array.shape, array.values, array.imaginary);
+  for (std::size_t i = 0; i < host.size(); ++i) {
+    const Complex<double> value(host.data()[i]);
+    array.values.push_back(value.real());
+    if (!std::is_arithmetic_v<typename View::value_type>) array.imaginary.push_back(value.imag());
   }
+  hand_over(folder, name, array);
+}
 
-  static Rival peer(const std::string& name) {
-    return python_peer(name, name + R"( "$PAIRFOLD_HANDOVER")", PAIRFOLD_BEAMFORMING_PEERS);
-  }
-
- private:
-  fs::path folder_ = fs::temp_directory_path() / ("pairfold-beams-" + std::to_string(getpid()));
-};
+/// It is handed the problem and pairfold's answer, and fails unless it agrees.
+Rival peer(const std::string& name) {
+  return python_peer(name, "beamforming/beamforming_peers.py", name + Handover::argument);
+}
 
 /// The first frames of the recording of a disk.
 struct Disk {
@@ -78,7 +57,7 @@ struct Disk {
   Rows<Complex<float>**> image;
   fs::path folder;
 
-  Disk(const char* cases, int frames)
+  Disk(const std::string& cases, int frames)
       : rf("rf", 334, 128, frames),
         iq("iq", 334, 128, frames),
         image("image", pixels.rows, frames),
@@ -96,33 +75,62 @@ struct Disk {
     return {Device{}, scan, reference::span_of(pixels), settings};
   }
 
-  /// Of the first frame, from PyMUST's stored image.
-  double error() const {
-    const io::NpyArray stored = io::read_npy(folder / "disk_iq_f1.npy");
+  /// Of the first frame, from a stored image.
+  double error_from(const char* name) const {
+    const io::NpyArray stored = io::read_npy(folder / name);
     return error_over_peak(download(image).column_range(0, 1),
                            reference::Records::from(pixels.rows, 1, [&](int p, int) {
                              return std::complex(stored.values[p], stored.imaginary[p]);
                            }));
   }
+
+  /// Of some of its pixels, from a plain loop over the IQ or, for the Fourier sum, over the RF.
+  double error_from_loop(const BeamformingSettings& settings) const {
+    constexpr int step = 211;
+    const auto all = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace{}, iq);
+    const auto raw = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace{}, rf);
+    const auto records = reference::Records::from(334, 128, [&](int n, int e) {
+      return std::complex<double>(all(n, e, 0).real(), all(n, e, 0).imag());
+    });
+    // Bins 167 to 333 are the true frequencies: the half of the spectrum that holds the carrier.
+    const auto spectra = reference::Records::from(167, 128, [&](int k, int e) {
+      std::complex<double> sum = 0;
+      for (int n = 0; n < 334; ++n)
+        sum += 2.0 * raw(n, e, 0) * reference::turned(-n * (167 + k) / 334.0);
+      return sum / 334.0;
+    });
+    const auto from_spectrum = [&](int e, double u) {
+      std::complex<double> sum = 0;
+      for (int k = 1; k < 167; ++k) sum += spectra(k, e) * reference::turned(u * (167 + k) / 334);
+      return sum;
+    };
+    const reference::Arrival arrival = [&](const Point3& x) { return x[2] / scan.sound_speed; };
+    const Matrix<double> some = pixels.every(step);
+    return error_over_peak(
+        download(image).column_range(0, 1).every(step),
+        settings.interpolation == Interpolation::fourier
+            ? reference::beamform(scan, arrival, some, settings, false, from_spectrum)
+            : reference::beamform(scan, arrival, some, settings, true,
+                                  reference::Interpolated{records, settings.interpolation}));
+  }
 };
 
 void add_disk(const std::string& name, int frames,
               const std::function<void(benchmark::State&, const Disk&)>& body) {
-  add_benchmark(name, [=](benchmark::State& state) {
-    const char* cases = std::getenv("PAIRFOLD_CASES");
-    if (cases == nullptr) return state.SkipWithError("PAIRFOLD_CASES is not set");
-    body(state, Disk(cases, frames));
-  });
+  add_benchmark(name, with_cases([=](benchmark::State& state, const std::string& cases) {
+                  body(state, Disk(cases, frames));
+                }));
 }
 
 void disk_versus(benchmark::State& state, const Disk& disk, const std::function<void()>& run,
                  const std::vector<Rival>& rivals) {
   run();
-  report_error(state, disk.error(), 2e-4);
+  report_error(state, disk.error_from("disk_iq_f1.npy"), 2e-4);
   const Handover handover;
-  handover.add("iq", disk.iq);
-  handover.add("image", disk.image);
+  hand_over(handover, "iq", disk.iq);
+  hand_over(handover, "image", disk.image);
   hold_contest(state, run, rivals);
+  report_transfers(state, bytes_of(disk.iq), bytes_of(disk.image));
 }
 
 void disk_alone(benchmark::State& state, const Disk& disk, const BeamformingSettings& settings,
@@ -140,11 +148,13 @@ void disk_alone(benchmark::State& state, const Disk& disk, const BeamformingSett
   };
   hold_contest(state, run, {});
   state.counters["workspace_MB"] = static_cast<double>(workspace.bytes()) / 1e6;
-  state.counters["peak_MB"] = peak_megabytes();
+  report_transfers(state, to_b_mode ? bytes_of(disk.rf) : bytes_of(disk.iq),
+                   to_b_mode ? bytes_of(levels) : bytes_of(disk.image));
+  report_error(state, disk.error_from_loop(settings), 1e-3);
 }
 
 /// Spectra of noise, at the delays of 25 x 29 pixels.
-void fourier_sum(benchmark::State& state, bool versus) {
+void fourier_sum(benchmark::State& state) {
   constexpr int bins = 2816;
   constexpr int channels = 128;
   constexpr double step = 5400;  // whose multiples are exact in float
@@ -165,7 +175,7 @@ void fourier_sum(benchmark::State& state, bool versus) {
   Workspace workspace;
   DelayAndSumOptions options;
   options.workspace = &workspace;
-  DelayAndSumPlan plan(Device{}, {0, step, bins}, 1e-4);
+  DelayAndSumPlan plan(Device{}, {0, step, bins}, {1e-4});
   const auto run = [&] { plan.sum(spectra, delays, {}, column, options); };
   run();
   state.counters["workspace_MB"] = static_cast<double>(workspace.bytes()) / 1e6;
@@ -177,16 +187,16 @@ void fourier_sum(benchmark::State& state, bool versus) {
   report_error(state, error_over_peak(download(image).every(every), exact), 1e-4);
 
   const Handover handover;
-  handover.add("spectra", spectra);
-  handover.add("delays", delays);
-  handover.add("step", io::NpyArray{{}, {step}, {}});
-  handover.add("image", image);
+  hand_over(handover, "spectra", spectra);
+  hand_over(handover, "delays", delays);
+  hand_over(handover, "step", io::NpyArray{{}, {step}, {}});
+  hand_over(handover, "image", image);
   const auto directly = [&] {
     delay_and_sum(Device{}, spectra, frequencies, delays, {}, column, options);
   };
   const Rival direct{"direct", [&] { return best_seconds(directly); }};
-  hold_contest(state, run,
-               versus ? std::vector{Handover::peer("finufft"), direct} : std::vector<Rival>{});
+  hold_contest(state, run, {peer("finufft"), direct});
+  report_transfers(state, bytes_of(spectra, delays), bytes_of(image));
 }
 
 }  // namespace
@@ -205,21 +215,16 @@ void add_benchmarks() {
     add("rf_to_b_mode", {1}, true);
     add("fourier_to_b_mode", {1, Interpolation::fourier, Window::boxcar, 0, {}, 1e-4}, true);
   }
-  add_disk("alone/plan", 1, [](benchmark::State& state, const Disk& disk) {
-    hold_contest(state, [&] { disk.plan(); }, {});
-  });
-  add_benchmark("alone/fourier_sum", [](auto& state) { fourier_sum(state, false); });
 
   add_disk("versus/32_frames", 32, [](benchmark::State& state, const Disk& disk) {
     BeamformingPlan plan = disk.plan();
     disk_versus(state, disk, [&] { plan.beamform(disk.iq, disk.image); },
-                {Handover::peer("csr"), Handover::peer("csr_threads")});
+                {peer("csr"), peer("csr_threads")});
   });
   add_disk("versus/plan_and_frame", 1, [](benchmark::State& state, const Disk& disk) {
-    disk_versus(state, disk, [&] { disk.plan().beamform(disk.iq, disk.image); },
-                {Handover::peer("pymust")});
+    disk_versus(state, disk, [&] { disk.plan().beamform(disk.iq, disk.image); }, {peer("pymust")});
   });
-  add_benchmark("versus/fourier_sum", [](auto& state) { fourier_sum(state, true); });
+  add_benchmark("versus/fourier_sum", fourier_sum);
 }
 
 }  // namespace pairfold::perf

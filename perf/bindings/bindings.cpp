@@ -8,14 +8,11 @@
 #include <pairfold/reference/transfer.hpp>
 #include <pairfold/registration.hpp>
 
-#include <sstream>
-
-#include "../contest.hpp"
+#include "peer.hpp"
 
 namespace pairfold::perf {
 namespace {
 
-using Device = Kokkos::DefaultExecutionSpace;
 using Table = reference::Matrix<double>;
 using reference::upload;
 
@@ -27,18 +24,25 @@ Table scattered(int rows, int columns) {
   });
 }
 
-/// The scripts fail unless the sum of their result's magnitudes agrees.
+/// The three languages must agree on the sum of the result's magnitudes.
 template <class View>
 void compare(benchmark::State& state, const std::string& job, const std::function<void()>& run,
              const View& result) {
   run();
   double total = 0;
   for (const auto& value : reference::download(result).values) total += std::abs(value);
-  std::ostringstream arguments;
-  arguments << ' ' << job << ' ' << std::hexfloat << total;
-  hold_contest(state, run,
-               {python_peer("python", "python" + arguments.str(), PAIRFOLD_SCRIPTS),
-                python_peer("octave", "octave" + arguments.str(), PAIRFOLD_SCRIPTS)});
+  std::optional<double> error;
+  const auto in = [&](const std::string& language) {
+    return Rival{language, [&, language]() -> std::optional<double> {
+                   const auto output = run_script("bindings/scripts.py", language + ' ' + job);
+                   if (!output) return {};
+                   error = error.value_or(0) + std::abs(value_in(*output, "total") / total - 1);
+                   return value_in(*output, "seconds");
+                 }};
+  };
+  hold_contest(state, run, {in("python"), in("octave")});
+  if (!error) return skip(state, "neither the Python package nor Octave's is installed");
+  report_error(state, *error, 1e-6);
 }
 
 void gaussian(benchmark::State& state) {
@@ -121,12 +125,12 @@ void images(benchmark::State& state) {
 }  // namespace
 
 void add_benchmarks() {
-  add_benchmark("gaussian", gaussian);
-  add_benchmark("spectrum", spectrum);
-  add_benchmark("registration", registration);
-  add_benchmark("orbits", orbits);
-  add_benchmark("stress", stress);
-  add_benchmark("images", images);
+  add_benchmark("gaussian", gaussian, Length::full_mode_only);
+  add_benchmark("spectrum", spectrum, Length::full_mode_only);
+  add_benchmark("registration", registration, Length::full_mode_only);
+  add_benchmark("orbits", orbits, Length::full_mode_only);
+  add_benchmark("stress", stress, Length::full_mode_only);
+  add_benchmark("images", images, Length::full_mode_only);
 }
 
 }  // namespace pairfold::perf

@@ -4,7 +4,6 @@ import argparse
 import importlib
 import math
 import subprocess
-import sys
 import timeit
 from collections.abc import Callable
 from pathlib import Path
@@ -75,12 +74,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("language", choices=languages)
     parser.add_argument("job")
-    parser.add_argument("total", type=float.fromhex)
     arguments = parser.parse_args()
     total, seconds = languages[arguments.language](arguments.job)
-    if not math.isclose(total, arguments.total, rel_tol=1e-6):
-        sys.exit(f"{arguments.language} gives {total}, but C++ gives {arguments.total}")
-    print(f"seconds={seconds}")
+    print(f"total={total} seconds={seconds}")
 
 
 if __name__ == "__main__":

@@ -1,19 +1,17 @@
 // A copper network of 5,930 segments as a film: its tractions, image stress and forces.
 #include <pairfold/dislocation.hpp>
 
-#include <cstdlib>
 #include <cstring>
 
 #include <pairfold/reference/plain_loops.hpp>
 #include <pairfold/reference/transfer.hpp>
 
-#include "../contest.hpp"
+#include "contest.hpp"
 #include "copper_film.hpp"
 
 namespace pairfold::perf {
 namespace {
 
-using Device = Kokkos::DefaultExecutionSpace;
 using Table = reference::Matrix<double>;
 using reference::download;
 using reference::Loop;
@@ -57,12 +55,12 @@ void tractions(benchmark::State& state, const Table& network, const DislocationO
     return [&, loop] { return 16 * once_seconds([&] { plain_stress(some, network, loop); }); };
   };
   const auto bare = [&] { segment_stress(Device{}, points, segments, copper, stress, options); };
-  const double seconds = hold_contest(
-      state, [&] { film_tractions(Device{}, film, segments, {}, copper, top, bottom, options); },
-      {{"stress", [&] { return once_seconds(bare); }},
-       {"openmp", plain(Loop::openmp)},
-       {"fast_math", plain(Loop::fast_math)}});
-  state.counters["pairs_per_s"] = 2.0 * nodes * network.rows / seconds;
+  hold_contest(state,
+               [&] { film_tractions(Device{}, film, segments, {}, copper, top, bottom, options); },
+               {{"stress", [&] { return once_seconds(bare); }},
+                {"openmp", plain(Loop::openmp)},
+                {"fast_math", plain(Loop::fast_math)}});
+  report_transfers(state, bytes_of(segments), bytes_of(top, bottom));
 
   // Differences between nodes are free of the mean.
   const Table expected = plain_stress(face_points().block(0, side, 0, 3), network, Loop::openmp);
@@ -111,6 +109,7 @@ void image_solve(benchmark::State& state, const Table& network, const Dislocatio
   Kokkos::Tools::Experimental::set_push_region_callback(nullptr);
   state.counters["image_percent"] = 100 * image / bare;
   state.counters["peak_MB"] = peak_megabytes();
+  report_transfers(state, bytes_of(segments), 0);
 
   // Lines that keep clear of the faces leave only Nyquist's modes at the nodes, so a smoothed
   // traction must vanish.
@@ -139,9 +138,8 @@ void forces(benchmark::State& state, const Table& network, const DislocationOpti
   const Table exact = Table(reference::Matrix<Real>(network));
   const auto segments = on_device<Real>(network);
   const Kokkos::View<Real**> result("forces", network.rows, 6);
-  const double seconds = hold_contest(
-      state, [&] { segment_forces(Device{}, segments, copper, {}, result, options); }, {});
-  state.counters["pairs_per_s"] = 0.5 * network.rows * network.rows / seconds;
+  hold_contest(state, [&] { segment_forces(Device{}, segments, copper, {}, result, options); }, {});
+  report_transfers(state, bytes_of(segments), bytes_of(result));
 
   constexpr int steps = 20000;
   const auto chord = [&](int d) { return exact(0, d % 3 + 3) - exact(0, d % 3); };
@@ -168,15 +166,14 @@ void forces(benchmark::State& state, const Table& network, const DislocationOpti
 
 using Case = void (*)(benchmark::State&, const Table&, const DislocationOptions&);
 
-void add(const std::string& name, Case run) {
-  add_benchmark(name, [run](benchmark::State& state) {
-    const char* cases = std::getenv("PAIRFOLD_CASES");
-    if (cases == nullptr) return state.SkipWithError("PAIRFOLD_CASES is not set");
+void add(const std::string& name, Case run, Length length = Length::full_mode_only) {
+  const auto body = [run](benchmark::State& state, const std::string& cases) {
     Workspace workspace;
     DislocationOptions options;
     options.workspace = &workspace;
     run(state, copper_film(cases), options);
-  });
+  };
+  add_benchmark(name, with_cases(body), length);
 }
 
 }  // namespace
@@ -186,8 +183,8 @@ void add_benchmarks() {
   add("image_solve/float", image_solve<float>);
   add("tractions/double", tractions<double>);
   add("tractions/float", tractions<float>);
-  add("forces/double", forces<double>);
-  add("forces/float", forces<float>);
+  add("forces/double", forces<double>, Length::brief);
+  add("forces/float", forces<float>, Length::brief);
 }
 
 }  // namespace pairfold::perf

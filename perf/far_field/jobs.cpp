@@ -6,12 +6,12 @@
 #include <pairfold/reference/transfer.hpp>
 #include <pairfold/registration.hpp>
 
-#include "../dislocation/copper_film.hpp"
+#include "contest.hpp"
+#include "dislocation/copper_film.hpp"
 
 namespace pairfold::perf {
 namespace {
 
-using Device = Kokkos::DefaultExecutionSpace;
 using reference::download;
 using reference::random_matrix;
 using reference::upload;
@@ -57,7 +57,8 @@ FarJob coulomb_job(int count) {
             reduce(Device{}, Coulomb{}, rows<3>(some), weighted(rows<3>(points), charges), exact);
             return static_cast<double>(exact.size()) / count;
           },
-          [=] { return error_on_subset(download(found), step, download(exact)); }};
+          [=] { return error_on_subset(download(found), step, download(exact)); },
+          bytes_of(points, charges), bytes_of(found)};
 }
 
 FarJob kramers_kronig_job(int count) {
@@ -87,7 +88,8 @@ FarJob kramers_kronig_job(int count) {
             transform(settings, exact);
             return static_cast<double>(some.rows) / count;
           },
-          [=] { return error_on_subset(download(found), step, download(exact)); }};
+          [=] { return error_on_subset(download(found), step, download(exact)); }, bytes_of(k),
+          bytes_of(found)};
 }
 
 // The direct run takes every node too, since their mean is part of the result.
@@ -103,7 +105,8 @@ FarJob traction_job(const std::filesystem::path& cases, int side) {
   };
   return {[=](double tolerance) { return sum(tolerance, found); },
           [=] { return sum(0, exact).work; },
-          [=] { return error_over_peak(download(found), download(exact)); }};
+          [=] { return error_over_peak(download(found), download(exact)); }, bytes_of(segments),
+          bytes_of(found)};
 }
 
 // An E-step has no subset that gives the same sums, so its direct run takes all the points.
@@ -120,7 +123,8 @@ FarJob estep_job(int count, double narrowing) {
   };
   return {[=](double tolerance) { return step(tolerance, found); },
           [=] { return step(0, exact).work; },
-          [=] { return error_over_peak(download(found), download(exact)); }};
+          [=] { return error_over_peak(download(found), download(exact)); }, bytes_of(x, y),
+          bytes_of(found, pt1, px)};
 }
 
 }  // namespace pairfold::perf

@@ -15,6 +15,8 @@ struct FarJob {
   std::function<double()> run_direct;
   /// On that subset, after both have run.
   std::function<double()> error;
+  double input_bytes;
+  double output_bytes;
 };
 
 /// Charges from -1 to 1 in a cube, each also a target.

@@ -1,21 +1,17 @@
 // Kramers-Kronig by FFT and by the direct sum, beside SciPy and kkcalc.
 #include <pairfold/kramers_kronig.hpp>
 
-#include <unistd.h>
-
-#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 
 #include <pairfold/io/table.hpp>
 #include <pairfold/reference/transfer.hpp>
 
-#include "../contest.hpp"
+#include "peer.hpp"
 
 namespace pairfold::perf {
 namespace {
 
-using Device = Kokkos::DefaultExecutionSpace;
 using Column = reference::Matrix<double>;
 using Rule = KramersKronigRule;
 
@@ -34,29 +30,16 @@ struct Job {
   Column result() const { return Column(reference::download(Kokkos::subview(n, 0, Kokkos::ALL))); }
 };
 
-/// Hands the problem and pairfold's answer to a peer, which fails unless it agrees.
-class Handover {
- public:
-  Handover(const Column& x, const Column& k, const Column& n) {
-    std::ofstream file(path_, std::ios::binary);
-    for (const Column* column : {&x, &k, &n}) {
-      file.write(reinterpret_cast<const char*>(column->values.data()),
-                 static_cast<std::streamsize>(column->values.size() * sizeof(double)));
-    }
-    setenv("PAIRFOLD_KK_SPECTRUM", path_.c_str(), 1);
+/// It is handed the problem and pairfold's answer, and fails unless it agrees.
+Rival peer(const std::string& name, const Handover& folder, const Column& x, const Column& k,
+           const Column& n) {
+  std::ofstream file(folder.file("spectrum"), std::ios::binary);
+  for (const Column* column : {&x, &k, &n}) {
+    file.write(reinterpret_cast<const char*>(column->values.data()),
+               static_cast<std::streamsize>(column->values.size() * sizeof(double)));
   }
-  ~Handover() { unlink(path_.c_str()); }
-  Handover(const Handover&) = delete;
-  Handover& operator=(const Handover&) = delete;
-
-  static Rival peer(const std::string& name) {
-    return python_peer(name, name + R"( "$PAIRFOLD_KK_SPECTRUM")", PAIRFOLD_KK_PEERS);
-  }
-
- private:
-  std::filesystem::path path_ =
-      std::filesystem::temp_directory_path() / ("pairfold-kk-" + std::to_string(getpid()));
-};
+  return python_peer(name, "kramers_kronig/kk_peers.py", name + Handover::argument + "/spectrum");
+}
 
 std::complex<double> band(double x) { return 1400.0 / std::complex(2800 * 2800 - x * x, -50 * x); }
 
@@ -81,9 +64,11 @@ void uniform_versus(benchmark::State& state) {
   job.run(by_fft);
   report_error(state, error_over_peak(job.result(), expected), 1e-12);
 
-  const Handover handover(x, band_at(x), job.result());
+  const Handover folder;
   const Rival direct_sum{"direct", [&] { return once_seconds([&] { job.run(direct); }); }};
-  hold_contest(state, [&] { job.run(by_fft); }, {Handover::peer("scipy"), direct_sum});
+  hold_contest(state, [&] { job.run(by_fft); },
+               {peer("scipy", folder, x, band_at(x), job.result()), direct_sum});
+  report_transfers(state, bytes_of(job.k), bytes_of(job.n));
 }
 
 /// The linear rule, checked against its direct sum at a few points.
@@ -98,6 +83,7 @@ void uniform_alone(benchmark::State& state, UniformGrid grid, int batch, bool fr
     };
     hold_contest(state, run, {});
     state.counters["peak_MB"] = peak_megabytes();
+    report_transfers(state, bytes_of(job.k), bytes_of(job.n));
   }
   const int every = static_cast<int>(grid.count / 15);
   const Column at = points_of(grid).every(every);
@@ -110,9 +96,7 @@ void uniform_alone(benchmark::State& state, UniformGrid grid, int batch, bool fr
 
 /// The time includes making the plan, since kkcalc has none.
 template <class Real>
-void silicon(benchmark::State& state, int batch, bool versus) {
-  const char* cases = std::getenv("PAIRFOLD_CASES");
-  if (cases == nullptr) return state.SkipWithError("PAIRFOLD_CASES is not set");
+void silicon(benchmark::State& state, const std::string& cases, int batch, bool versus) {
   const io::Table table =
       io::read_table(std::filesystem::path(cases) / "kramers_kronig/public/si_franta2017_300K.csv");
   const int count = static_cast<int>(table.rows());
@@ -124,8 +108,11 @@ void silicon(benchmark::State& state, int batch, bool versus) {
     job.run(plan);
   };
   run();
-  const Handover handover(x, k, job.result());
-  hold_contest(state, run, versus ? std::vector{Handover::peer("kkcalc")} : std::vector<Rival>{});
+  const Handover folder;
+  hold_contest(
+      state, run,
+      versus ? std::vector{peer("kkcalc", folder, x, k, job.result())} : std::vector<Rival>{});
+  report_transfers(state, bytes_of(job.k), bytes_of(job.n));
 
   const auto n = Column::from(count, 1, [&](int i, int) { return table(count - 1 - i, 1) - 1; });
   const auto inner = [&](const Column& all) { return all.block(count / 5, count * 3 / 5, 0, 1); };
@@ -141,21 +128,29 @@ void add_alone(const std::string& type) {
   add_benchmark("alone/uniform_batch/" + type, [](auto& state) {
     uniform_alone<Real>(state, {400, 2, 1801}, 1000, false);
   });
-  add_benchmark("alone/silicon/" + type, [](auto& state) { silicon<Real>(state, 1, false); });
-  add_benchmark("alone/silicon_batch/" + type,
-                [](auto& state) { silicon<Real>(state, 16, false); });
+  add_benchmark("alone/silicon/" + type, with_cases([](auto& state, auto& cases) {
+                  silicon<Real>(state, cases, 1, false);
+                }));
+  add_benchmark("alone/silicon_batch/" + type, with_cases([](auto& state, auto& cases) {
+                  silicon<Real>(state, cases, 16, false);
+                }));
 }
 
 }  // namespace
 
 void add_benchmarks() {
   add_benchmark("versus/uniform", uniform_versus);
-  add_benchmark("versus/silicon", [](auto& state) { silicon<double>(state, 1, true); });
+  add_benchmark("versus/silicon", with_cases([](auto& state, auto& cases) {
+                  silicon<double>(state, cases, 1, true);
+                }));
   add_alone<double>("double");
   add_alone<float>("float");
-  add_benchmark("alone/ten_million", [](auto& state) {
-    uniform_alone<double>(state, {2450, 9e-5, 10'000'000}, 1, false);
-  });
+  add_benchmark(
+      "alone/ten_million",
+      [](auto& state) {
+        uniform_alone<double>(state, {2450, 9e-5, 10'000'000}, 1, false);
+      },
+      Length::full_mode_only);
 }
 
 }  // namespace pairfold::perf

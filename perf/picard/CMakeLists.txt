@@ -16,10 +16,8 @@ pairfold_warnings(perf_picard_plain)
 target_compile_options(perf_picard_plain PRIVATE -Wno-uninitialized
                                                  $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 
-add_executable(perf_picard ensembles.cpp products.cpp separate_calls.cpp)
-target_include_directories(perf_picard PRIVATE .. "${PROJECT_SOURCE_DIR}/algorithms/picard")
-target_compile_definitions(perf_picard PRIVATE
-  PAIRFOLD_HEYOKA_SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/heyoka_peer.py"
-  PAIRFOLD_ORBIT_CASES="${PROJECT_SOURCE_DIR}/tests/data/picard")
-target_link_libraries(perf_picard PRIVATE pairfold_perf_support perf_picard_plain)
-pairfold_warnings(perf_picard)
+pairfold_add_benchmark(picard ensembles.cpp products.cpp separate_calls.cpp)
+target_include_directories(perf_picard PRIVATE "${PROJECT_SOURCE_DIR}/algorithms/picard")
+target_compile_definitions(perf_picard
+                           PRIVATE PAIRFOLD_ORBIT_CASES="${PROJECT_SOURCE_DIR}/tests/data/picard")
+target_link_libraries(perf_picard PRIVATE perf_picard_plain)

@@ -1,20 +1,16 @@
 // Ensembles of orbits beside Boost.Odeint and heyoka. Each peer runs at its tightest tolerance
 // whose error is still no smaller than pairfold's.
-#include <unistd.h>
-
-#include <cstdlib>
 #include <filesystem>
 #include <fstream>
-#include <sstream>
 
 #include <pairfold/orbits.hpp>
 #include <pairfold/reference/orbits.hpp>
 #include <pairfold/reference/transfer.hpp>
 
 #include "benchmarks.hpp"
-#include "contest.hpp"
 #include "harmonic_series.hpp"
 #include "odeint.hpp"
+#include "peer.hpp"
 
 namespace pairfold::perf {
 namespace {
@@ -110,15 +106,14 @@ void race(benchmark::State& state, const Ensemble& job, double tolerance) {
   run();
   const double error = reference::state_error(reference::download(end), job.end);
 
-  const auto file =
-      std::filesystem::temp_directory_path() / ("pairfold-orbits-" + std::to_string(getpid()));
-  write_job(file, job, error);
-  setenv("PAIRFOLD_JOB", file.c_str(), 1);
+  const Handover folder;
+  write_job(folder.file("job"), job, error);
   double odeint_error = 0;
-  hold_contest(state, run,
-               {odeint_rival(job, error, odeint_error),
-                python_peer("heyoka", R"("$PAIRFOLD_JOB")", PAIRFOLD_HEYOKA_SCRIPT)});
-  std::filesystem::remove(file);
+  hold_contest(
+      state, run,
+      {odeint_rival(job, error, odeint_error),
+       python_peer("heyoka", "picard/heyoka_peer.py", Handover::argument + std::string("/job"))});
+  report_transfers(state, bytes_of(start), bytes_of(end, outcomes));
   state.counters["odeint_error"] = odeint_error;
   report_error(state, error, 1e-9);
 }
@@ -126,12 +121,10 @@ void race(benchmark::State& state, const Ensemble& job, double tolerance) {
 }  // namespace
 
 void add_benchmarks() {
-  const auto add = [](const std::string& name, Ensemble (*make)(), double tolerance) {
-    add_benchmark("ensemble/" + name,
-                  [=](benchmark::State& state) { race(state, make(), tolerance); });
-  };
-  add("j2", j2_ensemble, 1e-10);
-  add("20x20", harmonic_ensemble, 1e-10);
+  add_benchmark("ensemble/j2", [](auto& state) { race(state, j2_ensemble(), 1e-10); });
+  add_benchmark(
+      "ensemble/20x20", [](auto& state) { race(state, harmonic_ensemble(), 1e-10); },
+      Length::full_mode_only);
   add_separate_call_benchmarks();
   add_product_benchmarks();
 }

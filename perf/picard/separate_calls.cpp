@@ -15,7 +15,6 @@
 namespace pairfold::perf {
 namespace {
 
-using Device = Kokkos::DefaultExecutionSpace;
 using Table = Kokkos::View<double**, Kokkos::LayoutLeft>;
 using Column = Kokkos::View<double*, Kokkos::LayoutLeft>;
 
@@ -141,7 +140,8 @@ void compare_with_separate_calls(benchmark::State& state, int degree, int segmen
     state.counters[std::string(name) + "launches"] = counted.launches;
     state.counters[std::string(name) + "fences"] = counted.fences;
   }
-  state.counters["iterations"] = static_cast<double>(reference::download(outcomes)(0).iterations);
+  report_transfers(state, bytes_of(start), bytes_of(end, coefficients, boundaries));
+  state.counters["sweeps"] = static_cast<double>(reference::download(outcomes)(0).iterations);
   const auto separate_end = reference::download(Table(calls.state.data(), 1, 6));
   report_error(state, reference::state_error(reference::download(end), separate_end), 1e-8);
 }

@@ -1,4 +1,4 @@
-"""Times pycpd on FOLDER/fixed.npy and FOLDER/moving.npy, and writes moved.npy and seconds.npy."""
+"""Times pycpd on FOLDER/fixed.npy and FOLDER/moving.npy, and writes moved.npy there."""
 
 import argparse
 import importlib
@@ -26,7 +26,7 @@ def main() -> None:
     if fit.iteration != arguments.iterations:
         raise SystemExit(f"pycpd stopped after {fit.iteration} iterations")
     np.save(arguments.folder / "moved.npy", moved)
-    np.save(arguments.folder / "seconds.npy", [seconds])
+    print(f"seconds={seconds}")
 
 
 if __name__ == "__main__":

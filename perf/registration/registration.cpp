@@ -1,25 +1,21 @@
 // Whole registrations, set-up included: against pycpd, against dense E-steps, and as they grow.
 #include <pairfold/registration.hpp>
 
-#include <unistd.h>
-
-#include <cstdlib>
 #include <filesystem>
-#include <stdexcept>
 
 #include <pairfold/io/npy.hpp>
 #include <pairfold/io/table.hpp>
 #include <pairfold/reference/alignment.hpp>
 #include <pairfold/reference/transfer.hpp>
+#include <pairfold/reference/workloads.hpp>
 
-#include "../contest.hpp"
+#include "peer.hpp"
 
 namespace pairfold::perf {
 namespace {
 
 using namespace reference;  // NOLINT(google-build-using-namespace)
 using Points = Matrix<double>;
-using Device = Kokkos::DefaultExecutionSpace;
 namespace fs = std::filesystem;
 
 class Job {
@@ -29,6 +25,9 @@ class Job {
 
   void run() { result = register_points(Device{}, fixed_, {}, moving_, moved_, options); }
   Points moved() const { return download(moved_); }
+  void time_transfers(benchmark::State& state) const {
+    report_transfers(state, bytes_of(fixed_, moving_), bytes_of(moved_));
+  }
 
   RegistrationOptions options;
   Registration result;
@@ -51,8 +50,8 @@ void write(const fs::path& path, const Points& points) {
 }
 
 /// Every `step`-th point of a face, centred and with a root-mean-square radius of 1.
-Points face(const char* name, int step) {
-  Points points = read(fs::path(std::getenv("PAIRFOLD_CASES")) / "registration/public" / name);
+Points face(const fs::path& cases, const char* name, int step) {
+  Points points = read(cases / "registration/public" / name);
   points = points.every(step);
   double size2 = 0;
   for (int d = 0; d < 3; ++d) {
@@ -77,9 +76,9 @@ double error_over_size(const Points& actual, const Points& expected) {
   return worst / (*high - *low);
 }
 
-void against_pycpd(benchmark::State& state, Motion motion) {
-  const Points fixed = face("face-x.txt", 8);
-  const Points moving = face("face-y.txt", 8);
+void against_pycpd(benchmark::State& state, const std::string& cases, Motion motion) {
+  const Points fixed = face(cases, "face-x.txt", 8);
+  const Points moving = face(cases, "face-y.txt", 8);
   Job job(fixed, moving);
   job.options.motion = motion;
   job.options.normalize = false;
@@ -87,35 +86,23 @@ void against_pycpd(benchmark::State& state, Motion motion) {
   job.options.stop = 0;
   job.options.tolerance = 1e-9;
 
-  const fs::path folder = fs::temp_directory_path() / ("pairfold-perf-" + std::to_string(getpid()));
-  fs::create_directory(folder);
-  write(folder / "fixed.npy", fixed);
-  write(folder / "moving.npy", moving);
-  // Paths reach the shell as variables, so that it reads none of their characters.
-  setenv("PAIRFOLD_PEER", PAIRFOLD_PYCPD_SCRIPT, 1);
-  setenv("PAIRFOLD_FOLDER", folder.c_str(), 1);
-  const std::string command = std::string(R"("$PAIRFOLD_PYTHON" "$PAIRFOLD_PEER" )") +
-                              (motion == Motion::rigid ? "rigid" : "nonrigid") +
-                              R"( 30 "$PAIRFOLD_FOLDER")";
-  while (state.KeepRunning()) {
-    const double before = best_seconds([&] { job.run(); });
-    if (!output_of(command)) {
-      state.SkipWithError("pycpd did not run");
-      break;
-    }
-    const double seconds = std::min(before, best_seconds([&] { job.run(); }));
-    state.SetIterationTime(seconds);
-    state.counters["x_pycpd"] = read(folder / "seconds.npy")(0) / seconds;
-    report_error(state, error_over_size(job.moved(), read(folder / "moved.npy")), 1e-6);
-  }
-  fs::remove_all(folder);
+  const Handover folder;
+  write(folder.file("fixed.npy"), fixed);
+  write(folder.file("moving.npy"), moving);
+  const std::string method = motion == Motion::rigid ? "rigid" : "nonrigid";
+  hold_contest(state, [&] { job.run(); },
+               {python_peer("pycpd", "registration/peer.py", method + " 30" + Handover::argument)});
+  if (!fs::exists(folder.file("moved.npy"))) return skip(state, "no result from pycpd");
+  job.time_transfers(state);
+  report_error(state, error_over_size(job.moved(), read(folder.file("moved.npy"))), 1e-6);
 }
 
 /// The rival is as many calls of cpd_estep, with nothing for its M-steps. The answer is checked
 /// against as many iterations at a tolerance of 0.
-void against_dense(benchmark::State& state, std::optional<int> iterations) {
-  const Points fixed = face("face-x.txt", 1);
-  const Points moving = face("face-y.txt", 1);
+void against_dense(benchmark::State& state, const std::string& cases,
+                   std::optional<int> iterations) {
+  const Points fixed = face(cases, "face-x.txt", 1);
+  const Points moving = face(cases, "face-y.txt", 1);
   Job job(fixed, moving);
   job.options.motion = Motion::nonrigid;
   job.options.tolerance = 1e-4;
@@ -133,9 +120,10 @@ void against_dense(benchmark::State& state, std::optional<int> iterations) {
         std::min(once_seconds([&] { job.run(); }), once_seconds([&] { job.run(); }));
     const double estep = best_seconds([&] { cpd_estep(Device{}, x, {}, y, 0.25, p1, pt1, px); });
     state.SetIterationTime(seconds);
-    state.counters["iterations"] = job.result.iterations;
+    state.counters["em_steps"] = job.result.iterations;
     state.counters["x_dense"] = job.result.iterations * estep / seconds;
   }
+  job.time_transfers(state);
   const Points approximate = job.moved();
   job.options.max_iterations = job.result.iterations;
   job.options.stop = 0;
@@ -172,26 +160,36 @@ void scaling(benchmark::State& state, bool solid) {
 
     state.SetIterationTime(large.seconds);
     state.counters["over_100k"] = large.seconds / std::min(before.seconds, after.seconds);
-    state.counters["iterations"] = large.iterations;
-    state.counters["process_MB"] = peak_megabytes();
+    state.counters["em_steps"] = large.iterations;
+    state.counters["peak_MB"] = peak_megabytes();
+    report_transfers(state, 6e6 * sizeof(double), 3e6 * sizeof(double));
     report_error(state, std::max(large.degrees, after.degrees), 0.01);
   }
+}
+
+void small_surface(benchmark::State& state) {
+  const Workload work = alignment_workload(Precision::float64, 10000);
+  hold_contest(state, work.run, {});
+  report_transfers(state, work.input_bytes, work.output_bytes);
+  report_error(state, work.error(), work.error_limit);
 }
 
 }  // namespace
 
 void add_benchmarks() {
-  using benchmark::State;
-  if (std::getenv("PAIRFOLD_CASES") != nullptr) {
-    if (std::getenv("PAIRFOLD_PYTHON") != nullptr) {
-      add_benchmark("pycpd/rigid", [](State& state) { against_pycpd(state, Motion::rigid); });
-      add_benchmark("pycpd/nonrigid", [](State& state) { against_pycpd(state, Motion::nonrigid); });
-    }
-    add_benchmark("face/30", [](State& state) { against_dense(state, 30); });
-    add_benchmark("face/converged", [](State& state) { against_dense(state, {}); });
-  }
-  add_benchmark("million/surface", [](State& state) { scaling(state, false); });
-  add_benchmark("million/solid", [](State& state) { scaling(state, true); });
+  const auto add_long = [](const char* name, const Body& body) {
+    add_benchmark(name, body, Length::full_mode_only);
+  };
+  const auto on_faces = [](auto body, auto setting) {
+    return with_cases([=](auto& state, auto& cases) { body(state, cases, setting); });
+  };
+  add_benchmark("rigid_10k", small_surface);
+  add_long("pycpd/rigid", on_faces(against_pycpd, Motion::rigid));
+  add_long("pycpd/nonrigid", on_faces(against_pycpd, Motion::nonrigid));
+  add_long("face/30", on_faces(against_dense, 30));
+  add_long("face/converged", on_faces(against_dense, std::nullopt));
+  add_long("million/surface", [](auto& state) { scaling(state, false); });
+  add_long("million/solid", [](auto& state) { scaling(state, true); });
 }
 
 }  // namespace pairfold::perf

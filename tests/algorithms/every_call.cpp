@@ -194,7 +194,7 @@ Job uniform_sum_job() {
   const auto spectra = noise<Complex<float>**>(300, 3);
   const auto delays = noise<float**>(70, 3);
   const auto image = noise<Complex<float>*>(70);
-  const auto plan = std::make_shared<DelayAndSumPlan>(Device{}, UniformFrequencies{1, 2, 300});
+  const auto plan = std::make_shared<DelayAndSumPlan>(Device{}, UniformGrid{1, 2, 300});
   return {"delay_and_sum",
           [=](const SolverOptions& options) { plan->sum(spectra, delays, {}, image, {options}); },
           bytes_of(image)};

@@ -15,7 +15,7 @@ struct Problem {
   Matrix<double> weights;
   double start_time = 0;
   /// If set, the frequencies are these, and go through a plan.
-  std::optional<UniformFrequencies> uniform = {};
+  std::optional<UniformGrid> uniform = {};
   double tolerance = 0;
 };
 
@@ -31,7 +31,7 @@ Complexes image_of(const Problem& problem) {
   const auto delays = upload<Layout>(Matrix<Real>(problem.delays));
   const auto weights = upload<Layout>(Matrix<Real>(problem.weights));
   if (problem.uniform) {
-    DelayAndSumPlan(Device{}, *problem.uniform, problem.tolerance)
+    DelayAndSumPlan(Device{}, *problem.uniform, {problem.tolerance})
         .sum(spectra, delays, weights, image, options);
   } else {
     delay_and_sum(Device{}, spectra, upload_column(Matrix<Real>(problem.frequencies)), delays,

@@ -8,7 +8,7 @@
 namespace pairfold::test {
 
 Program::Outcome Program::run(const std::string& arguments, const std::string& set_up) const {
-  const std::string command = "cd " + shell_word(path("")) + " && " + set_up + " && " +
+  const std::string command = "cd " + shell_word(path("")) + " && " + set_up + " && " + launcher +
                               shell_word(PAIRFOLD_PROGRAM) + " >stdout 2>stderr " + arguments;
   const int status = std::system(command.c_str());
   Outcome outcome{WIFEXITED(status) ? WEXITSTATUS(status) : -1, load("stdout"), load("stderr")};

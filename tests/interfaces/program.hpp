@@ -29,6 +29,9 @@ class Program : public ScratchFolder {
   /// Expects exit status 2, no output, no new file, and one line that contains `message`.
   void expect_refused(const std::string& arguments, const std::string& message,
                       const std::string& set_up = "true") const;
+
+  /// Shell words that come before the program's name.
+  std::string launcher;
 };
 
 std::string shell_word(const std::filesystem::path& path);

@@ -77,8 +77,8 @@ void expect_gradient_at_the_limit(int n, double limit) {
 }
 
 TEST(Gravity, IsThePotentialsGradientUpToTheHighestDegree) {
-  expect_gradient_at_the_limit<double>(Gravity::max_degree, 1e-7);
-  expect_gradient_at_the_limit<float>(Gravity::max_degree_in_float, 1e-3);
+  expect_gradient_at_the_limit<double>(most_gravity_degree, 1e-7);
+  expect_gradient_at_the_limit<float>(most_gravity_degree_in_float, 1e-3);
 }
 
 TEST(Gravity, ItsHarmonicsAreEvaluatedAboutTwiceASegment) {

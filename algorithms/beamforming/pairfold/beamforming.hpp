@@ -27,6 +27,7 @@ struct Band {
   double high = 0;
 };
 
+/// What is fixed for the life of a plan.
 struct BeamformingSettings {
   /// An element serves the pixels in a cone about its normal, of width depth / f_number. With 0,
   /// it serves all.

@@ -9,12 +9,12 @@
 
 namespace pairfold {
 
+inline constexpr int most_gravity_degree = 1200;
+inline constexpr int most_gravity_degree_in_float = 150;
+
 /// The gradient of U = (mu/r) sum_nm (radius/r)^n P_nm(z/r) (c_nm cos(m lon) + s_nm sin(m lon)),
 /// in a body that turns about z. P_nm is fully normalised, without the Condon-Shortley sign.
 struct Gravity {
-  static constexpr int max_degree = 1200;
-  static constexpr int max_degree_in_float = 150;
-
   double mu = 0;
   double radius = 0;
   /// Whole degrees from 0 up, with (n, m) at n (n + 1) / 2 + m. c_00 is 1.

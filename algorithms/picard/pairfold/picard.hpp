@@ -30,8 +30,10 @@ void integrate_second_order(const ExecutionSpace& space, const Equation& equatio
                             Interval interval, detail::picard::Start<Real> start,
                             const Trajectories<Real>& out, const PicardOptions& options = {}) {
   const detail::Call call("pairfold::integrate_second_order");
-  detail::picard::integrate(call, space, detail::picard::System<Equation, Real, D, 2>{equation},
-                            interval, start, out, options);
+  detail::together(options, [&] {
+    detail::picard::integrate(call, space, detail::picard::System<Equation, Real, D, 2>{equation},
+                              interval, start, out, options);
+  });
 }
 
 /// Solves x' = f(t, x) in D dimensions. None of the equation's functions takes v.
@@ -42,8 +44,10 @@ void integrate_first_order(const ExecutionSpace& space, const Equation& equation
                            detail::picard::Start<Real> start, const Trajectories<Real>& out,
                            const PicardOptions& options = {}) {
   const detail::Call call("pairfold::integrate_first_order");
-  detail::picard::integrate(call, space, detail::picard::System<Equation, Real, D, 1>{equation},
-                            interval, start, out, options);
+  detail::together(options, [&] {
+    detail::picard::integrate(call, space, detail::picard::System<Equation, Real, D, 1>{equation},
+                              interval, start, out, options);
+  });
 }
 
 }  // namespace pairfold

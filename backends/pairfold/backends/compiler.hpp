@@ -16,6 +16,15 @@
 
 namespace pairfold::backends {
 
+/// The widest vectors of the CPU that this is compiled for.
+#if defined(__AVX512F__)
+inline constexpr int cpu_vector_bytes = 64;
+#elif defined(__AVX__)
+inline constexpr int cpu_vector_bytes = 32;
+#else
+inline constexpr int cpu_vector_bytes = 16;
+#endif
+
 /// Calls body(0) to body(Width - 1): as a vector loop on a CPU, and unrolled on a GPU, where only
 /// constant indices keep an array in registers.
 template <int Width, class Body>

@@ -28,6 +28,14 @@ inline std::string compiler() {
   return name;
 }
 
+inline std::string gpu_name() {
+#if defined(KOKKOS_ENABLE_CUDA)
+  return Kokkos::Cuda().cuda_device_prop().name;
+#else
+  return {};
+#endif
+}
+
 inline std::string vector_unit() {
 #if defined(__AVX512F__)
   return "AVX-512";

@@ -36,6 +36,10 @@ class Call {
     if (!valid || !std::isfinite(value)) refuse(argument, value, rule);
   }
 
+  void require_tolerance(double tolerance) const {
+    require("tolerance", tolerance, tolerance >= 0 && tolerance < 1, "at least 0 and below 1");
+  }
+
   void require_reach(const char* argument, bool reachable, const char* space) const;
 
   /// Checks an array's shape, and that the execution space can address it.

@@ -7,6 +7,7 @@
 
 #include <pairfold/backends/shape.hpp>
 #include <pairfold/detail/call.hpp>
+#include <pairfold/detail/ranks.hpp>
 #include <pairfold/detail/tiling.hpp>
 
 namespace pairfold::detail {
@@ -20,7 +21,7 @@ void for_each(const char* label, const ExecutionSpace& space, std::int64_t count
 }
 
 struct League {
-  std::int64_t teams = 0;
+  Deal deal;
   std::int64_t pairs_per_team = 1;
   std::size_t scratch_bytes = 0;
 };
@@ -28,18 +29,20 @@ struct League {
 template <class Kernel>
 struct TeamsFrom {
   Kernel kernel;
+  Deal deal;
   std::int64_t first;
 
   template <class Team>
   KOKKOS_FUNCTION void operator()(const Team& team) const {
-    kernel(team, first + team.league_rank());
+    kernel(team, deal.own_team(first + team.league_rank()));
   }
 };
 
-/// Runs `kernel(team, number)` for each team: in one launch, or in chunks if progress is wanted.
+/// Runs `kernel(team, number)` for this rank's teams: in one launch, or in chunks for `progress`.
 template <class Shape, class ExecutionSpace, class Kernel>
 void launch_teams(const Call& call, const ExecutionSpace& space, const League& league,
                   const Kernel& kernel, const Progress& progress) {
+  const std::int64_t teams = league.deal.own_teams();
   const int team_size = Shape::team_size(space);
   std::int64_t chunk = std::int64_t{1} << 30;  // a league's size is an int
   if (progress) {
@@ -47,17 +50,18 @@ void launch_teams(const Call& call, const ExecutionSpace& space, const League& l
     const std::int64_t pairs = std::max<std::int64_t>(league.pairs_per_team, 1);
     chunk = std::min(chunk, resident * divide_up(Shape::pairs_per_chunk(space) / resident, pairs));
   }
-  for (std::int64_t first = 0; first < league.teams; first += chunk) {
-    const std::int64_t count = std::min(chunk, league.teams - first);
+  for (std::int64_t first = 0; first < teams; first += chunk) {
+    const std::int64_t count = std::min(chunk, teams - first);
     typename Shape::template Policy<ExecutionSpace> policy(space, static_cast<int>(count),
                                                            team_size);
     policy.set_scratch_size(0, Kokkos::PerTeam(league.scratch_bytes));
-    Kokkos::parallel_for(call.name(), policy, TeamsFrom<Kernel>{kernel, first});
+    Kokkos::parallel_for(call.name(), policy, TeamsFrom<Kernel>{kernel, league.deal, first});
     if (progress) {
       space.fence();
-      call.report(progress, static_cast<double>(first + count) / static_cast<double>(league.teams));
+      call.report(progress, static_cast<double>(first + count) / static_cast<double>(teams));
     }
   }
+  if (progress && teams == 0) call.report(progress, 1);
 }
 
 }  // namespace pairfold::detail

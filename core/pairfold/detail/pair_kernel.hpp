@@ -9,6 +9,7 @@
 #include <pairfold/backends/shape.hpp>
 #include <pairfold/detail/items.hpp>
 #include <pairfold/detail/lanes.hpp>
+#include <pairfold/detail/launch.hpp>
 #include <pairfold/detail/tiling.hpp>
 
 namespace pairfold {
@@ -36,6 +37,17 @@ PAIRFOLD_INLINE auto evaluate(const Formula& formula, const Target& target, cons
   }
 }
 
+/// The teams' folds, where they have to be merged or gathered before they are results.
+template <class State>
+struct Partials {
+  Deal deal;
+  Span<State, 2> states;  // place, target of its tile
+
+  KOKKOS_FUNCTION State& operator()(std::int64_t team, Index target_of_tile) const {
+    return states(deal.place_of(team), target_of_tile);
+  }
+};
+
 /// `Tiles` says which runs of its sources a team visits: see near_tiles.hpp.
 template <class Shape, class Formula, class Targets, class Sources, class Output, class Reducer,
           class Tiles>
@@ -58,7 +70,7 @@ struct PairKernel {
   Reducer reducer;
   Tiling tiling;
   Tiles tiles;
-  Span<State, 3> partials;  // problem, split, target; used only when the sources are split
+  Partials<State> partials = {};
 
   /// Lane l of a thread has target `first + l * stride`. Lanes past the last target repeat it, so a
   /// formula only ever sees real targets and their indices.
@@ -99,14 +111,15 @@ struct PairKernel {
       });
     }
 
+    State* const kept = partials.states.size() > 0 ? &partials(number, 0) : nullptr;
     backends::for_each_lane<lanes>([&](int lane) {
       const Index i = place.first + lane * place.stride;
       if (i > place.last) return;
       const State state = lane_of(held.states, lane);
-      if (tiling.splits == 1) {
+      if (kept == nullptr) {
         output.store(tile.problem, i, reducer.finish(state));
       } else {
-        partials(tile.problem, tile.split, i) = state;
+        kept[i - tile.first_target] = state;
       }
     });
   }
@@ -156,18 +169,44 @@ template <class Output, class Reducer, class State>
 struct MergeKernel {
   Output output;
   Reducer reducer;
-  Span<State, 3> partials;
+  Tiling tiling;
+  Partials<State> partials;
 
   KOKKOS_FUNCTION void operator()(std::int64_t number) const {
-    const auto problem = static_cast<Index>(number / partials.extent(2));
-    const auto i = static_cast<Index>(number % partials.extent(2));
-    State state = partials(problem, 0, i);
-    for (Index split = 1; split < partials.extent(1); ++split) {
-      reducer.merge(state, partials(problem, split, i));
+    const auto problem = static_cast<Index>(number / tiling.targets);
+    const auto i = static_cast<Index>(number % tiling.targets);
+    const std::int64_t tiles = tiling.target_tiles();
+    const std::int64_t first = tiles * problem * tiling.splits + i / tiling.targets_per_tile;
+    const Index of_tile = i % tiling.targets_per_tile;
+    State state = partials(first, of_tile);
+    for (Index split = 1; split < tiling.splits; ++split) {
+      reducer.merge(state, partials(first + split * tiles, of_tile));
     }
     output.store(problem, i, reducer.finish(state));
   }
 };
+
+/// Runs a PairKernel on all ranks, and writes its whole output on each.
+template <class Shape, class ExecutionSpace, class Kernel>
+void launch_pairs(const Call& call, const ExecutionSpace& space, Scratch<ExecutionSpace>& scratch,
+                  Kernel kernel, std::int64_t pairs_per_team, const Options& options) {
+  using State = typename Kernel::State;
+  const Tiling& tiling = kernel.tiling;
+  const Deal deal = Deal::among(options.communicator, tiling.teams());
+  const bool merges = tiling.splits > 1 || deal.ranks > 1;
+  const auto states = scratch.template take<State>(
+      merges ? deal.places() : 0, smaller(tiling.targets, tiling.targets_per_tile));
+  kernel.partials = {deal, states};
+  launch_teams<Shape>(call, space, {deal, pairs_per_team, Kernel::scratch_bytes}, kernel,
+                      options.progress);
+  if (deal.ranks > 1) {
+    gather_blocks(space, *options.communicator, states.data(), states.size() * sizeof(State));
+  }
+  for_each("pairfold::reduce::merge", space,
+           merges ? std::int64_t{tiling.problems} * tiling.targets : 0,
+           MergeKernel<decltype(kernel.output), decltype(kernel.reducer), State>{
+               kernel.output, kernel.reducer, tiling, kernel.partials});
+}
 
 }  // namespace detail
 }  // namespace pairfold

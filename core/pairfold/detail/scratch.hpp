@@ -73,7 +73,7 @@ class Scratch {
 
   /// Options for an inner call that does the part of the work between two fractions.
   Options stage(double from, double to) {
-    Options inner = silent_stage();
+    Options inner{&workspace_, {}, options_.communicator};
     if (options_.progress) {
       inner.progress = [&outer = options_.progress, from, to](double done) {
         return outer(done < 1 ? from + (to - from) * done : to);
@@ -88,7 +88,7 @@ class Scratch {
                  static_cast<double>(number + 1) / static_cast<double>(parts));
   }
 
-  /// Options for an inner call that is too short to report.
+  /// Options for an inner call that is too short to report, or to share among ranks.
   Options silent_stage() { return {&workspace_, {}}; }
 
   /// Waits for a value that a kernel has left in scratch memory.

@@ -1,13 +1,13 @@
 // Sums over frequencies, on spectra and delays that the caller supplies.
 #pragma once
 
-#include <cstdint>
 #include <memory>
 
 #include <pairfold/error.hpp>
 #include <pairfold/options.hpp>
 #include <pairfold/space.hpp>
 #include <pairfold/span.hpp>
+#include <pairfold/uniform_grid.hpp>
 
 namespace pairfold {
 
@@ -34,11 +34,10 @@ void delay_and_sum(const Space& space, Span<const Complex<float>, 2> spectra,
                    Span<const float, 2> weights, Span<Complex<float>, 1> image,
                    const DelayAndSumOptions& options = {});
 
-/// f[k] = first + k step, for k from 0 to count - 1.
-struct UniformFrequencies {
-  double first = 0;
-  double step = 1;
-  std::int64_t count = 0;
+/// What is fixed for the life of a plan.
+struct DelayAndSumSettings {
+  /// A bound on the relative error of each term of the sum. With 0, only rounding is left.
+  double tolerance = 0;
 };
 
 /// `delay_and_sum` for evenly spaced frequencies, by an oversampled FFT of each channel and a short
@@ -48,8 +47,8 @@ struct UniformFrequencies {
 /// one thread at a time, and destroy it before Kokkos stops.
 class DelayAndSumPlan {
  public:
-  /// `tolerance` bounds the relative error of each term of the sum. With 0, only rounding is left.
-  DelayAndSumPlan(const Space& space, UniformFrequencies frequencies, double tolerance = 0);
+  DelayAndSumPlan(const Space& space, UniformGrid frequencies,
+                  const DelayAndSumSettings& settings = {});
 
   ~DelayAndSumPlan();
   DelayAndSumPlan(DelayAndSumPlan&&) noexcept;

@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include <pairfold/uniform_grid.hpp>
+
 namespace pairfold {
 
 /// The most points on a spectrum's axis, and the most output points.
@@ -13,13 +15,6 @@ inline constexpr std::int64_t most_spectrum_points = std::int64_t{1} << 24;
 enum class AxisUnit { per_cm, um, nm, eV, THz };
 
 constexpr bool is_wavelength(AxisUnit unit) { return unit == AxisUnit::um || unit == AxisUnit::nm; }
-
-/// The axis start + i step, for i from 0 to count - 1. The step may be negative.
-struct UniformGrid {
-  double start = 0;
-  double step = 1;
-  std::int64_t count = 0;
-};
 
 enum class KramersKronigRule {
   linear,    ///< The exact integral of straight lines between the points, on any axis.

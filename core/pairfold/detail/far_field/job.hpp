@@ -121,10 +121,6 @@ inline void add_part(Approximation& whole, const Approximation& part, std::int64
 }
 inline constexpr Approximation no_parts{Approximation::Method::direct, 0, 0};
 
-/// Fails for a tolerance out of range, or for more points than a tolerance allows.
-void require_tolerance(const Call& call, double tolerance, std::int64_t targets,
-                       std::int64_t sources);
-
 Approximation sum(const Call& call, const Space& space, const Pairs& pairs, const Form& form,
                   const Terms& terms, FarFieldPlan* plan, const Options& options);
 

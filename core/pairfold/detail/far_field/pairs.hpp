@@ -120,11 +120,9 @@ class PairsOf final : public Pairs {
                         {listed.values},
                         {},
                         tiling,
-                        {listed.tile_runs, listed.runs, tiling.targets_per_tile},
-                        {}};
-    const League league{tiling.teams(), static_cast<std::int64_t>(listed.pairs) / tiling.teams(),
-                        Kernel::scratch_bytes};
-    launch_teams<Shape>(call_, space_, league, kernel, options.progress);
+                        {listed.tile_runs, listed.runs, tiling.targets_per_tile}};
+    launch_pairs<Shape>(call_, space_, scratch, kernel,
+                        static_cast<std::int64_t>(listed.pairs) / tiling.teams(), options);
   }
 
   void sum_directly(Span<Index, 1> picks, Span<double, 2> values,

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include <pairfold/detail/gather_rows.hpp>
 #include <pairfold/detail/picard/kernel.hpp>
 #include <pairfold/detail/picard/transfer.hpp>
 #include <pairfold/detail/scan.hpp>
@@ -63,7 +64,11 @@ void launch_leg(const Call& call, const ExecutionSpace& space, Kernel<Shape, Sys
     policy.set_scratch_size(kernel.scratch_level, Kokkos::PerTeam(bytes));
     Kokkos::parallel_for(call.name(), policy, kernel);
   };
-  const std::int64_t members = kernel.start.extent(0);
+  const std::int64_t members = kernel.deal.own_teams();
+  if (members == 0) {
+    if (options.progress) call.report(options.progress, 1);
+    return;
+  }
   if (!options.progress) {
     kernel.attempts = std::numeric_limits<std::int64_t>::max();
     launch(members);
@@ -121,7 +126,8 @@ void integrate(const Call& call, const ExecutionSpace& space, const System& syst
       out.end,
       out.outcomes,
       {lend(space, scratch, plan.samples_ahead), out.samples, out.coefficients, out.boundaries,
-       out.crossings, out.crossing_states}};
+       out.crossings, out.crossing_states},
+      Deal::among(options.communicator, members)};
 
   double share_behind = 0;
   if (!plan.samples_behind.empty()) {  // first, since `end` may be `start`
@@ -136,6 +142,11 @@ void integrate(const Call& call, const ExecutionSpace& space, const System& syst
     ahead.other_leg = behind.outcomes;
   }
   launch_leg(call, space, ahead, scratch.stage(share_behind, 1));
+  for (const RawRows& rows :
+       {RawRows(out.end), RawRows(out.outcomes), RawRows(out.samples), RawRows(out.coefficients),
+        RawRows(out.boundaries), RawRows(out.crossings), RawRows(out.crossing_states)}) {
+    gather_rows(space, rows, {ahead.deal}, scratch.stage(1, 1));
+  }
 }
 
 }  // namespace pairfold::detail::picard

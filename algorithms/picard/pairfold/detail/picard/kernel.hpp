@@ -8,6 +8,7 @@
 #include <pairfold/detail/picard/fixed_iteration.hpp>
 #include <pairfold/detail/picard/recorder.hpp>
 #include <pairfold/detail/picard/step_control.hpp>
+#include <pairfold/detail/ranks.hpp>
 
 namespace pairfold::detail::picard {
 
@@ -25,11 +26,12 @@ struct Kernel {
   Span<Real, 2> end;
   Span<Outcome, 1> outcomes;
   Recorder<Real> recorder;
+  Deal deal;                           // of the members
   Span<const Outcome, 1> other_leg{};  // its failures are reported with this one's
 
   // One launch's share. Without `carries` it must be the whole run.
   Span<Carry, 1> carries{};
-  std::int64_t first_member = 0;
+  std::int64_t first_member = 0;  // among this rank's
   std::int64_t attempts = 0;
   bool resumes = false;
   int scratch_level = 0;
@@ -44,7 +46,7 @@ struct Kernel {
   template <class Team>
   PAIRFOLD_FLATTEN KOKKOS_FUNCTION void operator()(const Team& team) const {
     const Crew<Shape, Team, Real> crew(team);
-    const Member member{static_cast<Index>(first_member + team.league_rank())};
+    const Member member{static_cast<Index>(deal.own_team(first_member + team.league_rank()))};
     Carry carry = resumes ? carries(team.league_rank()) : Carry{};
     if (!carry.running) return;
 

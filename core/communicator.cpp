@@ -1,0 +1,95 @@
+// Ranks meet before each exchange and at the end of each call. A rank that fails goes straight to
+// its next meeting, whichever that is for the others, so none is left waiting.
+#include <pairfold/communicator.hpp>
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include <pairfold/detail/ranks.hpp>
+#include <pairfold/error.hpp>
+
+namespace pairfold {
+namespace {
+
+constexpr std::int64_t end_of_work = -1;
+
+enum class Fault : std::int64_t { none, bad_input, cancelled, other };
+
+struct Notice {
+  Fault fault;
+  std::int64_t bytes;  // of the exchange that follows, which is the message after a fault
+};
+
+std::pair<Fault, std::string> describe_failure(const std::exception_ptr& failure) {
+  try {
+    std::rethrow_exception(failure);
+  } catch (const Cancelled& error) {
+    return {Fault::cancelled, error.what()};
+  } catch (const Error& error) {
+    return {Fault::bad_input, error.what()};
+  } catch (const std::exception& error) {
+    return {Fault::other, error.what()};
+  } catch (...) {
+    return {Fault::other, "an exception of unknown type"};
+  }
+}
+
+std::exception_ptr failure_like(Fault fault, const std::string& message) {
+  if (fault == Fault::cancelled) return std::make_exception_ptr(Cancelled(message));
+  if (fault == Fault::bad_input) return std::make_exception_ptr(Error(message));
+  return std::make_exception_ptr(std::runtime_error(message));
+}
+
+}  // namespace
+
+void Communicator::together(const std::function<void()>& work) {
+  std::exception_ptr failure;
+  try {
+    work();
+  } catch (...) {
+    failure = std::current_exception();
+    if (failure == shared_failure_) throw;
+  }
+  meet(end_of_work, failure);
+}
+
+void Communicator::meet(std::int64_t bytes, const std::exception_ptr& failure) {
+  std::vector<Notice> notices(size_, {Fault::none, bytes});
+  std::string message;
+  if (failure) {
+    std::tie(notices[rank_].fault, message) = describe_failure(failure);
+    notices[rank_].bytes = static_cast<std::int64_t>(message.size());
+  }
+  all_gather(notices.data(), sizeof(Notice));
+
+  const auto any = [&](const auto& test) {
+    return std::find_if(notices.begin(), notices.end(), test);
+  };
+  const auto failed = any([](const Notice& notice) { return notice.fault != Fault::none; });
+  if (failed != notices.end()) {
+    const auto length = static_cast<std::size_t>(failed->bytes);
+    const auto first = static_cast<std::size_t>(failed - notices.begin());
+    std::string messages(length * size_, ' ');
+    message.copy(messages.data() + length * rank_, length);
+    all_gather(messages.data(), length);
+    shared_failure_ =
+        failure ? failure
+                : failure_like(failed->fault, messages.substr(length * first, length) +
+                                                  " (on rank " + std::to_string(first) + ')');
+  } else if (any([&](const Notice& notice) { return notice.bytes != bytes; }) != notices.end()) {
+    shared_failure_ =
+        failure_like(Fault::bad_input,
+                     "the ranks are out of step; each must make the same calls on equal inputs");
+  } else {
+    return;
+  }
+  std::rethrow_exception(shared_failure_);
+}
+
+void detail::Exchange::all_gather(Communicator& ranks, void* blocks, std::size_t bytes_per_block) {
+  ranks.meet(static_cast<std::int64_t>(bytes_per_block), nullptr);
+  ranks.all_gather(blocks, bytes_per_block);
+}
+
+}  // namespace pairfold

@@ -1,0 +1,27 @@
+# Open MPI's settings for a small machine, and for a container whose only user is root. It keeps
+# memory to the end on purpose, which LeakSanitizer would report.
+set(settings OMP_NUM_THREADS=1 OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_btl=self,vader
+             OMPI_MCA_btl_vader_single_copy_mechanism=none OMPI_ALLOW_RUN_AS_ROOT=1
+             OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 ASAN_OPTIONS=detect_leaks=0)
+
+add_executable(rank_tests failures_test.cpp main.cpp results_test.cpp)
+target_link_libraries(rank_tests PRIVATE pairfold_every_call pairfold_test_support MPI::MPI_CXX)
+set_target_properties(rank_tests PROPERTIES UNITY_BUILD ON)
+pairfold_warnings(rank_tests)
+foreach(ranks 2 3)
+  add_test(NAME Ranks.LibraryOn${ranks}
+           COMMAND "${MPIEXEC_EXECUTABLE}" ${MPIEXEC_NUMPROC_FLAG} ${ranks}
+                   $<TARGET_FILE:rank_tests>)
+  set_tests_properties(Ranks.LibraryOn${ranks} PROPERTIES ENVIRONMENT "${settings}")
+endforeach()
+
+if(PAIRFOLD_BUILD_CLI)
+  pairfold_add_test(rank_command_tests SOURCES command_test.cpp ../interfaces/program.cpp
+                    LIBRARIES pairfold::io GTest::gtest_main)
+  list(JOIN settings " " settings)
+  target_compile_definitions(rank_command_tests PRIVATE
+    PAIRFOLD_PROGRAM="$<TARGET_FILE:pairfold_cli>" PAIRFOLD_MPIEXEC="${MPIEXEC_EXECUTABLE}"
+    PAIRFOLD_MPI_SETTINGS="${settings}" PAIRFOLD_GENERATED_CASES="${PROJECT_SOURCE_DIR}/tests/data")
+  set_target_properties(rank_command_tests PROPERTIES UNITY_BUILD ON)
+  add_dependencies(rank_command_tests pairfold_cli)
+endif()
