@@ -7,18 +7,21 @@
 #include <vector>
 
 #include <pairfold/detail/ranks.hpp>
+#include <pairfold/detail/scramble.hpp>
 #include <pairfold/error.hpp>
 
 namespace pairfold {
 namespace {
 
-constexpr std::int64_t end_of_work = -1;
+constexpr std::uint64_t end_of_work = 0;
+constexpr const char* out_of_step =
+    "the ranks are out of step; each must make the same calls on equal inputs";
 
 enum class Fault : std::int64_t { none, bad_input, cancelled, other };
 
 struct Notice {
   Fault fault;
-  std::int64_t bytes;  // of the exchange that follows, which is the message after a fault
+  std::uint64_t signature;  // after a fault, the length of its message
 };
 
 std::pair<Fault, std::string> describe_failure(const std::exception_ptr& failure) {
@@ -51,15 +54,16 @@ void Communicator::together(const std::function<void()>& work) {
     failure = std::current_exception();
     if (failure == shared_failure_) throw;
   }
-  meet(end_of_work, failure);
+  meet(end_of_work, out_of_step, failure);
 }
 
-void Communicator::meet(std::int64_t bytes, const std::exception_ptr& failure) {
-  std::vector<Notice> notices(size_, {Fault::none, bytes});
+void Communicator::meet(std::uint64_t signature, const std::string& mismatch,
+                        const std::exception_ptr& failure) {
+  std::vector<Notice> notices(size_, {Fault::none, signature});
   std::string message;
   if (failure) {
     std::tie(notices[rank_].fault, message) = describe_failure(failure);
-    notices[rank_].bytes = static_cast<std::int64_t>(message.size());
+    notices[rank_].signature = message.size();
   }
   all_gather(notices.data(), sizeof(Notice));
 
@@ -68,7 +72,7 @@ void Communicator::meet(std::int64_t bytes, const std::exception_ptr& failure) {
   };
   const auto failed = any([](const Notice& notice) { return notice.fault != Fault::none; });
   if (failed != notices.end()) {
-    const auto length = static_cast<std::size_t>(failed->bytes);
+    const std::size_t length = failed->signature;
     const auto first = static_cast<std::size_t>(failed - notices.begin());
     std::string messages(length * size_, ' ');
     message.copy(messages.data() + length * rank_, length);
@@ -77,18 +81,23 @@ void Communicator::meet(std::int64_t bytes, const std::exception_ptr& failure) {
         failure ? failure
                 : failure_like(failed->fault, messages.substr(length * first, length) +
                                                   " (on rank " + std::to_string(first) + ')');
-  } else if (any([&](const Notice& notice) { return notice.bytes != bytes; }) != notices.end()) {
-    shared_failure_ =
-        failure_like(Fault::bad_input,
-                     "the ranks are out of step; each must make the same calls on equal inputs");
+  } else if (any([&](const Notice& notice) { return notice.signature != signature; }) !=
+             notices.end()) {
+    shared_failure_ = failure_like(Fault::bad_input, mismatch);
   } else {
     return;
   }
   std::rethrow_exception(shared_failure_);
 }
 
-void detail::Exchange::all_gather(Communicator& ranks, void* blocks, std::size_t bytes_per_block) {
-  ranks.meet(static_cast<std::int64_t>(bytes_per_block), nullptr);
+void detail::Exchange::require_equal(Communicator& ranks, std::uint64_t fingerprint,
+                                     const std::string& mismatch) {
+  ranks.meet(fingerprint, mismatch, nullptr);
+}
+
+void detail::Exchange::all_gather(Communicator& ranks, void* blocks, std::size_t bytes_per_block,
+                                  std::uint64_t sizes) {
+  ranks.meet(scramble(sizes) + bytes_per_block, out_of_step, nullptr);
   ranks.all_gather(blocks, bytes_per_block);
 }
 

@@ -16,17 +16,17 @@ struct Negate {
 
 }  // namespace
 
-void clear_all(const Floats& values) {
+void fill_all(const Floats& values) {
   if constexpr (backends::runs_on_host<Device>) {
     const std::size_t parts = backends::concurrency(Device{});
     Kokkos::parallel_for(Kokkos::RangePolicy<Kokkos::DefaultHostExecutionSpace>(0, parts),
                          [&](std::size_t part) {
                            const std::size_t begin = values.size() * part / parts;
                            const std::size_t end = values.size() * (part + 1) / parts;
-                           std::memset(values.data() + begin, 0, (end - begin) * sizeof(float));
+                           std::memset(values.data() + begin, 0x3f, (end - begin) * sizeof(float));
                          });
   } else {
-    Kokkos::deep_copy(Device{}, values, 0);
+    Kokkos::deep_copy(Device{}, values, filling);
   }
 }
 

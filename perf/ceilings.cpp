@@ -104,10 +104,10 @@ struct CountUnlike {
 void memory(benchmark::State& state, bool in_place) {
   const Kokkos::View<float*> values("values", std::size_t{1} << 28);  // past the largest caches
   Kokkos::deep_copy(values, 1);
-  float expected = in_place ? 1 : 0;
+  float expected = in_place ? 1 : filling;
   const auto pass = [&] {
-    in_place ? negate_all(values) : clear_all(values);
-    expected = -expected;
+    in_place ? negate_all(values) : fill_all(values);
+    if (in_place) expected = -expected;
   };
   state.counters["rate"] = (in_place ? 2 : 1) * bytes_of(values) / hold_contest(state, pass, {});
   double unlike = 0;

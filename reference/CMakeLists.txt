@@ -3,7 +3,7 @@
 add_library(pairfold_plain_loops STATIC fast_math_loops.cpp orbits.cpp plain_loops.cpp)
 target_include_directories(pairfold_plain_loops PUBLIC .)
 target_compile_features(pairfold_plain_loops PUBLIC cxx_std_17)
-target_compile_options(pairfold_plain_loops PRIVATE -O3 ${PAIRFOLD_NATIVE_FLAG})
+target_compile_options(pairfold_plain_loops PRIVATE -O3 ${PAIRFOLD_NATIVE_FLAGS})
 set_source_files_properties(fast_math_loops.cpp PROPERTIES COMPILE_OPTIONS -ffast-math)
 pairfold_warnings(pairfold_plain_loops)
 find_package(OpenMP QUIET COMPONENTS CXX)

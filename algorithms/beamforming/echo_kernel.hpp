@@ -198,19 +198,26 @@ struct EchoKernel {
   PAIRFOLD_INLINE void add_lanes(const Team& team, const Memory& memory, int count) const {
     if constexpr (is_cpu<Shape>) {
       constexpr int width = backends::pack_width<Shape, Real>;
-      int lane = 0;
-      for (; lane + 4 * width <= traces.lanes; lane += 4 * width) {
-        for (int p = 0; p < tile_pixels; ++p) add<Parts, Weighed, width, 4>(memory, count, p, lane);
-      }
-      for (; lane + width <= traces.lanes; lane += width) {
-        for (int p = 0; p < tile_pixels; ++p) add<Parts, Weighed, width, 1>(memory, count, p, lane);
-      }
+      constexpr int narrow = smaller<int>(width, frame_run_bytes / sizeof(Real));
+      int lane = add_runs<Parts, Weighed, width, 4>(memory, count, 0);
+      lane = add_runs<Parts, Weighed, width, 2>(memory, count, lane);
+      add_runs<Parts, Weighed, narrow, 1>(memory, count, lane);
       if (width > 1 && traces.lanes == 1) add_lone_frame<Parts, Weighed>(memory, count);
     } else {
       for_each_item<Shape>(team, shares() * tile_pixels, traces.lanes, [&](int row, int lane) {
         add<Parts, Weighed, 1, 1>(memory, count, row % tile_pixels, lane, row / tile_pixels);
       });
     }
+  }
+
+  /// From `lane` on, as long as Count packs of frames are left. Returns where that ends.
+  template <int Parts, bool Weighed, int Width, int Count>
+  PAIRFOLD_INLINE int add_runs(const Memory& memory, int count, int lane) const {
+    for (; lane + Count * Width <= traces.lanes; lane += Count * Width) {
+      for (int p = 0; p < tile_pixels; ++p)
+        add<Parts, Weighed, Width, Count>(memory, count, p, lane);
+    }
+    return lane;
   }
 
   /// sum += weight exp(i phase) trace(position), for one pixel and Count packs of frames.

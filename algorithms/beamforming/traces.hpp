@@ -13,6 +13,9 @@
 
 namespace pairfold::bf {
 
+/// Several frames are padded to a multiple of this on a CPU.
+inline constexpr int frame_run_bytes = 32;
+
 /// A few frames of one wave, as [sample][channel][real or imaginary][frame], so that one delay
 /// serves a contiguous run of values. Spare rows lie before and after the samples.
 template <class Real>
@@ -66,8 +69,7 @@ class Passes {
  private:
   static constexpr std::int64_t most_bytes = std::int64_t{64} << 20;
   static constexpr std::int64_t most_frames = 256 / sizeof(Real);  // whose sums fit team scratch
-  static constexpr int pack =
-      on_cpu<ExecutionSpace> ? backends::widest_pack_bytes / sizeof(Real) : 1;
+  static constexpr int pack = on_cpu<ExecutionSpace> ? frame_run_bytes / sizeof(Real) : 1;
 
   Traces<Real> shape_;
   std::int64_t frames_;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <exception>
 #include <functional>
+#include <string>
 
 namespace pairfold {
 
@@ -36,9 +37,10 @@ class Communicator {
   /// Rank r has filled block r of `size()` blocks in host memory. Afterwards every rank has all.
   virtual void all_gather(void* blocks, std::size_t bytes_per_block) = 0;
 
-  /// Tells the others what this rank is about to exchange, or how it failed. Throws if another
-  /// rank has failed, or is about to exchange something else.
-  void meet(std::int64_t bytes, const std::exception_ptr& failure);
+  /// Tells the others what this rank is about to do, or how it failed. Throws if a rank has failed,
+  /// and throws `mismatch` if their signatures differ.
+  void meet(std::uint64_t signature, const std::string& mismatch,
+            const std::exception_ptr& failure);
 
   int rank_;
   int size_;

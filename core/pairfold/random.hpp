@@ -8,17 +8,11 @@
 
 #include <pairfold/detail/launch.hpp>
 #include <pairfold/detail/scan.hpp>
+#include <pairfold/detail/scramble.hpp>
 #include <pairfold/math.hpp>
 
 namespace pairfold {
 namespace detail {
-
-/// The output function of SplitMix64 (Steele, Lea and Flood, 2014).
-KOKKOS_INLINE_FUNCTION std::uint64_t scramble(std::uint64_t z) {
-  z = (z ^ (z >> 30)) * 0xbf58476d1ce4e5b9;
-  z = (z ^ (z >> 27)) * 0x94d049bb133111eb;
-  return z ^ (z >> 31);
-}
 
 /// Draw number `count` of a seed's stream, in [0, 1).
 template <class Real>

@@ -9,7 +9,7 @@ endif()
 add_library(perf_picard_plain STATIC bare_sweeps.cpp odeint.cpp)
 target_include_directories(perf_picard_plain SYSTEM PRIVATE "${PAIRFOLD_ODEINT_INCLUDE_DIR}")
 target_compile_options(perf_picard_plain PRIVATE -O3 -fno-math-errno -ffp-contract=fast -Wno-psabi
-                                                 ${PAIRFOLD_NATIVE_FLAG})
+                                                 ${PAIRFOLD_NATIVE_FLAGS})
 target_link_libraries(perf_picard_plain PRIVATE pairfold_plain_loops OpenMP::OpenMP_CXX)
 pairfold_warnings(perf_picard_plain)
 # Odeint copies a stepper's buffers before it first fills them.

@@ -3,7 +3,7 @@
 #include <pairfold/mpi.hpp>
 
 #include "algorithms/every_call.hpp"
-#include "support/common.hpp"
+#include "core/formulas.hpp"
 
 namespace pairfold::test {
 namespace {
@@ -14,8 +14,8 @@ class RankFailures : public testing::Test {
   const bool last = ranks.rank() == ranks.size() - 1;
   const std::string origin = last ? "" : " (on rank " + std::to_string(ranks.size() - 1) + ')';
 
-  void sum_of(int points, double width) {
-    const auto x = upload(random_matrix<double>(points, 3, 1));
+  void sum_of(int points, double width, int seed = 1) {
+    const auto x = upload(random_matrix<double>(points, 3, seed));
     const Kokkos::View<double*> sums("sums", points);
     RadialSumOptions options;
     options.communicator = &ranks;
@@ -66,10 +66,20 @@ TEST_F(RankFailures, WorkMayGoOnAfterAFailureThatItCatches) {
   EXPECT_EQ(refusal([&] { ranks.together(work); }), "later" + origin);
 }
 
-TEST_F(RankFailures, ProblemsOfDifferentSizesAreRefused) {
+TEST_F(RankFailures, ASolverRefusesInputsThatDiffer) {
+  const std::string refused = "pairfold::radial_sum: targets differs between the ranks";
+  EXPECT_THAT(refusal([&] { sum_of(5000, 1, ranks.rank()); }), testing::StartsWith(refused));
+  for (const int others : {0, 101}) {
+    EXPECT_THAT(refusal([&] { sum_of(last ? 100 : others, 1); }), testing::StartsWith(refused));
+  }
+}
+
+TEST_F(RankFailures, TheEngineRefusesSizesThatDiffer) {
   for (const int others : {0, 101, 1000}) {
-    EXPECT_THAT(refusal([&] { sum_of(last ? 100 : others, 1); }),
-                testing::HasSubstr("out of step"));
+    const Kokkos::View<float*> x("x", last ? 100 : others);
+    const Kokkos::View<float*> out("out", x.size());
+    const auto call = [&] { reduce(Device{}, Product{}, x, x, out, Sum{}, {nullptr, {}, &ranks}); };
+    EXPECT_THAT(refusal(call), testing::HasSubstr("out of step"));
   }
 }
 

@@ -25,6 +25,9 @@ inline constexpr int cpu_vector_bytes = 32;
 inline constexpr int cpu_vector_bytes = 16;
 #endif
 
+/// What a loop takes at a time: one vector, or two of the narrowest.
+inline constexpr int cpu_step_bytes = cpu_vector_bytes > 32 ? cpu_vector_bytes : 32;
+
 /// Calls body(0) to body(Width - 1): as a vector loop on a CPU, and unrolled on a GPU, where only
 /// constant indices keep an array in registers.
 template <int Width, class Body>
@@ -53,7 +56,7 @@ PAIRFOLD_INLINE void for_each_item_and_lane(int begin, int end, const ItemAt& it
 #else
   // GCC has no option for this, but takes as many lanes at once as fill a vector of the narrowest
   // type in the loop. So the loop also fills an array that is one vector long.
-  using Narrow = std::conditional_t<(Width >= 32), std::int8_t, std::int16_t>;
+  using Narrow = std::conditional_t<(Width >= cpu_step_bytes), std::int8_t, std::int16_t>;
   Narrow narrow[Width] = {};
   for (int j = begin; j < end; ++j) {
     const auto item = item_at(j);

@@ -9,7 +9,7 @@ namespace pairfold::backends {
 template <class Pack>
 PAIRFOLD_INLINE Pack in_register(Pack pack) {
 #if defined(__x86_64__) && !defined(__NVCC__)
-  asm("" : "+x"(pack));
+  asm("" : "+v"(pack));
 #endif
   return pack;
 }

@@ -26,15 +26,10 @@ PAIRFOLD_INLINE int unhoisted(int value) {
   return value;
 }
 
-/// Rows that are read by packs are padded to this many bytes on every backend.
-inline constexpr int widest_pack_bytes = 32;
-
 #if defined(__CUDA_ARCH__)
 inline constexpr int cpu_pack_bytes = 0;
-#elif defined(__AVX__)
-inline constexpr int cpu_pack_bytes = 32;
 #else
-inline constexpr int cpu_pack_bytes = 16;
+inline constexpr int cpu_pack_bytes = cpu_vector_bytes;
 #endif
 
 template <class Shape, class Real>

@@ -28,9 +28,9 @@ struct CpuShape {
   /// None: one source feeds a whole tile of targets, so the caches keep up with the stream.
   static constexpr int staged_sources(std::size_t /*bytes_per_source*/) { return 0; }
 
-  /// Four 256-bit vectors: enough to hide a formula's latency, and few enough to stay in registers.
+  /// Four vectors: enough to hide a formula's latency, and few enough to stay in registers.
   static constexpr int lanes(std::size_t /*bytes_per_lane*/, std::size_t bytes_per_scalar) {
-    return bytes_per_scalar > 4 ? 16 : 32;
+    return 4 * cpu_step_bytes / (bytes_per_scalar > 4 ? 8 : 4);
   }
 
   // Stealing work evens out cores of unequal speed, and cannot change a result.

@@ -75,7 +75,7 @@ void gather_rows(const ExecutionSpace& space, const RawRows& array, const RowOwn
   const auto places =
       scratch.template take<char>(owners.deal.places() * owners.rows_per_team * array.row_bytes());
   for_each("pairfold::ranks::pack", space, rows, CopyRows{array, owners, places.data(), true});
-  gather_blocks(space, *options.communicator, places.data(), places.size());
+  gather_blocks(space, *options.communicator, places.data(), places.size(), rows);
   for_each("pairfold::ranks::unpack", space, rows, CopyRows{array, owners, places.data(), false});
 }
 

@@ -200,7 +200,8 @@ void launch_pairs(const Call& call, const ExecutionSpace& space, Scratch<Executi
   launch_teams<Shape>(call, space, {deal, pairs_per_team, Kernel::scratch_bytes}, kernel,
                       options.progress);
   if (deal.ranks > 1) {
-    gather_blocks(space, *options.communicator, states.data(), states.size() * sizeof(State));
+    gather_blocks(space, *options.communicator, states.data(), states.size() * sizeof(State),
+                  (std::int64_t{tiling.targets} << 32) + tiling.sources);
   }
   for_each("pairfold::reduce::merge", space,
            merges ? std::int64_t{tiling.problems} * tiling.targets : 0,

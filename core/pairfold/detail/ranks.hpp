@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <type_traits>
 #include <vector>
 
@@ -38,22 +39,28 @@ struct Deal {
 };
 
 struct Exchange {
-  static void all_gather(Communicator& ranks, void* blocks, std::size_t bytes_per_block);
+  /// Throws `mismatch` on every rank unless all have the same fingerprint.
+  static void require_equal(Communicator& ranks, std::uint64_t fingerprint,
+                            const std::string& mismatch);
+
+  /// `sizes` stands for those of the problem, on which the ranks must agree.
+  static void all_gather(Communicator& ranks, void* blocks, std::size_t bytes_per_block,
+                         std::uint64_t sizes);
 };
 
 /// Gives every rank all the blocks of an array in the memory of `space`.
 template <class ExecutionSpace>
-void gather_blocks(const ExecutionSpace& space, Communicator& ranks, void* data,
-                   std::size_t bytes) {
+void gather_blocks(const ExecutionSpace& space, Communicator& ranks, void* data, std::size_t bytes,
+                   std::uint64_t sizes) {
   const std::size_t block = bytes / ranks.size();
   if constexpr (std::is_same_v<backends::ShapeFor<ExecutionSpace>, backends::CpuShape>) {
     space.fence();
-    Exchange::all_gather(ranks, data, block);
+    Exchange::all_gather(ranks, data, block, sizes);
   } else {
     std::vector<char> on_host(bytes);
     const std::size_t own = block * ranks.rank();
     transfer<true>(space, on_host.data() + own, static_cast<char*>(data) + own, block);
-    Exchange::all_gather(ranks, on_host.data(), block);
+    Exchange::all_gather(ranks, on_host.data(), block, sizes);
     transfer<false>(space, static_cast<char*>(data), on_host.data(), bytes);
   }
 }

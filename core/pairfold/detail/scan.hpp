@@ -4,11 +4,14 @@
 #include <Kokkos_Core.hpp>
 #include <cmath>
 #include <cstdint>
+#include <cstring>
 #include <string>
 
 #include <pairfold/backends/math.hpp>
 #include <pairfold/backends/shape.hpp>
 #include <pairfold/detail/call.hpp>
+#include <pairfold/detail/ranks.hpp>
+#include <pairfold/detail/scramble.hpp>
 #include <pairfold/span.hpp>
 
 namespace pairfold::detail {
@@ -111,6 +114,35 @@ struct IsFinite {
   }
 };
 
+template <class T, int Rank>
+struct SampleBits {
+  Span<const T, Rank> array;
+  std::int64_t step;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t number, std::uint64_t& sum) const {
+    std::uint64_t words[2] = {};
+    static_assert(sizeof(T) <= sizeof words);
+    memcpy(words, &element_at(array, number * step), sizeof(T));
+    sum += scramble(scramble(words[0] + number) + words[1]);
+  }
+};
+
+/// Ranks that each pass their own share of the input would get a mixture of the results. A few
+/// thousand elements show that.
+template <class ExecutionSpace, class T, int Rank>
+void require_same_on_ranks(const Call& call, const ExecutionSpace& space, const char* argument,
+                           const Span<const T, Rank>& array, Communicator& ranks) {
+  const std::int64_t step = array.size() / 4096 | 1;
+  std::uint64_t bits = 0;
+  Kokkos::parallel_reduce("pairfold::fingerprint",
+                          backends::Range<ExecutionSpace>(space, 0, divide_up(array.size(), step)),
+                          SampleBits<T, Rank>{array, step}, bits);
+  space.fence();
+  Exchange::require_equal(ranks, bits + scramble(array.size() + 1),
+                          call.name() + std::string(": ") + argument +
+                              " differs between the ranks, which must each pass all of it");
+}
+
 /// Checks an input's shape and memory, and its values if the options ask for that.
 template <class ExecutionSpace, class T, int Rank>
 void require_input(const Call& call, const ExecutionSpace& space, const char* argument,
@@ -118,6 +150,9 @@ void require_input(const Call& call, const ExecutionSpace& space, const char* ar
                    const SolverOptions& options) {
   call.require_array(space, argument, array, shape);
   if (options.check_finite) require_each(call, space, argument, array, IsFinite{}, "is not finite");
+  if (options.communicator != nullptr && options.communicator->size() > 1) {
+    require_same_on_ranks(call, space, argument, array, *options.communicator);
+  }
 }
 
 }  // namespace pairfold::detail

@@ -18,7 +18,7 @@ inline constexpr int probe_nodes = 16;
 /// Offsets into one array. With P from the folded row's first half and Q from its second:
 template <class Real>
 struct TableLayout {
-  static constexpr int padding = backends::widest_pack_bytes / static_cast<int>(sizeof(Real));
+  static constexpr int padding = backends::cpu_step_bytes / static_cast<int>(sizeof(Real));
 
   int degree = 0;
 
