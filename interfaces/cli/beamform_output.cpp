@@ -31,7 +31,7 @@ io::Map b_mode_map(const Arguments& arguments, const std::vector<double>& decibe
   return map;
 }
 
-io::Table pixel_table(const Arguments& arguments, const io::NpyArray& array) {
+void write_pixel_rows(const Arguments& arguments, const io::NpyArray& array) {
   const bool has_frames = array.shape.size() == 3;
   const bool complex = !array.imaginary.empty();
   const std::size_t frames = has_frames ? array.shape[2] : 1;
@@ -40,16 +40,13 @@ io::Table pixel_table(const Arguments& arguments, const io::NpyArray& array) {
   names.emplace_back(complex ? "real" : name_of(arguments.result));
   if (complex) names.emplace_back("imaginary");
 
-  std::vector<double> values;
-  values.reserve(names.size() * array.values.size());
-  for (std::size_t i = 0; i < array.values.size(); ++i) {
-    values.push_back(arguments.x[i / frames % arguments.x.count]);
-    values.push_back(arguments.z[i / frames / arguments.x.count]);
-    if (has_frames) values.push_back(static_cast<double>(i % frames));
-    values.push_back(array.values[i]);
-    if (complex) values.push_back(array.imaginary[i]);
-  }
-  return {names, std::move(values)};
+  io::write_csv(arguments.output, names, array.values.size(), [&](std::size_t i, double* next) {
+    *next++ = arguments.x[i / frames % arguments.x.count];
+    *next++ = arguments.z[i / frames / arguments.x.count];
+    if (has_frames) *next++ = static_cast<double>(i % frames);
+    *next++ = array.values[i];
+    if (complex) *next = array.imaginary[i];
+  });
 }
 
 io::NpyArray coordinates_of(const GridAxis& axis) {
@@ -76,7 +73,7 @@ void write_outputs(const Arguments& arguments, Outputs outputs) {
     variables.push_back({name_of(arguments.result), std::move(array)});
     io::write_mat(path, variables);
   } else {
-    io::write_table(path, pixel_table(arguments, array));
+    write_pixel_rows(arguments, array);
   }
 }
 

@@ -9,6 +9,8 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include <new>
+
 namespace pairfold::cli {
 namespace {
 
@@ -30,6 +32,11 @@ std::string explain(const CLI::App& app, const CLI::ParseError& error) {
            command_names(app) + " (see pairfold --help)";
   }
   return cause + " (see pairfold " + app.get_subcommands().front()->get_name() + " --help)";
+}
+
+// Kokkos has no type of exception for this, and its message runs to several lines.
+bool is_failed_allocation(const std::string& message) {
+  return message.rfind("Kokkos", 0) == 0 && message.find("failed to allocate") != std::string::npos;
 }
 
 }  // namespace
@@ -92,6 +99,9 @@ void run_command_line(int argc, const char* const* argv) {
     app.exit(request);
   } catch (const CLI::ParseError& error) {
     throw Error(explain(app, error));
+  } catch (const std::runtime_error& error) {
+    if (is_failed_allocation(error.what())) throw std::bad_alloc();
+    throw;
   }
 }
 

@@ -2,6 +2,7 @@
 #include "propagate.hpp"
 
 #include <pairfold/error.hpp>
+#include <pairfold/orbits.hpp>
 
 #include <memory>
 #include <sstream>
@@ -36,7 +37,7 @@ void add_field_options(const Command& command, PropagateArguments& arguments) {
                                   "Spherical harmonics in ICGEM's format")
                           .excludes(zonal);
   command
-      .option("--degree", "N", store(arguments.degree, whole_number(0, 100'000)),
+      .option("--degree", "N", store(arguments.degree, whole_number(0, Gravity::max_degree)),
               "Their highest degree and order (default: the file's)")
       .needs(file);
   command
@@ -50,7 +51,7 @@ void add_field_options(const Command& command, PropagateArguments& arguments) {
 }
 
 void add_method_options(const Command& command, PropagateArguments& arguments) {
-  constexpr int most_segments = 1'000'000'000;
+  constexpr int most_segments = 100'000'000;
   const Option tolerance =
       command.option("--tolerance", "T", store(arguments.tolerance, tolerance_value),
                      "Relative error of each segment (default: 1e-12)");

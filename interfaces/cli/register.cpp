@@ -114,7 +114,7 @@ void add_register_command(const Command& program) {
   command.option("--outliers", "W", store(options.outliers, share),
                  "Share of the fixed points that match nothing (default: 0)");
   file("--weights", arguments->weights, "A weight for each fixed point");
-  command.option("--iterations", "N", store(options.max_iterations, whole_number(0, 1'000'000'000)),
+  command.option("--iterations", "N", store(options.max_iterations, whole_number(0, 10'000'000)),
                  "The most iterations (default: 500)");
   command.option("--stop", "T", store(options.stop, non_negative_number),
                  "Least gain in log-likelihood per point, or 0 (default: 1e-6; non-rigid 1e-4)");

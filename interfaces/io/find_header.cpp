@@ -48,9 +48,11 @@ Names split_names(std::string_view line, char separator) {
 class HeaderFinder {
  public:
   HeaderFinder(const Line& first_row, char separator)
-      : row_(split_cells(first_row.text, separator)), separator_(separator) {}
+      : row_(split_cells(first_row.text, separator)),
+        width_(filled_width(row_)),
+        separator_(separator) {}
 
-  std::size_t width() const { return filled_width(row_); }
+  std::size_t width() const { return width_; }
 
   /// The line's names, if there is one for each cell of the first row.
   std::optional<Names> names_in(const Line& line) const {
@@ -83,6 +85,7 @@ class HeaderFinder {
 
  private:
   Cells row_;
+  std::size_t width_;
   char separator_;
 };
 

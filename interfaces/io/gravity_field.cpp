@@ -138,6 +138,9 @@ GravityField read_gravity_field(const Path& path, std::optional<int> degree, int
     line_of[at] = lines[i].number;
     field.c[at] = header.normalised ? number(3) : normalise(number(3), n, m);
     field.s[at] = header.normalised ? number(4) : normalise(number(4), n, m);
+    if (!std::isfinite(field.c[at]) || !std::isfinite(field.s[at])) {
+      refuse("the term overflows when it is normalised; check the header's norm");
+    }
     if (n == 0 && field.c[0] != 1) refuse("C of degree 0 must be 1");
   }
   if (highest < last && last > 1) {

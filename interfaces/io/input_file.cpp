@@ -44,6 +44,12 @@ std::string read_bytes(const std::filesystem::path& path) {
   return bytes;
 }
 
+void check_expansion(std::size_t values, std::size_t bytes, const std::filesystem::path& path) {
+  if (values <= max_expansion * bytes) return;
+  fail(path, "the file claims " + std::to_string(values) + " values in " + std::to_string(bytes) +
+                 " bytes, over the limit of " + std::to_string(max_expansion) + " for each byte");
+}
+
 std::string located(const std::filesystem::path& path, std::size_t line, const std::string& cause) {
   return path.string() + ", line " + std::to_string(line) + ": " + cause;
 }

@@ -94,6 +94,8 @@ class Points {
     count_ = static_cast<std::size_t>(count);
   }
 
+  std::size_t count() const { return count_; }
+
   // The x that starts a line is rounded, and serves only as a check.
   void read_even_steps() {
     const double first = records_.number("FIRSTX");
@@ -181,6 +183,7 @@ bool is_jcamp(std::string_view text) {
 Table parse_jcamp(std::string_view text, const std::filesystem::path& path) {
   const Records records(text, path);
   Points points(records, path);
+  check_expansion(points.count(), text.size(), path);
   records.has_even_steps() ? points.read_even_steps() : points.read_pairs();
   return std::move(points).finish();
 }

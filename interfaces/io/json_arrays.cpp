@@ -1,11 +1,8 @@
-#include <pairfold/io/detail/input_file.hpp>
-#include <pairfold/io/detail/text.hpp>
+#include <pairfold/io/detail/json_file.hpp>
 #include <pairfold/io/named_arrays.hpp>
 
-#include <nlohmann/json.hpp>
-
+#include <algorithm>
 #include <limits>
-#include <set>
 
 namespace pairfold::io {
 namespace {
@@ -38,28 +35,10 @@ std::optional<NpyArray> array_of(const Json& value) {
   return array;
 }
 
-Json parse_object(const std::filesystem::path& path) {
-  std::set<std::string> names;
-  const auto refuse_repeats = [&](int depth, Json::parse_event_t event, const Json& name) {
-    if (depth == 1 && event == Json::parse_event_t::key &&
-        !names.insert(name.get<std::string>()).second) {
-      detail::fail(path, detail::in_quotes(name.get<std::string>()) + " is given twice");
-    }
-    return true;
-  };
-  try {
-    return Json::parse(detail::read_bytes(path), refuse_repeats, true, /*ignore_comments=*/true);
-  } catch (const Json::exception& error) {
-    const std::string cause = error.what();  // "[json.exception.KIND] CAUSE"
-    detail::fail(path, "this is not valid JSON: " + cause.substr(cause.find(' ') + 1, 200));
-  }
-}
-
 }  // namespace
 
 std::vector<NamedArray> read_json_arrays(const std::filesystem::path& path) {
-  const Json object = parse_object(path);
-  if (!object.is_object()) detail::fail(path, "expected a JSON object, in braces");
+  const Json object = detail::read_json_object(path);
   std::vector<NamedArray> members;
   for (const auto& member : object.items()) {
     members.push_back({member.key(), array_of(member.value())});

@@ -4,6 +4,7 @@
 #include <pairfold/io/detail/formats.hpp>
 #include <pairfold/io/detail/input_file.hpp>
 #include <pairfold/io/detail/text.hpp>
+#include <pairfold/io/limits.hpp>
 
 #include <charconv>
 
@@ -12,7 +13,6 @@ namespace {
 
 constexpr auto npos = std::string_view::npos;
 constexpr std::size_t version_bytes = 2;
-constexpr std::size_t max_rank = 64;  // NumPy's own limit
 
 /// The Python dictionary that describes the array.
 class Dictionary {

@@ -1,17 +1,14 @@
 #include <pairfold/io/detail/input_file.hpp>
+#include <pairfold/io/detail/mat_layout.hpp>
 #include <pairfold/io/detail/matio_handles.hpp>
 #include <pairfold/io/detail/npy_header.hpp>
 #include <pairfold/io/detail/text.hpp>
 #include <pairfold/io/limits.hpp>
 #include <pairfold/io/named_arrays.hpp>
 
-#include <zlib.h>
-
-#include <array>
 #include <cerrno>
-#include <cstring>
-#include <fstream>
 #include <map>
+#include <new>
 
 namespace pairfold::io {
 namespace {
@@ -31,69 +28,13 @@ std::vector<std::size_t> shape_of(const matvar_t& variable) {
   return {variable.dims, variable.dims + variable.rank};
 }
 
-/// Where a variable lies in a file of version 5. matio reads one that is cut short or corrupt
-/// without complaint, so that is checked here.
-struct Block {
-  std::streamoff start;
-  std::streamoff bytes;
-  bool compressed;
-};
-
-std::vector<Block> find_blocks(const std::filesystem::path& path) {
-  std::ifstream file(path, std::ios::binary);
-  const auto size = static_cast<std::streamoff>(std::filesystem::file_size(path));
-  const bool little_endian = file.seekg(126).get() == 'I';
-  const auto word = [&] {
-    std::streamoff value = 0;
-    for (int i = 0; i < 4; ++i)
-      value += std::streamoff{file.get()} << 8 * (little_endian ? i : 3 - i);
-    return value;
-  };
-  std::vector<Block> blocks;
-  for (std::streamoff at = 128; at + 8 <= size; at += 8 + blocks.back().bytes) {
-    file.seekg(at);
-    const std::streamoff type = word();
-    blocks.push_back({at + 8, word(), type == MAT_T_COMPRESSED});
-    if (at + 8 + blocks.back().bytes > size) fail(path, "the file is cut short");
-    if (blocks.back().bytes == 0) break;  // padding
-  }
-  return blocks;
-}
-
-/// Whether a compressed block unpacks, and matches its checksum.
-bool is_sound(const std::filesystem::path& path, const Block& block) {
-  if (!block.compressed) return true;
-  std::ifstream file(path, std::ios::binary);
-  file.seekg(block.start);
-  std::array<Bytef, 1 << 15> packed{};
-  std::array<Bytef, 1 << 15> unpacked{};
-  z_stream stream{};
-  int status = inflateInit(&stream);
-  while (status == Z_OK) {
-    if (stream.avail_in == 0) {
-      stream.avail_in = file.read(reinterpret_cast<char*>(packed.data()), packed.size()).gcount();
-      stream.next_in = packed.data();
-    }
-    stream.next_out = unpacked.data();
-    stream.avail_out = unpacked.size();
-    status = inflate(&stream, Z_NO_FLUSH);
-  }
-  inflateEnd(&stream);
-  return status == Z_STREAM_END;
-}
-
 class MatReader {
  public:
-  explicit MatReader(const std::filesystem::path& path) : path_(path) {
+  explicit MatReader(const std::filesystem::path& path)
+      : path_(path), layout_(detail::check_mat_layout(path)) {
     Mat_LogInitFunc("pairfold", [](int /*level*/, char* /*message*/) {});
-    if (!std::ifstream(path)) {
-      fail(path, std::string("cannot open the file: ") + std::strerror(errno));
-    }
     file_.reset(Mat_Open(path.c_str(), MAT_ACC_RDONLY));
-    if (!file_ || Mat_GetVersion(file_.get()) == MAT_FT_MAT4) {
-      fail(path, "this is not a MATLAB file of version 5 to 7.3");
-    }
-    if (Mat_GetVersion(file_.get()) == MAT_FT_MAT5) blocks_ = find_blocks(path);
+    if (!file_) fail(path, "this MATLAB file is damaged");
   }
 
   MatioVariable next_description() { return MatioVariable(Mat_VarReadNextInfo(file_.get())); }
@@ -106,12 +47,12 @@ class MatReader {
       description = next_description();
     }
     if (!description) fail(path_, "there is no variable " + in_quotes(name));
-    if (count_values(*description) > max_values) {
-      fail(path_,
-           in_quotes(name) + " is over the limit of " + detail::counted(max_values, "value"));
-    }
-    const bool sound = index >= blocks_.size() || is_sound(path_, blocks_[index]);
+    check_count(name, count_values(*description));
+    const bool sound = index >= layout_.blocks.size() ||
+                       detail::MatStream(path_, layout_.blocks[index]).unpacks_whole();
+    errno = 0;
     MatioVariable variable(sound ? Mat_VarRead(file_.get(), name.c_str()) : nullptr);
+    if ((!variable || variable->data == nullptr) && errno == ENOMEM) throw std::bad_alloc();
     if (!variable) fail(path_, "the variable " + in_quotes(name) + " is damaged");
     return variable;
   }
@@ -133,6 +74,15 @@ class MatReader {
   }
 
  private:
+  void check_count(const std::string& name, std::size_t count) const {
+    if (count > max_values) {
+      fail(path_,
+           in_quotes(name) + " is over the limit of " + detail::counted(max_values, "value"));
+    }
+    // HDF5 fills in whatever a file leaves out.
+    if (layout_.blocks.empty()) detail::check_expansion(count, layout_.file_bytes, path_);
+  }
+
   std::size_t count_values(const matvar_t& variable) const {
     std::size_t count = detail::count_elements(shape_of(variable), path_);
     if (variable.class_type != MAT_C_STRUCT && variable.class_type != MAT_C_CELL) return count;
@@ -144,8 +94,8 @@ class MatReader {
   }
 
   const std::filesystem::path& path_;
+  detail::MatLayout layout_;
   detail::MatioFile file_;
-  std::vector<Block> blocks_;
 };
 
 }  // namespace
@@ -183,7 +133,8 @@ std::vector<NamedArray> read_mat_struct(const std::filesystem::path& path,
   char* const* const names = Mat_VarGetStructFieldnames(variable.get());
   for (unsigned i = 0; i < Mat_VarGetNumberOfFields(variable.get()); ++i) {
     const matvar_t* const field = Mat_VarGetStructFieldByIndex(variable.get(), i, 0);
-    if (field != nullptr) fields.push_back({names[i], reader.numbers_of(*field)});
+    if (field != nullptr && names != nullptr && names[i] != nullptr)
+      fields.push_back({names[i], reader.numbers_of(*field)});
   }
   return fields;
 }

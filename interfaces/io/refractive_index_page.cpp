@@ -30,9 +30,9 @@ std::optional<std::vector<Block>> yaml_blocks(const std::vector<Line>& lines) {
   bool in_rows = false;
   for (; line != lines.end() && (is_blank(line->text[0]) || line->text[0] == '-'); ++line) {
     std::string_view text = without_comment(line->text);
-    if (starts_with(text, "- ")) {
+    if (starts_with(text, "- ") || text == "-") {
       blocks.emplace_back();
-      text = trim(text.substr(2));
+      text = trim(text.substr(1));
     }
     constexpr std::string_view tabulated = "type:tabulated";
     if (text.find(':') == std::string_view::npos) {

@@ -6,6 +6,7 @@
 #include <pairfold/io/detail/spectrum_formats.hpp>
 #include <pairfold/io/detail/text.hpp>
 
+#include <array>
 #include <charconv>
 
 namespace pairfold::io {
@@ -77,6 +78,7 @@ Columns default_columns(const Table& table, std::optional<Quantity> wanted) {
 
 // Instruments such as JASCO's put "XUNITS,1/CM" and "YUNITS,ABSORBANCE" among the titles.
 void adopt_stated_units(const std::vector<detail::Line>& titles, Table& table) {
+  std::array<bool, 2> settled{};  // So that no name is searched again for each title.
   for (const detail::Line& title : titles) {
     if (title.number >= table.line(0)) break;
     constexpr std::string_view marks = " \t,;:=\"";
@@ -85,11 +87,13 @@ void adopt_stated_units(const std::vector<detail::Line>& titles, Table& table) {
     text = text.substr(0, text.find_last_not_of(marks) + 1);
     const std::size_t end = std::min(text.find_first_of(marks), text.size());
     const std::string label = detail::lower_case(text.substr(0, end));
-    const std::size_t column = label == "xunits" ? 0 : label == "yunits" ? 1 : table.columns();
-    if (column >= table.columns() || end == text.size()) continue;
+    if (!detail::is_one_of(label, {"xunits", "yunits"}) || end == text.size()) continue;
+    const std::size_t column = label == "xunits" ? 0 : 1;
+    if (column >= table.columns() || settled.at(column)) continue;
     const std::string& name = table.names()[column];
     const auto unit = unit_in(name);
-    if (column == 0 ? unit && unit->size > 0 : quantity_in(name).has_value()) continue;
+    settled.at(column) = column == 0 ? unit && unit->size > 0 : quantity_in(name).has_value();
+    if (settled.at(column)) continue;
     table.rename(column, std::string(text.substr(text.find_first_not_of(marks, end))));
   }
 }

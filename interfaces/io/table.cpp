@@ -3,6 +3,7 @@
 #include <pairfold/error.hpp>
 #include <pairfold/io/detail/input_file.hpp>
 #include <pairfold/io/detail/text.hpp>
+#include <pairfold/io/limits.hpp>
 
 #include <utility>
 
@@ -52,6 +53,10 @@ std::optional<std::size_t> Table::find_column(std::string_view name) const {
 }
 
 Table Table::select(const std::vector<std::size_t>& chosen) const {
+  if (rows() * chosen.size() > max_values) {
+    detail::fail(
+        file(), "the chosen columns are over the limit of " + detail::counted(max_values, "value"));
+  }
   std::vector<std::string> names;
   names.reserve(chosen.size());
   for (const std::size_t column : chosen) names.push_back(names_.at(column));

@@ -2,22 +2,21 @@
 
 #include <pairfold/error.hpp>
 #include <pairfold/io/detail/input_file.hpp>
+#include <pairfold/io/detail/json_file.hpp>
 #include <pairfold/io/detail/output_file.hpp>
-
-#include <nlohmann/json.hpp>
 
 #include <string>
 
 namespace pairfold::io {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using Json = nlohmann::json;
 
 constexpr const char* format_name = "pairfold-transform";
 constexpr int format_version = 1;
 
-Json rows_of(const std::vector<double>& values, std::size_t columns) {
-  Json rows = Json::array();
+nlohmann::ordered_json rows_of(const std::vector<double>& values, std::size_t columns) {
+  auto rows = nlohmann::ordered_json::array();
   for (const double* row = values.data(); row != values.data() + values.size(); row += columns) {
     rows.push_back(std::vector<double>(row, row + columns));
   }
@@ -79,12 +78,9 @@ Transform transform_in(const Json& file) {
 }  // namespace
 
 Transform read_transform(const std::filesystem::path& path) {
-  const std::string text = detail::read_bytes(path);
+  const Json file = detail::read_json_object(path);
   try {
-    return transform_in(Json::parse(text));
-  } catch (const Json::exception& error) {
-    const std::string cause = error.what();  // "[json.exception.KIND] CAUSE"
-    detail::fail(path, "this is not valid JSON: " + cause.substr(cause.find(' ') + 1, 200));
+    return transform_in(file);
   } catch (const Error& error) {
     detail::fail(path, error.what());
   }
@@ -92,10 +88,10 @@ Transform read_transform(const std::filesystem::path& path) {
 
 void write_transform(const std::filesystem::path& path, const Transform& transform) {
   const std::size_t dimensions = transform.translation.size();
-  Json json{{"format", format_name},
-            {"version", format_version},
-            {"matrix", rows_of(transform.matrix, dimensions)},
-            {"translation", transform.translation}};
+  nlohmann::ordered_json json{{"format", format_name},
+                              {"version", format_version},
+                              {"matrix", rows_of(transform.matrix, dimensions)},
+                              {"translation", transform.translation}};
   if (!transform.centres.empty()) {
     json["warp"] = {{"width", transform.width},
                     {"centres", rows_of(transform.centres, dimensions)},

@@ -7,6 +7,7 @@
 
 #include <cerrno>
 #include <cstring>
+#include <new>
 
 namespace pairfold::io {
 namespace {
@@ -81,6 +82,7 @@ void write_mat(const std::filesystem::path& path, const std::vector<NamedArray>&
   const int cause = errno;
   // matio does not check its writes, so a full disk shows only on reading back.
   if (!written || !holds_variables(file.temporary_path(), variables)) {
+    if (errno == ENOMEM) throw std::bad_alloc();
     detail::fail(path,
                  std::string("cannot write the file: ") + std::strerror(cause != 0 ? cause : EIO));
   }

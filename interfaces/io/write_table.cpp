@@ -24,19 +24,22 @@ std::string csv_name(const std::string& name) {
 
 // Hands the text to `write` in blocks, so that it is never in memory whole.
 template <class Write>
-void format_csv(const Table& table, Write write) {
+void format_csv(const std::vector<std::string>& names, std::size_t rows, const RowMaker& make_row,
+                Write write) {
   constexpr std::size_t block_bytes = 1 << 16;
   constexpr int digits = 17;
-  const auto after = [&](std::size_t column) { return column + 1 < table.columns() ? ',' : '\n'; };
+  const auto after = [&](std::size_t column) { return column + 1 < names.size() ? ',' : '\n'; };
 
   std::string block;
-  for (std::size_t column = 0; column < table.columns(); ++column) {
-    block += csv_name(table.names()[column]) + after(column);
+  for (std::size_t column = 0; column < names.size(); ++column) {
+    block += csv_name(names[column]) + after(column);
   }
   std::array<char, 32> text{};
-  for (std::size_t row = 0; row < table.rows(); ++row) {
-    for (std::size_t column = 0; column < table.columns(); ++column) {
-      const auto number = std::to_chars(text.data(), text.data() + text.size(), table(row, column),
+  std::vector<double> values(names.size());
+  for (std::size_t row = 0; row < rows; ++row) {
+    make_row(row, values.data());
+    for (std::size_t column = 0; column < names.size(); ++column) {
+      const auto number = std::to_chars(text.data(), text.data() + text.size(), values[column],
                                         std::chars_format::general, digits);
       block.append(text.data(), number.ptr) += after(column);
     }
@@ -54,10 +57,12 @@ void write_standard_output(std::string_view text) {
   }
 }
 
-void write_csv(const std::filesystem::path& path, const Table& table) {
-  detail::OutputFile file(path);
-  format_csv(table, [&](std::string_view text) { file.write(text); });
-  file.commit();
+void write_csv_table(const std::filesystem::path& path, const Table& table) {
+  write_csv(path, table.names(), table.rows(), [&](std::size_t row, double* values) {
+    for (std::size_t column = 0; column < table.columns(); ++column) {
+      values[column] = table(row, column);
+    }
+  });
 }
 
 void write_npy_table(const std::filesystem::path& path, const Table& table) {
@@ -68,7 +73,7 @@ using Writer = void (*)(const std::filesystem::path&, const Table&);
 
 Writer writer_for(const std::filesystem::path& path) {
   const std::string extension = detail::lower_case(path.extension().string());
-  if (extension == ".csv") return write_csv;
+  if (extension == ".csv") return write_csv_table;
   if (extension == ".npy") return write_npy_table;
   if (extension == ".mat") return detail::write_mat;
   return nullptr;
@@ -84,11 +89,15 @@ Writer find_writer(const std::filesystem::path& path) {
 bool is_table_path(const std::filesystem::path& path) { return writer_for(path) != nullptr; }
 
 void write_table(const std::filesystem::path& path, const Table& table) {
-  if (path.empty()) {
-    format_csv(table, write_standard_output);
-  } else {
-    find_writer(path)(path, table);
-  }
+  (path.empty() ? write_csv_table : find_writer(path))(path, table);
+}
+
+void write_csv(const std::filesystem::path& path, const std::vector<std::string>& names,
+               std::size_t rows, const RowMaker& make_row) {
+  if (path.empty()) return format_csv(names, rows, make_row, write_standard_output);
+  detail::OutputFile file(path);
+  format_csv(names, rows, make_row, [&](std::string_view text) { file.write(text); });
+  file.commit();
 }
 
 void check_table_path(const std::filesystem::path& path) {

@@ -3,6 +3,7 @@
 #include <pairfold/io/table.hpp>
 
 #include <filesystem>
+#include <functional>
 
 namespace pairfold::io {
 
@@ -10,6 +11,13 @@ namespace pairfold::io {
 /// 17 digits), .npy (rows by columns) or .mat (a variable for each column). An empty path sends CSV
 /// to standard output. Throws Error.
 void write_table(const std::filesystem::path& path, const Table& table);
+
+/// Fills in a value for each column of one row.
+using RowMaker = std::function<void(std::size_t row, double* values)>;
+
+/// CSV as `write_table` gives it, for rows that are too many to hold in memory.
+void write_csv(const std::filesystem::path& path, const std::vector<std::string>& names,
+               std::size_t rows, const RowMaker& make_row);
 
 /// Whether `write_table` knows the extension.
 bool is_table_path(const std::filesystem::path& path);

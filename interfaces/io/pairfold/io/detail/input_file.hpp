@@ -9,6 +9,9 @@ namespace pairfold::io::detail {
 /// The whole of a file or pipe. Refuses a folder, an empty file, and one past `max_file_bytes`.
 std::string read_bytes(const std::filesystem::path& path);
 
+/// Refuses more than `max_expansion` values for each byte of a compressed file.
+void check_expansion(std::size_t values, std::size_t bytes, const std::filesystem::path& path);
+
 /// "FILE, line LINE: CAUSE".
 std::string located(const std::filesystem::path& path, std::size_t line, const std::string& cause);
 

@@ -1,0 +1,173 @@
+// libFuzzer's entry points, for the reader that --reader=NAME picks. A reader must give a sound
+// result or an Error of one line. Each input becomes a file in the working folder.
+#include <recording/acquisition_from.hpp>
+#include <recording/recording.hpp>
+
+#include <pairfold/error.hpp>
+#include <pairfold/io/gravity_field.hpp>
+#include <pairfold/io/named_arrays.hpp>
+#include <pairfold/io/paradis.hpp>
+#include <pairfold/io/point_cloud.hpp>
+#include <pairfold/io/spectrum.hpp>
+#include <pairfold/io/transform_file.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <cstdlib>
+#include <fstream>
+#include <functional>
+#include <iostream>
+#include <numeric>
+
+namespace {
+
+namespace io = pairfold::io;
+using Path = std::filesystem::path;
+
+void require(bool satisfied, const char* promise) {
+  if (satisfied) return;
+  std::cerr << "Broken promise: " << promise << '\n';
+  std::abort();
+}
+
+template <class Read>
+void try_reading(const Read& read) {
+  try {
+    read();
+  } catch (const pairfold::Error& error) {
+    const std::string_view message = error.what();
+    require(message.find_first_of("\r\n") == std::string_view::npos, "a message is one line");
+    require(message.size() < 2000, "a message is short");
+  }
+}
+
+void check(const std::vector<double>& values) {
+  const auto is_finite = [](double value) { return std::isfinite(value); };
+  require(std::all_of(values.begin(), values.end(), is_finite), "numbers are finite");
+}
+
+void check(const io::Table& table) {
+  require(table.rows() > 0 && table.line(table.rows() - 1) > 0, "a table has rows, on lines");
+  check(table.values());
+}
+
+void check(const io::NpyArray& array) {
+  const std::size_t count =
+      std::accumulate(array.shape.begin(), array.shape.end(), std::size_t{1}, std::multiplies<>());
+  require(array.values.size() == count, "an array's values fill its shape");
+  require(array.imaginary.empty() || array.imaginary.size() == count, "so do its imaginary parts");
+}
+
+void check(const std::vector<io::NamedArray>& members) {
+  for (const io::NamedArray& member : members) {
+    if (member.array) check(*member.array);
+  }
+}
+
+void table(const Path& path) {
+  try_reading([&] { check(io::read_point_cloud(path)); });
+  try_reading([&] { check(io::read_states(path)); });
+  check(io::read_network(path).segments);
+}
+
+void npy(const Path& path) {
+  check(io::read_npy(path));
+  check(io::read_table(path));
+}
+
+void json(const Path& path) { check(io::read_json_arrays(path)); }
+
+void mat(const Path& path) {
+  for (const io::MatVariable& variable : io::list_mat(path)) {
+    try_reading([&] { check(io::read_mat_array(path, variable.name)); });
+    try_reading([&] { check(io::read_mat_struct(path, variable.name)); });
+  }
+  check(io::read_recording({path}).data);
+}
+
+void spectrum(const Path& path) {
+  try_reading([&] { check(io::read_spectrum(path)); });
+  check(io::read_spectrum(path, {"1", "n"}));
+}
+
+void jcamp(const Path& path) { check(io::read_spectrum(path)); }
+
+void ply(const Path& path) { check(io::read_point_cloud(path)); }
+
+void gravity(const Path& path) {
+  const io::GravityField field = io::read_gravity_field(path, {}, 150);
+  check(field.c);
+  check(field.s);
+}
+
+void paradis_data(const Path& path) { check(io::read_network(path).segments); }
+
+void paradis_control(const Path& path) {
+  const io::ParadisControl control = io::read_paradis_control(path);
+  check({control.mu.value_or(0), control.nu.value_or(0), control.core.value_or(0)});
+}
+
+void transform(const Path& path) {
+  const pairfold::Transform read = io::read_transform(path);
+  const std::size_t dimensions = read.translation.size();
+  require(read.matrix.size() == dimensions * dimensions, "a transform's matrix is square");
+  require(read.centres.size() == read.coefficients.size(), "each centre has its coefficients");
+  for (const auto* part : {&read.matrix, &read.translation, &read.centres, &read.coefficients}) {
+    check(*part);
+  }
+}
+
+void parameters(const Path& path) {
+  constexpr std::size_t channels = 2;
+  io::Parameters given;
+  given.add(path, io::read_json_arrays(path));
+  const pairfold::Acquisition acquisition = io::acquisition_from(given, {8, channels});
+  require(acquisition.probe.positions.size() == channels, "each channel has an element");
+  require(!acquisition.waves.empty(), "there is a wave");
+}
+
+struct Reader {
+  std::string_view name;  ///< Also that of its folder of seeds.
+  const char* file;
+  void (*read)(const Path&);
+};
+
+constexpr Reader readers[] = {{"table", "input.csv", table},
+                              {"npy", "input.npy", npy},
+                              {"json", "input.json", json},
+                              {"mat", "input.mat", mat},
+                              {"spectrum", "input.csv", spectrum},
+                              {"jcamp", "input.jdx", jcamp},
+                              {"refractive-index", "input.yml", spectrum},
+                              {"ply", "input.ply", ply},
+                              {"gravity", "input.gfc", gravity},
+                              {"paradis-data", "input.data", paradis_data},
+                              {"paradis-control", "input.ctrl", paradis_control},
+                              {"transform", "input.json", transform},
+                              {"parameters", "input.json", parameters}};
+
+const Reader* chosen = nullptr;
+
+}  // namespace
+
+// libFuzzer leaves alone the arguments that start with two dashes.
+extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
+  for (const Reader& reader : readers) {
+    if (std::count(*argv, *argv + *argc, "--reader=" + std::string(reader.name)) == 0) continue;
+    chosen = &reader;
+    return 0;
+  }
+  std::cerr << "Give --reader=NAME, with one of:";
+  for (const Reader& reader : readers) std::cerr << ' ' << reader.name;
+  std::cerr << '\n';
+  std::exit(2);
+}
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
+  // Some file systems wait for the disk when a file is overwritten.
+  std::filesystem::remove(chosen->file);
+  std::ofstream(chosen->file, std::ios::binary).write(reinterpret_cast<const char*>(bytes), size);
+  try_reading([] { chosen->read(chosen->file); });
+  return 0;
+}
