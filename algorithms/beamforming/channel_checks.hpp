@@ -16,6 +16,9 @@ void require_channel_data(const detail::Call& call, const ExecutionSpace& space,
                           [[maybe_unused]] const SolverOptions& options) {
   if constexpr (std::is_integral_v<Sample>) {
     call.require_array(space, name, data, shape);
+    if (options.communicator != nullptr) {
+      detail::require_same_on_ranks(call, space, name, data, *options.communicator);
+    }
   } else {
     detail::require_input(call, space, name, data, shape, options);
   }

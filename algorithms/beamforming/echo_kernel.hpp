@@ -134,21 +134,24 @@ struct EchoKernel {
             tap, echoes.fraction + p, memory.weights[slot * taps.count + tap] + p);
       }
     });
+    if (traces.parts == 1) return;
+    // In a loop of its own, whose short chains a CPU can overlap. Each thread keeps its items.
+    for_each_item<Shape>(team, count, tile_pixels / lanes, [&](int slot, int p) {
+      turn_by_carrier<lanes>(*memory.tile, p, memory.echoes[slot]);
+    });
   }
 
-  /// The echoes of one element, at Lanes pixels. One that is not heard reads rows of zeros.
+  /// The echoes of one element, at Lanes pixels. One that is not heard reads rows of zeros. It
+  /// leaves each weight in `real`, and each range in `imaginary`.
   template <int Lanes>
   PAIRFOLD_INLINE void locate(const typename Memory::Tile& tile, int e, int first,
                               typename Memory::Echoes& echoes) const {
     const Element<Real> element = elements[e];
     const Aperture<Real> cone = aperture;
-    const auto turns_per_sample = static_cast<Real>(clock.turns_per_sample);
     const Real between_samples = taps.count > 1 ? 1 : 0;
     const int column = e * sums_per_pixel();
     const int row_stride = traces.row_stride;
-    Real range[Lanes];
     Real depth[Lanes];
-    Real weight[Lanes];
     const auto each = [&](const auto& body) {
       backends::for_each_independent(0, Lanes, [&](std::int64_t i) { body(i, first + i); });
     };
@@ -158,28 +161,33 @@ struct EchoKernel {
       const Real r = std::sqrt(norm2(ray));
       depth[i] = dot(ray, element.normal);
       const bool heard = cone.holds(depth[i], r) & (r >= tile.earliest[p]) & (r <= tile.latest[p]);
-      range[i] = heard ? r : 0;
-      weight[i] = heard ? 1 : 0;
-      const Real position = heard ? r + tile.fraction[p] : 0;
+      const Real range = heard ? r : 0;
+      echoes.real[p] = heard ? 1 : 0;
+      echoes.imaginary[p] = range;
+      const Real position = range + tile.fraction[p];
       const int whole = static_cast<int>(position);
       const int row = tile.whole[p] + whole;
       echoes.offset[p] = (heard ? row : -traces.spare_rows) * row_stride + column;
       echoes.fraction[p] = between_samples * (position - static_cast<Real>(whole));
     });
-    if (cone.tapers()) {
-      each([&](std::int64_t i, std::int64_t) {
-        const Real tapered = cone.weight(depth[i], range[i]);
-        weight[i] = weight[i] > 0 ? tapered : 0;
-      });
-    }
-    if (traces.parts == 1) {
-      each([&](std::int64_t i, std::int64_t p) { echoes.real[p] = weight[i]; });
-      return;
-    }
+    if (!cone.tapers()) return;
     each([&](std::int64_t i, std::int64_t p) {
-      const SinCos<Real> phase = sincos_turns(range[i] * turns_per_sample + tile.turns[p]);
-      echoes.real[p] = weight[i] * phase.cos;
-      echoes.imaginary[p] = weight[i] * phase.sin;
+      const Real tapered = cone.weight(depth[i], echoes.imaginary[p]);
+      echoes.real[p] = echoes.real[p] > 0 ? tapered : 0;
+    });
+  }
+
+  /// From the weight and the range that `locate` leaves, to weight exp(i phase).
+  template <int Lanes>
+  PAIRFOLD_INLINE void turn_by_carrier(const typename Memory::Tile& tile, int first,
+                                       typename Memory::Echoes& echoes) const {
+    const auto turns_per_sample = static_cast<Real>(clock.turns_per_sample);
+    backends::for_each_independent(first, first + Lanes, [&](std::int64_t p) {
+      const Real weight = echoes.real[p];
+      const Real range = echoes.imaginary[p];
+      const SinCos<Real> phase = sincos_turns(range * turns_per_sample + tile.turns[p]);
+      echoes.real[p] = weight * phase.cos;
+      echoes.imaginary[p] = weight * phase.sin;
     });
   }
 
@@ -231,6 +239,10 @@ struct EchoKernel {
     Real* const sums = memory.sums + (share * tile_pixels + p) * Parts * lanes + lane;
     Pack sum[Count * Parts];
     detail::unroll<Count * Parts>([&](int i) { sum[i] = Packs::load(sums + place(i)); });
+    // With few packs, each sum would wait for its last multiply-add. The sines then get their own.
+    constexpr bool apart = Parts == 2 && Width > 1 && Count < 4;
+    Pack spare[Count * Parts] = {};
+    Pack(&by_sine)[Count * Parts] = apart ? spare : sum;
 
     for (int slot = share; slot < count; slot += shares()) {
       const typename Memory::Echoes& echo = memory.echoes[slot];
@@ -254,12 +266,15 @@ struct EchoKernel {
           const Pack imaginary = value(2 * i + 1);
           const Real cos = echo.real[p];
           const Real sin = echo.imaginary[p];
-          sum[2 * i] = sum[2 * i] + cos * real - sin * imaginary;
-          sum[2 * i + 1] = sum[2 * i + 1] + cos * imaginary + sin * real;
+          sum[2 * i] += cos * real;
+          sum[2 * i + 1] += cos * imaginary;
+          by_sine[2 * i] -= sin * imaginary;
+          by_sine[2 * i + 1] += sin * real;
         }
       });
     }
-    detail::unroll<Count * Parts>([&](int i) { Packs::store(sums + place(i), sum[i]); });
+    detail::unroll<Count * Parts>(
+        [&](int i) { Packs::store(sums + place(i), apart ? sum[i] + spare[i] : sum[i]); });
   }
 
   /// The same for one frame on a CPU, whose lanes stay over the pixels.

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include <pairfold/detail/scan.hpp>
+#include <pairfold/detail/scramble.hpp>
 
 namespace pairfold::detail::far_field {
 namespace {
@@ -11,14 +12,11 @@ namespace {
 constexpr Index items_per_leaf = 32;
 constexpr std::int64_t frame_sample = 1024;
 
-/// SplitMix64's finaliser, over a number's bits and its place.
+/// Of a number's bits and its place.
 KOKKOS_INLINE_FUNCTION std::uint64_t scrambled(double value, std::uint64_t place) {
   std::uint64_t bits = 0;
   memcpy(&bits, &value, sizeof bits);
-  bits += 0x9e3779b97f4a7c15U * (place + 1);
-  bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9U;
-  bits = (bits ^ bits >> 27) * 0x94d049bb133111ebU;
-  return bits ^ bits >> 31;
+  return scramble(bits + 0x9e3779b97f4a7c15U * (place + 1));
 }
 
 struct AddScrambled {

@@ -37,7 +37,7 @@ void add_field_options(const Command& command, PropagateArguments& arguments) {
                                   "Spherical harmonics in ICGEM's format")
                           .excludes(zonal);
   command
-      .option("--degree", "N", store(arguments.degree, whole_number(0, Gravity::max_degree)),
+      .option("--degree", "N", store(arguments.degree, whole_number(0, most_gravity_degree)),
               "Their highest degree and order (default: the file's)")
       .needs(file);
   command

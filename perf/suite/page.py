@@ -9,7 +9,8 @@ from .document import Cell, Section, Table
 
 STYLE = """
 :root { color-scheme: light dark; --rule: #8884; --loss: #d1382c; }
-body { font: 15px/1.45 system-ui, sans-serif; max-width: 76rem; margin: 2rem auto; padding: 0 1rem; }
+body { font: 15px/1.45 system-ui, sans-serif; }
+body { max-width: 76rem; margin: 2rem auto; padding: 0 1rem; }
 h2 { margin: 2.2rem 0 .3rem; }
 p { margin: .3rem 0 .8rem; }
 nav, .legend { display: flex; flex-wrap: wrap; gap: .2rem 1.2rem; padding: 0; list-style: none; }

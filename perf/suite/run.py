@@ -27,7 +27,9 @@ def backend_list(text: str) -> list[str]:
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
-        prog="scripts/perf", description=__doc__, epilog="Options of the form -DNAME=VALUE go to CMake."
+        prog="scripts/perf",
+        description=__doc__,
+        epilog="Options of the form -DNAME=VALUE go to CMake.",
     )
     add = parser.add_argument
     add("--quick", action="store_true", help="about 3 minutes after the build, with no peers")

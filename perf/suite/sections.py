@@ -137,7 +137,9 @@ def ratios(columns: list[Column]) -> Section:
             rival for c in columns if name in c.cases for rival in c.cases[name].ratios
         )
     ]
-    explanation = "A baseline's or a peer's time over pairfold's, in the same run. Under 1 is a loss."
+    explanation = (
+        "A baseline's or a peer's time over pairfold's, in the same run. Under 1 is a loss."
+    )
     header = ["Case", "Against", *(column.title for column in columns)]
     return Section("Baselines and peers", explanation, Table(header, rows, 2))
 
@@ -174,7 +176,9 @@ def threads(columns: list[Column]) -> Section:
             ]
             if points and name.startswith("kernel/") and first.run.threads == 1:
                 speed_ups[name.removeprefix("kernel/")][machine] = [(1, 1), *points]
-    counts = sorted({(m, x) for lines in speed_ups.values() for m in lines for x, _ in lines[m][1:]})
+    counts = sorted(
+        {(m, x) for lines in speed_ups.values() for m in lines for x, _ in lines[m][1:]}
+    )
     rows = [
         [Cell(name)]
         + [
@@ -231,5 +235,7 @@ def sections_of(files: list[Results], threshold: float) -> list[Section]:
     return [
         section
         for section in sections
-        if section.charts or (section.table and section.table.rows) or section.title == "Regressions"
+        if section.charts
+        or (section.table and section.table.rows)
+        or section.title == "Regressions"
     ]

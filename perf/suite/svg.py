@@ -48,7 +48,10 @@ def legend(names: list[str]) -> str:
 
 def draw(chart: Chart, names: list[str]) -> str:
     """A line's place in `names` gives it its colour."""
-    lines = {name: sorted(p for p in line if min(p) > 0) for name, line in chart.lines.items()}
+    lines = {
+        name: sorted(point for point in line if min(point) > 0 and max(point) < 1e100)
+        for name, line in chart.lines.items()
+    }
     points = [point for line in lines.values() for point in line]
     if not points:
         return ""

@@ -24,8 +24,7 @@ if(PAIRFOLD_KOKKOS_ORIGIN STREQUAL "installed")
   return()
 endif()
 
-add_packaging_test(Consumer.AddsTheSubdirectory consume.sh "${work}/add_subdirectory"
-                   "-DPAIRFOLD_CHECKOUT=${PROJECT_SOURCE_DIR}" -DPAIRFOLD_KOKKOS=upstream
+add_packaging_test(Consumer.FetchesTheSource fetch.sh "${work}/fetch" -DPAIRFOLD_KOKKOS=upstream
                    "-DCMAKE_CXX_STANDARD=${CMAKE_CXX_STANDARD}"
                    "-DFETCHCONTENT_SOURCE_DIR_KOKKOS=${pairfold_kokkos_source}"
                    "-DFETCHCONTENT_SOURCE_DIR_KOKKOSKERNELS=${pairfold_kernels_source}")

@@ -24,13 +24,14 @@ template <class ExecutionSpace>
 using Range = Kokkos::RangePolicy<ExecutionSpace, Kokkos::IndexType<std::int64_t>, AsArgument>;
 
 /// A team is one thread, and a lane is a SIMD lane.
-struct CpuShape {
+template <int StepBytes>
+struct CpuShapeOf {
   /// None: one source feeds a whole tile of targets, so the caches keep up with the stream.
   static constexpr int staged_sources(std::size_t /*bytes_per_source*/) { return 0; }
 
   /// Four vectors: enough to hide a formula's latency, and few enough to stay in registers.
   static constexpr int lanes(std::size_t /*bytes_per_lane*/, std::size_t bytes_per_scalar) {
-    return 4 * cpu_step_bytes / (bytes_per_scalar > 4 ? 8 : 4);
+    return 4 * StepBytes / (bytes_per_scalar > 4 ? 8 : 4);
   }
 
   // Stealing work evens out cores of unequal speed, and cannot change a result.
@@ -63,6 +64,9 @@ struct CpuShape {
     return 1;
   }
 };
+
+/// The width is in the type, so a linker cannot mix kernels that were compiled for different CPUs.
+using CpuShape = CpuShapeOf<cpu_step_bytes>;
 
 /// A team is a block of threads that share sources through scratch memory, and a lane is one of a
 /// thread's few register sets. It runs on host threads too, for testing: in teams of up to four, so

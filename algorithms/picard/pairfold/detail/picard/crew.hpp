@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include <pairfold/backends/pack.hpp>
+#include <pairfold/detail/picard/tables.hpp>
 #include <pairfold/detail/tiling.hpp>
 #include <pairfold/vec.hpp>
 
@@ -26,10 +27,13 @@ PAIRFOLD_INLINE bool is_finite(Real x) {
 
 /// Every thread runs the same control flow on its own copy of the scalars. Each loop ends in a
 /// barrier, so all threads may then read what it wrote.
-template <class Shape, class Team, class Scalar>
-struct Crew : backends::Packs<Scalar, backends::pack_width<Shape, Scalar>> {
+template <class Shape, class Team, class Scalar,
+          int Width = smaller(backends::pack_width<Shape, Scalar>, TableLayout<Scalar>::padding)>
+struct Crew : backends::Packs<Scalar, Width> {
   using Real = Scalar;
-  static constexpr int width = backends::pack_width<Shape, Real>;
+  /// The same threads with the widest packs, for loops over whole rows.
+  using Wide = Crew<Shape, Team, Real, backends::pack_width<Shape, Real>>;
+  static constexpr int width = Width;
   static constexpr bool alone = std::is_same_v<Shape, backends::CpuShape>;
   using Packs = backends::Packs<Real, width>;
   using Pack = typename Packs::Pack;

@@ -35,6 +35,8 @@ class Segment {
  public:
   using Real = typename System::Real;
   using Pack = typename Crew::Pack;
+  using Wide = typename Crew::Wide;
+  using WidePack = typename Wide::Pack;
   using Vector = typename System::Vector;
   using At = SegmentRows<System>;
   static constexpr int D = System::dimension;
@@ -72,13 +74,13 @@ class Segment {
     const Vector x = Vector::from([&](int d) { return start[d]; });
     const Vector v = Vector::from([&](int d) { return start[D + d]; });
     const auto guess = KeplerGuess<Real>::of(system.central_mu(member), x, v);
-    crew.each_pack(rows.length, [&](int j) {
-      const auto weights = Crew::template across_lanes<4>(
+    Wide(crew.team).each_pack(rows.length, [&](int j) {
+      const auto weights = Wide::template across_lanes<4>(
           [&](int lane) { return guess.after(half_step() * (1 + tau(j + lane))); });
       unroll<D>([&](int d) {
-        Crew::store(rows[d] + j, weights[0] * x[d] + weights[1] * v[d]);
+        Wide::store(rows[d] + j, weights[0] * x[d] + weights[1] * v[d]);
         if constexpr (System::needs_velocity) {
-          Crew::store(rows[D + d] + j, weights[2] * x[d] + weights[3] * v[d]);
+          Wide::store(rows[D + d] + j, weights[2] * x[d] + weights[3] * v[d]);
         }
       });
     });
@@ -109,16 +111,18 @@ class Segment {
 
   /// Evaluates the correction at the current nodes, and returns its largest change.
   PAIRFOLD_INLINE Real refresh_correction(bool first) const {
-    Pack change{};
+    const Wide wide(crew.team);
+    WidePack change{};
     if constexpr (System::corrected) {
-      crew.each_pack(rows.length, [&](int j) {
-        const Vec<Pack, D> fresh = correction_at(j);
-        const Vec<Pack, D> gain = first ? fresh : fresh - packs<D>(At::correction, j);
-        unroll<D>([&](int d) { change = Crew::max(change, Crew::abs(gain[d])); });
-        store(At::correction, j, fresh);
+      const Rows<Real> kept = rows.from(At::correction);
+      wide.each_pack(rows.length, [&](int j) {
+        const Vec<WidePack, D> fresh = correction_at(j);
+        const Vec<WidePack, D> gain = first ? fresh : fresh - kept.template packs_at<Wide, D>(j);
+        unroll<D>([&](int d) { change = Wide::max(change, Wide::abs(gain[d])); });
+        kept.template store<Wide>(j, fresh);
       });
     }
-    return crew.largest(change);
+    return wide.largest(change);
   }
 
   /// F += G (X - the X that F was evaluated at): most of a new evaluation, for a few products.
@@ -220,13 +224,13 @@ class Segment {
                                           rows.from(S - D).template at<D>(j), member);
   }
 
-  PAIRFOLD_INLINE Vec<Pack, D> correction_at(int j) const {
+  PAIRFOLD_INLINE Vec<WidePack, D> correction_at(int j) const {
     if constexpr (System::packed) {
-      return system.equation.template packed_correction<Crew>(
+      return system.equation.template packed_correction<Wide>(
           [&](int lane) { return time_at(tau(j + lane)); },
           [&](int lane) { return rows.template at<D>(j + lane); });
     } else {
-      return Crew::template across_lanes<D>(
+      return Wide::template across_lanes<D>(
           [&](int lane) { return evaluate<CorrectionOf>(j + lane); });
     }
   }

@@ -15,10 +15,14 @@ namespace pairfold::detail::picard {
 /// Nodes on each piece of a segment that is searched for events.
 inline constexpr int probe_nodes = 16;
 
+/// Half a row is padded to a multiple of this. Wider packs would leave a quarter of their lanes
+/// idle at the default degree, so they serve only loops over whole rows.
+inline constexpr int half_row_bytes = 32;
+
 /// Offsets into one array. With P from the folded row's first half and Q from its second:
 template <class Real>
 struct TableLayout {
-  static constexpr int padding = backends::cpu_step_bytes / static_cast<int>(sizeof(Real));
+  static constexpr int padding = half_row_bytes / static_cast<int>(sizeof(Real));
 
   int degree = 0;
 
