@@ -20,9 +20,9 @@ Matrix<double> tangle(int count) {
 template <class Real>
 void expect_tractions(double tolerance) {
   const auto segments = upload(Matrix<Real>(tangle(500)));
-  const Kokkos::View<Real**, Kokkos::LayoutRight> faces("faces", 2 * 96 * 80, 3);
+  const Kokkos::View<Real**, Kokkos::LayoutRight> faces("faces", 2 * 160 * 128, 3);
   const auto face = [&](int number) {
-    return Span<Real, 3>(faces.data() + number * faces.size() / 2, {96, 80, 3},
+    return Span<Real, 3>(faces.data() + number * faces.size() / 2, {160, 128, 3},
                          Span(faces).reach());
   };
   const auto sum = [&](double allowed) {

@@ -21,7 +21,7 @@ std::complex<double> oscillator(double x, double at) {
 
 template <class Real>
 void expect_like_direct(double tolerance) {
-  const int count = 6000;
+  const int count = 12000;
   const std::vector<double> x = wide_axis(count);
   const auto spectra = [&](const auto& part) {
     return Matrix<Real>::from(2, count,
