@@ -129,7 +129,8 @@ Registration run(const Space& space, Span<const Real, 2> fixed, Span<const Real,
                  const RegistrationOptions& options) {
   const detail::Call call("pairfold::register_points");
   space.visit([&](const auto& instance) {
-    require_point_sets(call, instance, fixed, weights, moving, {options, true});
+    const SolverOptions always_finite{{nullptr, {}, options.communicator}, true};
+    require_point_sets(call, instance, fixed, weights, moving, always_finite);
     if (detail::left_out(moved)) return;
     call.require_array(instance, "moved", moved, {moving.extent(0), moving.extent(1)});
   });

@@ -157,7 +157,7 @@ TYPED_TEST(Math, SincosIsWithinItsBound) {
 
 TYPED_TEST(Math, SincosOfTurnsIsWithinItsBoundAtAnySize) {
   using Real = TypeParam;
-  const double bound = on_gpu ? 6 : 2;
+  const double bound = on_gpu ? 6 : 2.5;  // 2 if the compiler fuses multiply-adds
   const auto angle = [](long double t) { return 2 * std::acos(-1.0L) * (t - std::round(t)); };
   const auto exact_sine = [&](long double t) { return std::sin(angle(t)); };
   const auto exact_cosine = [&](long double t) { return std::cos(angle(t)); };

@@ -30,13 +30,24 @@ TEST(Members, ThatFailSaySoAndChangeNoOthersBits) {
   }
 }
 
+/// Whether a node lands next to the centre depends on rounding, so many falls are tried.
+template <class Real>
+void expect_collisions(double tolerance) {
+  const auto height = [](int member) { return 7000 + 0.1 * member; };
+  const auto start =
+      Matrix<double>::from(20, 6, [&](int i, int c) { return c == 0 ? height(i) : 0; });
+  Flight<Real> flight(start);
+  flight.orbit(two_body_earth(), {0, 2000}, with_tolerance(tolerance));
+  for (int i = 0; i < start.rows; ++i) {
+    EXPECT_FALSE(flight.outcome(i).succeeded()) << i << " at " << tolerance;
+    EXPECT_NEAR(flight.outcome(i).time, 1030.346 * std::pow(height(i) / 7000, 1.5), 5);
+  }
+}
+
 TEST(Members, ACollisionIsReportedAtAnyToleranceAndInFloat) {
-  const Matrix<double> start = states_of({{7000, 0, 0, 0, 0, 0}});
-  for (const Outcome& outcome :
-       {Flight<>(start).orbit(two_body_earth(), {0, 2000}, with_tolerance(1e-2)).outcome(),
-        Flight<float>(start).orbit(two_body_earth(), {0, 2000}).outcome()}) {
-    EXPECT_FALSE(outcome.succeeded());
-    EXPECT_NEAR(outcome.time, 1030.346, 5);
+  for (const double tolerance : {1e-2, 1e-3, 1e-12}) {
+    expect_collisions<double>(tolerance);
+    expect_collisions<float>(tolerance);
   }
 }
 

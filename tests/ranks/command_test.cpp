@@ -6,6 +6,7 @@
 #include <random>
 
 #include "../interfaces/program.hpp"
+#include "mpi_settings.hpp"
 
 namespace pairfold::test {
 namespace {

@@ -142,11 +142,14 @@ void integrate(const Call& call, const ExecutionSpace& space, const System& syst
     ahead.other_leg = behind.outcomes;
   }
   launch_leg(call, space, ahead, scratch.stage(share_behind, 1));
-  for (const RawRows& rows :
-       {RawRows(out.end), RawRows(out.outcomes), RawRows(out.samples), RawRows(out.coefficients),
-        RawRows(out.boundaries), RawRows(out.crossings), RawRows(out.crossing_states)}) {
-    gather_rows(space, rows, {ahead.deal}, scratch.stage(1, 1));
-  }
+  const RawRows results[] = {RawRows(out.end),
+                             RawRows(out.outcomes),
+                             RawRows(out.samples),
+                             RawRows(out.coefficients),
+                             RawRows(out.boundaries),
+                             RawRows(out.crossings),
+                             RawRows(out.crossing_states)};
+  for (const RawRows& rows : results) gather_rows(space, rows, {ahead.deal}, scratch.stage(1, 1));
 }
 
 }  // namespace pairfold::detail::picard

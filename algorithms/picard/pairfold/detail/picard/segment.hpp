@@ -203,6 +203,12 @@ class Segment {
     return largest + poison;
   }
 
+  PAIRFOLD_INLINE Real start_size(int first) const {
+    Real largest = 0;
+    for (int d = 0; d < D; ++d) largest = larger(largest, std::abs(start[first + d]));
+    return largest;
+  }
+
  private:
   PAIRFOLD_INLINE Real half_step() const { return static_cast<Real>(h / 2); }
   PAIRFOLD_INLINE Real tau(int j) const { return tables[layout.nodes() + j]; }

@@ -52,9 +52,19 @@ PAIRFOLD_INLINE Resolution judge_resolution(const Segment<Crew, System>& segment
   constexpr double margin = 3;  // aims at exp(-3) of the error allowed
   const int degree = leg.degree;
   segment.fit(SegmentRows<System>::force, series);
-  const Sizes<Real> size{segment.size(0), segment.size(System::components - System::dimension)};
-  const Sizes<Real> allowed = Allowance<Real>::of(size, leg, longest_step).error;
   const double tail = segment.tail(series);
+  const Real head =
+      larger(segment.largest_coefficient(series, 0), segment.largest_coefficient(series, 1));
+  constexpr int velocity = System::components - System::dimension;
+  const Sizes<Real> size{segment.size(0), segment.size(velocity)};
+  // A node next to a singularity flings the state away, which must not raise the error allowed. So
+  // growth counts only if the force is well resolved, or if there is nothing else to go by.
+  const auto trusted = [&](Real reached, Real at_start) {
+    return tail > 1e-4 * head && at_start > 0 ? at_start : reached;
+  };
+  const Sizes<Real> scale{trusted(size.x, segment.start_size(0)),
+                          trusted(size.v, segment.start_size(velocity))};
+  const Sizes<Real> allowed = Allowance<Real>::of(scale, leg, longest_step).error;
   const double integral = std::abs(segment.h) / (2 * degree);  // what integrating does to a tail
   const double excess = System::order == 1
                             ? tail * integral / allowed.x
@@ -63,8 +73,7 @@ PAIRFOLD_INLINE Resolution judge_resolution(const Segment<Crew, System>& segment
 
   // A tail of rounding noise hides how much room there is; where the series sank into it does not.
   constexpr Real level = 16 * epsilon<Real>;
-  const Real noise = level * larger(segment.largest_coefficient(series, 0),
-                                    segment.largest_coefficient(series, 1));
+  const Real noise = level * head;
   if (tail <= noise && excess <= 1) {
     int last = degree - 2;
     while (last > 0 && segment.largest_coefficient(series, last) <= noise) --last;
