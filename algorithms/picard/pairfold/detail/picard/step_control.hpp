@@ -51,19 +51,20 @@ PAIRFOLD_INLINE Resolution judge_resolution(const Segment<Crew, System>& segment
   constexpr int series = SegmentRows<System>::product;
   constexpr double margin = 3;  // aims at exp(-3) of the error allowed
   const int degree = leg.degree;
+  constexpr int velocity = System::components - System::dimension;
+  // Before the barriers of the fit: after them, another thread may move the start on.
+  const Sizes<Real> opening{segment.start_size(0), segment.start_size(velocity)};
   segment.fit(SegmentRows<System>::force, series);
   const double tail = segment.tail(series);
   const Real head =
       larger(segment.largest_coefficient(series, 0), segment.largest_coefficient(series, 1));
-  constexpr int velocity = System::components - System::dimension;
   const Sizes<Real> size{segment.size(0), segment.size(velocity)};
   // A node next to a singularity flings the state away, which must not raise the error allowed. So
   // growth counts only if the force is well resolved, or if there is nothing else to go by.
   const auto trusted = [&](Real reached, Real at_start) {
     return tail > 1e-4 * head && at_start > 0 ? at_start : reached;
   };
-  const Sizes<Real> scale{trusted(size.x, segment.start_size(0)),
-                          trusted(size.v, segment.start_size(velocity))};
+  const Sizes<Real> scale{trusted(size.x, opening.x), trusted(size.v, opening.v)};
   const Sizes<Real> allowed = Allowance<Real>::of(scale, leg, longest_step).error;
   const double integral = std::abs(segment.h) / (2 * degree);  // what integrating does to a tail
   const double excess = System::order == 1
