@@ -8,6 +8,10 @@
 #if defined(__CUDA_ARCH__)
 #define PAIRFOLD_INLINE KOKKOS_FORCEINLINE_FUNCTION
 #define PAIRFOLD_FLATTEN
+#elif defined(__SANITIZE_ADDRESS__)
+// Nothing vectorises here, and checks on all the inlined copies would take minutes to compile.
+#define PAIRFOLD_INLINE KOKKOS_INLINE_FUNCTION
+#define PAIRFOLD_FLATTEN
 #else
 #define PAIRFOLD_INLINE KOKKOS_INLINE_FUNCTION __attribute__((always_inline))
 // One call left in a loop stops its vectorisation, and users' formulas are not marked for inlining.
