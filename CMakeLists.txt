@@ -8,6 +8,7 @@ set(PAIRFOLD_MEX OFF CACHE STRING "Build the +pairfold package for: OFF, octave 
 
 include(GNUInstallDirs)
 include(cmake/build_defaults.cmake)
+include(cmake/native_cpu.cmake)
 include(cmake/optional_parts.cmake)
 include(cmake/kokkos/provide.cmake)
 include(cmake/modules.cmake)

@@ -161,4 +161,21 @@ missing_package_is_named() {
   says "To build the command line, install libcli11-dev"
 }
 
+# Two machines that share a disk: on the second, "native" has one more macro and makes other code.
+another_cpu_gets_objects_of_its_own() {
+  cat >compiler <<SH
+#!/bin/sh
+case "\$*" in *=native*) exec $CXX \$CPU "\$@" ;; *) exec $CXX "\$@" ;; esac
+SH
+  chmod +x compiler
+  export CCACHE_DIR=$work/ccache
+  local object=CMakeFiles/pairfold.dir/backends/exp_bounds.cpp.o cpu hashes=()
+  for cpu in "" "-DOTHER_CPU -ffunction-sections"; do
+    CPU=$cpu configure -GNinja -DPAIRFOLD_KOKKOS=distro "-DCMAKE_CXX_COMPILER=$work/compiler"
+    CPU=$cpu cmake --build build --target "$object"
+    hashes+=("$(hash_of "build/$object")")
+  done
+  [[ ${hashes[0]} != "${hashes[1]}" ]] || fail "the second CPU got the first one's object"
+}
+
 "$case"
