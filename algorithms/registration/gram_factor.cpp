@@ -39,12 +39,22 @@ LeftOver survey(Executor& outer, Span<double, 1> diagonal) {
   return all;
 }
 
+KOKKOS_INLINE_FUNCTION double squared_gap(const Table& coordinates, std::int64_t m,
+                                          std::int64_t k) {
+  double sum = 0;
+  for (std::int64_t d = 0; d < coordinates.extent(0); ++d) {
+    sum += (coordinates(d, m) - coordinates(d, k)) * (coordinates(d, m) - coordinates(d, k));
+  }
+  return sum;
+}
+
 /// Writes the last row of `features`: the pivot's column of E, over the root of its diagonal.
 void add_column(const Executor& executor, Table features, std::int64_t given, double beta, Index p,
                 double pivot_element, Span<double, 1> diagonal) {
   constexpr int lanes = 8;
   const std::int64_t row = features.extent(0) - 1;
   const std::int64_t count = features.extent(1);
+  const Table coordinates = slice(features, 0, 0, given - 1);
   const double gamma = 1 / (2 * beta * beta);
   const double factor = 1 / std::sqrt(pivot_element);
   executor.for_each(
@@ -61,13 +71,10 @@ void add_column(const Executor& executor, Table features, std::int64_t given, do
         detail::unroll<lanes>([&](int lane) {
           const std::int64_t m = group * lanes + lane;
           if (m >= count) return;
-          double distance2 = 0;
-          for (std::int64_t d = 0; d < given - 1; ++d) {
-            distance2 += (features(d, m) - features(d, p)) * (features(d, m) - features(d, p));
-          }
           // The pivot's own element is known to more digits than this difference has.
           const double left =
-              m == p ? diagonal(m) : pairfold::exp(-gamma * distance2) - explained[lane];
+              m == p ? diagonal(m)
+                     : pairfold::exp(-gamma * squared_gap(coordinates, m, p)) - explained[lane];
           features(row, m) = left * factor;
           diagonal(m) = m == p ? 0 : diagonal(m) - left * factor * left * factor;
         });
@@ -88,6 +95,25 @@ void fill_with_ones(const Executor& executor, Span<double, 1> values) {
       KOKKOS_LAMBDA(std::int64_t m) { values(m) = 1; });
 }
 
+/// The least trace of E that `rank` columns can leave. On n of the points they explain at most the
+/// `rank` largest eigenvalues of G, whose sum is at most sqrt(rank) |G|_F, of a trace of n.
+double least_left_over(Executor& outer, Table coordinates, double beta, std::int64_t rank) {
+  Executor executor = outer.inner();
+  const std::int64_t count = coordinates.extent(1);
+  const std::int64_t n = std::min(count, 2 * rank);
+  const Table squares = executor.take<double>(1, n);
+  executor.for_each(
+      "pairfold::registration::gram_norm", n, KOKKOS_LAMBDA(std::int64_t i) {
+        const std::int64_t m = i * count / n;
+        double sum = 0;
+        for (std::int64_t j = 0; j < n; ++j) {
+          sum += pairfold::exp(-squared_gap(coordinates, m, j * count / n) / (beta * beta));
+        }
+        squares(0, i) = sum;
+      });
+  return static_cast<double>(n) - std::sqrt(static_cast<double>(rank) * total(executor, squares));
+}
+
 }  // namespace
 
 GramFactor::GramFactor(Executor& executor, Table features, double beta)
@@ -101,8 +127,12 @@ GramFactor::GramFactor(Executor& executor, Table features, double beta)
 void GramFactor::refine(Executor& executor, double limit, double done) {
   const std::int64_t count = left_over_.size();
   const std::int64_t most = std::min({count, most_columns, most_values / count});
+  const auto hopeless = [&] {
+    return most < count && least_left_over(executor, slice(storage_, 0, 0, given_ - 1), beta_,
+                                           most) > limit * static_cast<double>(count);
+  };
   while (coarser_than(limit)) {
-    if (rank() == most) {
+    if (rank() == most || (rank() == rank_to_look_ahead && hopeless())) {
       executor.call().fail("the non-rigid motion needs more than " + std::to_string(most) +
                            " Gaussians, the limit for " + std::to_string(count) +
                            " moving points; raise beta or the tolerance, or fit a subsample");

@@ -41,6 +41,9 @@ class GramFactor {
   /// Below this, an element of E's diagonal is mostly the rounding of its own updates.
   static constexpr double rounding_level = 4e-15;
 
+  /// Most fits end below this. The others can afford to ask whether the limit will be enough.
+  static constexpr std::int64_t rank_to_look_ahead = 224;
+
   Table storage_;
   std::int64_t given_;
   double beta_;

@@ -159,6 +159,16 @@ TEST(RegisterOptions, ProgressRisesToOneAndCanCancel) {
   EXPECT_THROW(fitted(bent(moving, 0.1), moving, options), Cancelled);
 }
 
+TEST(RegisterOptions, AHopelessBetaIsRefusedLongBeforeTheLimit) {
+  const Points moving = lumpy_surface(3500, 1);
+  RegistrationOptions options = exactly(1, Motion::nonrigid);
+  options.beta = 1e-3;
+  int reports = 0;  // one for each Gaussian
+  options.progress = [&](double) { return ++reports < 500; };
+  EXPECT_THAT(refusal([&] { fitted(lumpy_surface(50, 2), moving, options); }),
+              HasSubstr("needs more than 3000 Gaussians"));
+}
+
 TEST(RegisterOptions, BadInputIsNamed) {
   const Points points = lumpy_surface(4, 1);
   const auto problem = [&](const auto& change) {
