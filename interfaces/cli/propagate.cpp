@@ -74,6 +74,19 @@ std::int64_t most(const OrbitResults& results, std::int64_t Outcome::*count) {
   return largest;
 }
 
+/// Guesses the room for them, and runs again if it counts more.
+OrbitResults solve_with_all_crossings(OrbitJob& job) {
+  constexpr std::size_t usual_rows = 100'000;
+  const std::size_t members = job.start.size() / 6;
+  job.crossing_room = std::clamp<std::size_t>(usual_rows / (members + 1), 2, 1000);
+  OrbitResults results = solve_orbits(job);
+  const auto needed = static_cast<std::size_t>(most(results, &Outcome::crossings));
+  require_result_rows("--crossings", static_cast<double>(needed * members));
+  if (needed <= job.crossing_room) return results;
+  job.crossing_room = needed;
+  return solve_orbits(job);
+}
+
 /// Runs the first few states again, with enough samples for smooth curves.
 std::vector<io::Panel> orbit_panels(OrbitJob job, std::int64_t segments) {
   constexpr std::size_t most_drawn = 8;
@@ -143,12 +156,8 @@ void run_propagate(const PropagateArguments& arguments) {
   OrbitJob job = orbit_job(arguments, states);
 
   const Runtime runtime;
-  OrbitResults results = solve_orbits(job);
-  if (!arguments.crossings.empty()) {  // the first run has counted them
-    job.crossing_room = static_cast<std::size_t>(most(results, &Outcome::crossings));
-    require_result_rows("--crossings", static_cast<double>(job.crossing_room * states.rows()));
-    if (job.crossing_room > 0) results = solve_orbits(job);
-  }
+  const OrbitResults results =
+      arguments.crossings.empty() ? solve_orbits(job) : solve_with_all_crossings(job);
 
   std::vector<io::Panel> panels;
   if (!arguments.plot.empty()) panels = orbit_panels(job, most(results, &Outcome::segments));

@@ -80,6 +80,16 @@ TEST_F(PropagateCommand, ListsCrossingsOrStopsAtTheFirst) {
   EXPECT_NEAR(stopped(0, 7), 18798.218, 1e-3);
 }
 
+TEST_F(PropagateCommand, ListsEveryCrossingOfALongRun) {
+  // With a = 1 and e = 0.2, r = 1 where the mean anomaly is 0.2 short of a right angle.
+  save("ellipse.txt", "0.8 0 0 0 1.224744871391589 0\n");
+  result("propagate ellipse.txt --mu 1 --until 3770 --event-radius 1 --crossings crossings.csv");
+  const io::Table crossings = io::read_table(path("crossings.csv"));
+  ASSERT_EQ(crossings.rows(), 1200);
+  const double pi = std::acos(-1.0);
+  EXPECT_NEAR(crossings(1199, 1), 1200 * pi - (pi / 2 - 0.2), 1e-5);
+}
+
 TEST_F(PropagateCommand, WritesEveryRowAndExitsWithThreeIfOneFails) {
   save("two.txt", "0 0 7000 7.5 0 0\n7000 0 0 0 0 0\n");
   const Outcome outcome = run("propagate two.txt --until 2000 -o end.csv --plot orbits.png");
