@@ -96,7 +96,7 @@ void add_sums(Precision precision, const std::string& type) {
   add({"stress",
        [=](int size) { return reference::dislocation_workload(precision, size); },
        8000,
-       {90, 2, 2},
+       {86, 2, 2},
        {{"openmp", Loop::openmp}, {"fast_math", Loop::fast_math}}},
       type, sizes(false, {100, 400, 1600, 6400}));
   add({"estep", in(reference::registration_workload), 3000, {2 * (distance + decay) + 4}}, type,
