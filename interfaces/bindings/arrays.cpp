@@ -57,7 +57,8 @@ void copy_as(const Array& array, void* to) {
 
 }  // namespace
 
-Array new_array(Type type, std::vector<std::int64_t> extents, Language language) {
+Array new_array(Type type, std::vector<std::int64_t> extents, Language language,
+                const Allocator& allocate) {
   Array array{type, nullptr, std::move(extents)};
   auto bytes = static_cast<double>(bytes_of(type));
   for (const std::int64_t extent : array.extents)
@@ -71,6 +72,8 @@ Array new_array(Type type, std::vector<std::int64_t> extents, Language language)
     const std::size_t axis = language == Language::matlab ? k : rank - 1 - k;
     array.strides[axis] = std::exchange(stride, stride * array.extents[axis]);
   }
+  if (allocate) array.data = allocate(array.size() * bytes_of(type));
+  if (array.data != nullptr) return array;
   constexpr std::align_val_t cache_line{64};
   array.data = operator new(array.size() * bytes_of(type), cache_line);
   array.owner = {array.data, [](void* data) { operator delete(data, cache_line); }};

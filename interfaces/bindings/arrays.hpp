@@ -8,7 +8,8 @@
 namespace pairfold::bindings {
 
 /// Contiguous and uninitialised, in the order of the language. Throws std::bad_alloc.
-Array new_array(Type type, std::vector<std::int64_t> extents, Language language);
+Array new_array(Type type, std::vector<std::int64_t> extents, Language language,
+                const Allocator& allocate = {});
 
 /// A row-major copy of a host array, as floating-point numbers that are complex if it is.
 Array converted(const Array& array, Type type);

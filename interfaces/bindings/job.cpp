@@ -11,6 +11,7 @@
 #include <mutex>
 #include <system_error>
 #include <thread>
+#include <utility>
 
 #include <pairfold/runtime.hpp>
 
@@ -27,8 +28,36 @@ struct Task {
   std::promise<Record> promise;
   std::future<Record> future = promise.get_future();
   int pipe_ends[2] = {-1, -1};
+  Allocator allocate;
+  std::packaged_task<void*()> errand;
 
   ~Task() { close(pipe_ends[0]); }
+
+  enum class Signal : char { ended, errand };
+
+  void send(Signal signal) const {
+    [[maybe_unused]] const auto written = write(pipe_ends[1], &signal, 1);
+  }
+
+  Signal receive() const {
+    Signal signal = Signal::ended;
+    while (read(pipe_ends[0], &signal, 1) < 0 && errno == EINTR) continue;
+    return signal;
+  }
+
+  /// For the worker, which may not call the interpreter itself.
+  void* memory_from_caller(std::size_t bytes) {
+    constexpr std::size_t cheaper_to_copy = 128 << 10;  // than to wake two threads
+    if (!allocate || bytes <= cheaper_to_copy) return nullptr;
+    errand = std::packaged_task<void*()>([this, bytes] { return allocate(bytes); });
+    std::future<void*> memory = errand.get_future();
+    send(Signal::errand);
+    return memory.get();
+  }
+
+  void run_errands_until_end() {
+    while (allocate && receive() == Signal::errand) std::exchange(errand, {})();
+  }
 
   template <class Work>
   void end_with(const Work& work) {
@@ -39,7 +68,7 @@ struct Task {
       promise.set_exception(std::current_exception());
     }
     // A byte rather than the end of the file, which a forked child's copy would hold back.
-    [[maybe_unused]] const auto written = write(pipe_ends[1], "", 1);
+    send(Signal::ended);
     close(pipe_ends[1]);
   }
 };
@@ -112,18 +141,20 @@ class Worker {
 Record carry_out(Task& task, Plans& plans) {
   const auto go_on = [&task](double) { return !task.cancelled && !Worker::instance().stopping(); };
   if (!go_on(0)) refuse_to_start();
-  Request request(task.operation, task.arguments, task.language, plans, go_on);
+  Request request(task.operation, task.arguments, task.language, plans, go_on,
+                  [&task](std::size_t bytes) { return task.memory_from_caller(bytes); });
   operation_named(task.operation)(request);
   return request.finish();
 }
 
 }  // namespace
 
-Job::Job(std::string operation, Record arguments, Language language)
+Job::Job(std::string operation, Record arguments, Language language, Allocator allocate)
     : task_(std::make_shared<Task>()) {
   task_->operation = std::move(operation);
   task_->arguments = std::move(arguments);
   task_->language = language;
+  task_->allocate = std::move(allocate);
   if (pipe(task_->pipe_ends) != 0) throw std::system_error(errno, std::generic_category());
   for (const int end : task_->pipe_ends) fcntl(end, F_SETFD, FD_CLOEXEC);
   try {
@@ -138,7 +169,9 @@ Job::Job(std::string operation, Record arguments, Language language)
 Job::~Job() {
   if (Worker::instance().forked()) return;
   cancel();
-  if (task_->future.valid()) task_->future.wait();
+  if (!task_->future.valid()) return;
+  task_->run_errands_until_end();
+  task_->future.wait();
 }
 
 int Job::descriptor() const { return task_->pipe_ends[0]; }
@@ -148,7 +181,10 @@ void Job::cancel() {
   task_->end_with(refuse_to_start);
 }
 
-Record Job::result() { return task_->future.get(); }
+Record Job::result() {
+  task_->run_errands_until_end();
+  return task_->future.get();
+}
 
 void release_plan(std::int64_t handle) {
   Worker& worker = Worker::instance();

@@ -15,19 +15,20 @@ struct Task;
 /// One call, which starts at once or after those before it. The arguments' memory must outlast it.
 class Job {
  public:
-  Job(std::string operation, Record arguments, Language language);
+  /// `allocate` is asked for large results. It runs on the caller's thread, inside result().
+  Job(std::string operation, Record arguments, Language language, Allocator allocate = {});
   ~Job();
   Job(const Job&) = delete;
   Job& operator=(const Job&) = delete;
 
-  /// A file descriptor that becomes readable when the call has ended. An interpreter can wait on it
-  /// by its own means, which heed its signals and its other threads.
+  /// A file descriptor that becomes readable when the call has ended, or wants memory. An
+  /// interpreter can wait on it by its own means, which heed its signals and its other threads.
   int descriptor() const;
 
   /// Asks the call to stop, at the end of its present chunk of work.
   void cancel();
 
-  /// Waits, and returns the results or throws what the call threw. Results own their memory.
+  /// Waits, and returns the results or throws what the call threw.
   Record result();
 
  private:

@@ -64,14 +64,19 @@ OrbitOptions orbit_options(Request& request) {
   return options;
 }
 
+/// The scripts look up each status among the names, which is quicker than passing a text for each.
 void set_outcomes(Request& request, const std::vector<Outcome>& outcomes) {
-  std::vector<std::string> statuses;
+  std::vector<std::string> names;
+  std::vector<std::int32_t> statuses;
   std::vector<bool> succeeded;
   for (const Outcome& outcome : outcomes) {
-    statuses.emplace_back(name_of(outcome.status));
+    statuses.push_back(static_cast<std::int32_t>(outcome.status));
+    while (static_cast<std::int32_t>(names.size()) <= statuses.back())
+      names.emplace_back(name_of(static_cast<Outcome::Status>(names.size())));
     succeeded.push_back(outcome.succeeded());
   }
-  request.set("status", std::move(statuses));
+  request.set("status", array_of(statuses));
+  request.set("status_names", std::move(names));
   request.set("succeeded", array_of(succeeded));
   request.set("time", member_array(outcomes, &Outcome::time));
   request.set("segments", member_array(outcomes, &Outcome::segments));

@@ -18,10 +18,11 @@ bool is_aligned(const Array& array) {
 }  // namespace
 
 Request::Request(const std::string& operation, const Record& arguments, Language language,
-                 Plans& plans, Progress progress)
+                 Plans& plans, Progress progress, Allocator allocate)
     : Arguments("pairfold." + operation.substr(0, operation.find('/')) + ": ", arguments, language),
       plans_(plans),
-      progress_(std::move(progress)) {}
+      progress_(std::move(progress)),
+      allocate_(std::move(allocate)) {}
 
 // After an error, kernels may still be reading the caller's memory.
 Request::~Request() { Device{}.fence(); }
@@ -57,7 +58,7 @@ Array Request::stage_input(const std::string& name, Array given, Type type) {
 }
 
 Array Request::stage_output(const std::string& name, Type type, std::vector<std::int64_t> extents) {
-  Array array = new_array(type, std::move(extents), language());
+  Array array = new_array(type, std::move(extents), language(), allocate_);
   set(name, array);
   if constexpr (!shares_memory) {
     char* device = temporary<char>(array.size() * bytes_of(type)).data();

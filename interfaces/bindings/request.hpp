@@ -65,7 +65,7 @@ Array member_array(const std::vector<Struct>& structs, Member Struct::*member,
 class Request : public Arguments {
  public:
   Request(const std::string& operation, const Record& arguments, Language language, Plans& plans,
-          Progress progress);
+          Progress progress, Allocator allocate);
   ~Request();
   Request(const Request&) = delete;
   Request& operator=(const Request&) = delete;
@@ -155,6 +155,7 @@ class Request : public Arguments {
 
   Plans& plans_;
   Progress progress_;
+  Allocator allocate_;
   Options no_workspace_;
   detail::Scratch<Device> scratch_{Device{}, no_workspace_};
   std::vector<Array> copies_;

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 #include <variant>
@@ -24,7 +25,7 @@ struct Array {
   std::vector<std::int64_t> extents = {};
   std::vector<std::int64_t> strides = {};  ///< in elements
   bool on_device = false;
-  std::shared_ptr<void> owner = {};  ///< empty for the caller's memory
+  std::shared_ptr<void> owner = {};  ///< empty for the interpreter's memory
 
   std::int64_t size() const {
     std::int64_t product = 1;
@@ -32,6 +33,9 @@ struct Array {
     return product;
   }
 };
+
+/// Gives a number of bytes that the interpreter owns, or null to leave them to the library.
+using Allocator = std::function<void*(std::size_t)>;
 
 struct Field;
 using Record = std::vector<Field>;

@@ -79,20 +79,20 @@ mxArray* to_matlab(const std::vector<std::string>& texts) {
 }
 
 /// Brings its own memory, because Octave 7 allocates only half of a complex array.
-mxArray* numeric_copy(const Array& array, const std::vector<mwSize>& sizes) {
+mxArray* numeric_array(const Array& array, const std::vector<mwSize>& sizes) {
   const bool single = array.type == Type::float32 || array.type == Type::complex64;
   mxArray* result = mxCreateNumericMatrix(0, 0, single ? mxSINGLE_CLASS : mxDOUBLE_CLASS,
                                           is_complex(array.type) ? mxCOMPLEX : mxREAL);
   mxSetDimensions(result, sizes.data(), sizes.size());
   const std::size_t bytes = array.size() * bytes_of(array.type);
   if (bytes == 0) return result;
-  void* copy = std::memcpy(mxMalloc(bytes), array.data, bytes);
-  if (array.type == Type::float32) mxSetSingles(result, static_cast<mxSingle*>(copy));
-  if (array.type == Type::float64) mxSetDoubles(result, static_cast<mxDouble*>(copy));
+  void* data = array.owner ? std::memcpy(mxMalloc(bytes), array.data, bytes) : array.data;
+  if (array.type == Type::float32) mxSetSingles(result, static_cast<mxSingle*>(data));
+  if (array.type == Type::float64) mxSetDoubles(result, static_cast<mxDouble*>(data));
   if (array.type == Type::complex64)
-    mxSetComplexSingles(result, static_cast<mxComplexSingle*>(copy));
+    mxSetComplexSingles(result, static_cast<mxComplexSingle*>(data));
   if (array.type == Type::complex128)
-    mxSetComplexDoubles(result, static_cast<mxComplexDouble*>(copy));
+    mxSetComplexDoubles(result, static_cast<mxComplexDouble*>(data));
   return result;
 }
 
@@ -112,7 +112,7 @@ mxArray* to_matlab(Array array) {
     std::copy_n(static_cast<const double*>(array.data), array.size(), mxGetLogicals(result));
     return result;
   }
-  return numeric_copy(array, sizes);
+  return numeric_array(array, sizes);
 }
 
 mxArray* to_matlab(const std::vector<Record>& records) {
@@ -140,7 +140,7 @@ void serve(mxArray** results, int count, const mxArray** given) {
   }
   Job job(text_of(given[0], "the operation"),
           std::get<std::vector<Record>>(value_of(given[1], "the arguments", 0)).front(),
-          Language::matlab);
+          Language::matlab, [](std::size_t bytes) { return mxMalloc(bytes); });
   results[0] = to_matlab(std::vector<Record>{job.result()});
 }
 

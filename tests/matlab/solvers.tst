@@ -76,6 +76,9 @@
 %! fall = pairfold.propagate(pairfold.gravity(1), [0 1], [1 0 0 0 0 0; 2 0 0 0 0 0], ...
 %!     'event_radius', 0.5, 'max_crossings', 3);
 %! assert(fall.crossing_times, [(0.5 + pi / 4) / sqrt(2), NaN, NaN; NaN(1, 3)], 1e-9);
+%! fall = pairfold.propagate(pairfold.gravity(1), [0 1], [1 0 0 0 0 0; 2 0 0 0 0 0], ...
+%!     'event_radius', 0.5, 'stop_at_event', true);
+%! assert(fall.status, {'stopped'; 'finished'});
 
 %!test % tractions and stress
 %! [top, bottom] = pairfold.film_tractions( ...
@@ -136,6 +139,17 @@
 %! expected = reshape([1 1i] * fread(file, [2 Inf], 'double'), 251, 251).';
 %! fclose(file);
 %! assert(over_peak(image, expected) < 1e-9);
+
+%!test % large results, which are written in the interpreter's own memory
+%! x = linspace(0, 1, 40000)';
+%! first = pairfold.gaussian_sum(x, 0, [], 0.5);
+%! spectrum = pairfold.delay_and_sum(single(1i), single(2), single(x));
+%! fail('pairfold.gaussian_sum([x; NaN], 0, [], 0.5)', 'not finite');
+%! [index, distance] = pairfold.nearest_neighbours(x, [-1; 5], 2);
+%! assert(over_peak(first, exp(-2 * x.^2)) < 1e-14);
+%! assert(over_peak(spectrum, 1i * exp(4i * pi * x)) < 1e-5);
+%! assert(index, repmat([1 2], 40000, 1));
+%! assert(over_peak(distance, [x + 1, 5 - x]) < 1e-14);
 
 %!test % the Fourier sum of complex spectra
 %! spectra = [1 + 2i, 3; -1i, 4 - 1i];

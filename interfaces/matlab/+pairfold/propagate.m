@@ -7,4 +7,6 @@ function results = propagate(gravity, interval, start, varargin)
 %   'max_crossings'.
   results = pairfold.internal.call('propagate', 'gravity', gravity, 'interval', interval, ...
       'start', start, varargin{:});
+  results.status = results.status_names(results.status + 1);
+  results = rmfield(results, 'status_names');
 end

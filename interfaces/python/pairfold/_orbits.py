@@ -80,4 +80,7 @@ def propagate(
 
     Crossings of `event_radius` are counted, and the first `max_crossings` of them are timed.
     """
-    return Trajectories(**call("propagate", locals()))
+    results = call("propagate", locals())
+    names = results.pop("status_names")
+    results["status"] = [names[code] for code in results["status"].tolist()]
+    return Trajectories(**results)
