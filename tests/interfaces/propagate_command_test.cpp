@@ -86,8 +86,8 @@ TEST_F(PropagateCommand, ListsEveryCrossingOfALongRun) {
   result("propagate ellipse.txt --mu 1 --until 3770 --event-radius 1 --crossings crossings.csv");
   const io::Table crossings = io::read_table(path("crossings.csv"));
   ASSERT_EQ(crossings.rows(), 1200);
-  const double pi = std::acos(-1.0);
-  EXPECT_NEAR(crossings(1199, 1), 1200 * pi - (pi / 2 - 0.2), 1e-5);
+  const double half_turn = std::acos(-1.0);
+  EXPECT_NEAR(crossings(1199, 1), 1200 * half_turn - (half_turn / 2 - 0.2), 1e-5);
 }
 
 TEST_F(PropagateCommand, WritesEveryRowAndExitsWithThreeIfOneFails) {
