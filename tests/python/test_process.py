@@ -13,6 +13,7 @@ import pairfold
 PRELUDE = """
 import os, signal, threading, time
 import numpy as np, pairfold
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background jobs ignore it.
 x = np.random.default_rng(1).random((1_000_000, 3))
 def endless():
     pairfold.coulomb_sum(x, x)
