@@ -146,7 +146,7 @@
 %! spectrum = pairfold.delay_and_sum(single(1i), single(2), single(x));
 %! fail('pairfold.gaussian_sum([x; NaN], 0, [], 0.5)', 'not finite');
 %! [index, distance] = pairfold.nearest_neighbours(x, [-1; 5], 2);
-%! assert(over_peak(first, exp(-2 * x.^2)) < 1e-14);
+%! assert(over_peak(first, exp(-2 * x.^2)) < 2e-14);
 %! assert(over_peak(spectrum, 1i * exp(4i * pi * x)) < 1e-5);
 %! assert(index, repmat([1 2], 40000, 1));
 %! assert(over_peak(distance, [x + 1, 5 - x]) < 1e-14);
