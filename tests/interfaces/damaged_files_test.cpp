@@ -111,7 +111,7 @@ TEST_F(DamagedFiles, JsonTakesLinearTime) {
               HasSubstr("over the limit of 1000 objects"));
 
   std::string members;
-  for (int i = 0; i < 200'000; ++i) members += "\"" + std::to_string(i) + "\": 0,";
+  for (int i = 0; i < 200'000; ++i) members += '"' + std::to_string(i) + "\": 0,";
   save("a.json", '{' + members + "\"a\": 0}");
   expect_quick([&] {
     EXPECT_THAT(error_from([&] { io::read_transform(path("a.json")); }),
