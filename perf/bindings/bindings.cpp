@@ -77,7 +77,7 @@ void registration(benchmark::State& state) {
 void orbits(benchmark::State& state) {
   const Table offsets = scattered(1024, 6);
   const auto start = upload(Table::from(1024, 6, [&](int n, int c) {
-    return std::array{7000.0, 0.0, 0.0, 0.0, 6.0, 4.5}[c] + offsets(n, c) / 100;
+    return std::array<double, 6>{7000.0, 0.0, 0.0, 0.0, 6.0, 4.5}[c] + offsets(n, c) / 100;
   }));
   const Kokkos::View<double**> end("end", 1024, 6);
   const Kokkos::View<Outcome*> outcomes("outcomes", 1024);

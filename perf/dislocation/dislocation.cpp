@@ -23,8 +23,8 @@ constexpr int nodes = side * side;
 Table face_points() {
   return Table::from(2 * nodes, 3, [](int at, int axis) {
     const int j = at % nodes / side;
-    return std::array{at % side * box / side, j * box / side,
-                      at < nodes ? box / 2 : -box / 2}[axis];
+    return std::array<double, 3>{at % side * box / side, j * box / side,
+                                 at < nodes ? box / 2 : -box / 2}[axis];
   });
 }
 
@@ -68,7 +68,7 @@ void tractions(benchmark::State& state, const Table& network, const DislocationO
   const auto found_steps =
       Table::from(side, 3, [&](int i, int c) { return found(i, c) - found(0, c); });
   const auto expected_steps = Table::from(side, 3, [&](int i, int c) {
-    const int component = std::array{5, 4, 2}[c];
+    const int component = std::array<int, 3>{5, 4, 2}[c];
     return expected(i, component) - expected(0, component);
   });
   report_error(state, error_over_peak(found_steps, expected_steps),

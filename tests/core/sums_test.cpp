@@ -95,7 +95,7 @@ TYPED_TEST(Exponential, SumsMatchAPlainLoopFarBeyondOverflow) {
       reduce(Device{}, Product{}, targets, sources, logs, LogSumExp{});
       reduce(Device{}, Tilt<Real>{}, targets, sources, means, SoftmaxSum{});
       const auto expected = Matrix<double>::from(n, 3, [&](int i, int column) {
-        return std::array{tilted(x(i), y).first, tilted(x(i), y).second, 1.0}[column];
+        return std::array<double, 3>{tilted(x(i), y).first, tilted(x(i), y).second, 1.0}[column];
       });
       EXPECT_LE(error_over_peak(download(logs), expected.column_range(0, 1)), limit) << sized(n, m);
       EXPECT_LE(error_over_peak(download(means), expected.column_range(1, 2)), limit)

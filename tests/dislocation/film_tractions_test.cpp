@@ -33,14 +33,14 @@ Matrix<double> plain_tractions(int nx, int ny, const Matrix<double>& segments) {
     const double outward = face == 0 ? 1 : -1;
     const auto points = Matrix<double>::from(nodes, 3, [&](int node, int axis) {
       const int j = node / nx;
-      return std::array{node % nx * film.size_x / nx, j * film.size_y / ny,
-                        outward * film.half_thickness}[axis];
+      return std::array<double, 3>{node % nx * film.size_x / nx, j * film.size_y / ny,
+                                   outward * film.half_thickness}[axis];
     });
     const auto stress = reference::segment_stress(
         points, segments, {film_medium.mu, film_medium.nu, film_medium.core},
         reference::Loop::serial);
     for (int c = 0; c < 3; ++c) {
-      const int component = std::array{5, 4, 2}[c];
+      const int component = std::array<int, 3>{5, 4, 2}[c];
       double mean = 0;
       for (int node = 0; node < nodes; ++node) mean += stress(node, component) / nodes;
       for (int node = 0; node < nodes; ++node) {

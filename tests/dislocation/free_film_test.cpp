@@ -103,7 +103,7 @@ TYPED_TEST(FreeFilms, PlanesAgreeWithPointsOnEveryKindOfGrid) {
     for (const double z : {-1.0, 0.375}) {
       const Table nodes = Table::from(nx * ny, 3, [&, nx = nx, ny = ny](int node, int axis) {
         const int j = node / nx;
-        return std::array{node % nx * slab.size_x / nx, j * slab.size_y / ny, z}[axis];
+        return std::array<double, 3>{node % nx * slab.size_x / nx, j * slab.size_y / ny, z}[axis];
       });
       for (const FilmStress part : {FilmStress::total, FilmStress::image}) {
         EXPECT_LE(error_over_peak(solved.plane(z, part), solved.at(nodes, part)),
@@ -162,7 +162,8 @@ TEST(FreeFilms, AFilmThatMayTwistCarriesNoNetForceOrMoment) {
       const double z = 2.0 * i / steps - 1;
       const Table s = solved.plane(z, part);
       for (int at = 0; at < 3 * s.rows; ++at) {
-        const double term = boole_weight(i, steps) * s(at / 3, std::array{xx, yy, xy}[at % 3]);
+        const double term =
+            boole_weight(i, steps) * s(at / 3, std::array<int, 3>{xx, yy, xy}[at % 3]);
         load(0, at % 3) += term;
         load(1, at % 3) += z * term;
       }
@@ -271,7 +272,7 @@ TEST(FreeFilms, TheReportFindsALineThatTheGridMisses) {
 
   const Table centres = Table::from(48 * 48, 3, [](int node, int axis) {
     const int j = node / 48;
-    return std::array{(node % 48 + 0.5) / 8, (j + 0.5) / 8, -1.0}[axis];
+    return std::array<double, 3>{(node % 48 + 0.5) / 8, (j + 0.5) / 8, -1.0}[axis];
   });
   EXPECT_NEAR(report.residual_traction / largest_traction(solved.at(centres)), 1, 0.3);
   // The peak is between the nodes.

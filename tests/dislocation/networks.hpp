@@ -111,7 +111,7 @@ Table forces_of(const Table& segments, const ElasticMedium& medium,
 
 /// Boole's rule from 0 to 1: the weight of node i of `steps`, a multiple of 4.
 inline double boole_weight(int i, int steps) {
-  const int weight = i % steps == 0 ? 7 : std::array{14, 32, 12, 32}[i % 4];
+  const int weight = i % steps == 0 ? 7 : std::array<int, 4>{14, 32, 12, 32}[i % 4];
   return 2.0 * weight / (45 * steps);
 }
 

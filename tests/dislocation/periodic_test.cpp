@@ -23,7 +23,7 @@ TYPED_TEST(PeriodicImages, OneRingIsTheEightNeighbours) {
 
 TYPED_TEST(PeriodicImages, ARowOfScrewLinesConvergesToItsCotangent) {
   const Table points = Table::from(40, 3, [](int i, int axis) {
-    return std::array{(i + 0.5) / 40, 0.1, i % 2 == 0 ? 0.125 : -0.25}[axis];
+    return std::array<double, 3>{(i + 0.5) / 40, 0.1, i % 2 == 0 ? 0.125 : -0.25}[axis];
   });
   const Table expected = Table::from(points.rows, 6, [&](int i, int c) {
     const auto cotangent = 1.0 / std::tan(pi * std::complex(points(i, 0) - 0.25, points(i, 2)));

@@ -20,7 +20,7 @@ TYPED_TEST(KkRules, LinearMatchesLongDoubleOnRaggedGrids) {
   for (const int count : {2, 3, 4, 17, 34, 65, 130, 258, 515}) {
     for (const Want want : {Want::real_part, Want::imaginary_part}) {
       ++seed;
-      const double start = std::array{0.0, 1e-3, 40.0}[seed % 3];
+      const double start = std::array<double, 3>{0.0, 1e-3, 40.0}[seed % 3];
       const Column x = ragged_points(start, count, seed, 5);
       Column f = random_exact<TypeParam>(count, 1, seed + 100, -1, 1);
       if (start == 0 && want == Want::real_part) f(0) = 0;
@@ -53,7 +53,7 @@ TYPED_TEST(KkRules, LinearCountsEachSegmentOnceAtTheEdgeOfNear) {
     const Column at = Column::from(29 * 18, 1, [&](int i, int) {
       const int j = i / 18;
       const double nudge =
-          std::array{0.0, 2e-16, -2e-16, 3e-8, -3e-8, 6e-8, -6e-8, 1e-7, -1e-7}[i % 9];
+          std::array<double, 9>{0.0, 2e-16, -2e-16, 3e-8, -3e-8, 6e-8, -6e-8, 1e-7, -1e-7}[i % 9];
       const double half_widths = (i % 18 < 9 ? 5 : -5) * (1 + nudge);
       return std::abs((x(j) + x(j + 1)) / 2 + half_widths * (x(j + 1) - x(j)) / 2);
     });
@@ -69,7 +69,8 @@ TYPED_TEST(KkRules, LinearTakesAnyOutputPoints) {
   for (const Column& x : {ragged_points(3, 40, 1, 2), even_points(3, 0.25, 40)}) {
     const Column f = random_exact<TypeParam>(x.rows, 1, 2);
     Column at = random_matrix<double>(60, 1, 3, 0, 20);
-    const std::array special{0.0, 1e-9, x(0), x(39), x(7), x(7), std::nextafter(x(7), 0.0), 1e9};
+    const std::array<double, 8> special{
+        0.0, 1e-9, x(0), x(39), x(7), x(7), std::nextafter(x(7), 0.0), 1e9};
     std::copy(special.begin(), special.end(), at.values.begin());
     for (const Want want : {Want::real_part, Want::imaginary_part}) {
       Request request = tapered(want);

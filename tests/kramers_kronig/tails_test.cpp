@@ -51,7 +51,7 @@ class KkTails : public testing::Test {
   const Column x_ = geometric_points(2, 8, 5);
   const Column f_ = random_matrix<double>(5, 1, 1, 0.2, 0.9);
   const Column at_ = Column::from(11, 1, [](int i, int) {
-    return std::array{0.1, 1.9, 2.0, 2.1, 3.9, 4.1, 7.9, 8.0, 8.1, 17.0, 90.0}[i];
+    return std::array<double, 11>{0.1, 1.9, 2.0, 2.1, 3.9, 4.1, 7.9, 8.0, 8.1, 17.0, 90.0}[i];
   });
 };
 
