@@ -132,7 +132,7 @@ TEST(Launches, InChunksGiveTheSameBitsAndCanBeCancelled) {
 }
 
 TEST(Launches, CoverMoreMembersThanOneHolds) {
-  const Matrix<double> start = reference::low_orbits(slow_teams ? 40 : 20'000);
+  const Matrix<double> start = reference::low_orbits(slow_teams ? 300 : 20'000);
   OrbitOptions options;
   options.progress = [](double) { return true; };
   EXPECT_EQ(Flight<>(start).orbit(j2_earth(), {0, 60}, options).end().values,

@@ -75,11 +75,13 @@ void launch_leg(const Call& call, const ExecutionSpace& space, Kernel<Shape, Sys
     return;
   }
 
-  // Several members for each CPU thread even out their lengths; a GPU holds thousands anyway.
+  // Many members for each CPU thread even out their lengths; a GPU holds thousands anyway.
   const std::int64_t resident = std::max(backends::concurrency(space) / threads, 1);
   const std::int64_t chunk =
-      std::min(members, resident * (backends::runs_on_host<ExecutionSpace> ? 32 : 1));
-  kernel.attempts = std::max(2048 / kernel.system.cost, 1);
+      std::min(members, resident * (backends::runs_on_host<ExecutionSpace> ? 256 : 1));
+  // Past 32 members for each team, fewer segments of each keep a launch as short.
+  const std::int64_t crowding = (chunk + 32 * resident - 1) / (32 * resident);
+  kernel.attempts = std::max<std::int64_t>(2048 / (crowding * kernel.system.cost), 1);
   Scratch<ExecutionSpace> scratch(space, options);
   kernel.carries = scratch.template take<Carry>(chunk);
   for (kernel.first_member = 0; kernel.first_member < members; kernel.first_member += chunk) {
