@@ -106,7 +106,7 @@ TYPED_TEST(SegmentStress, DegenerateGeometryGivesNoNaN) {
   const int step = sizeof(typename TypeParam::Real) == sizeof(float) ? 1 : 8;
   const auto points = Table::from(4 * 200, 3, [&](int i, int axis) {
     const double x = std::ldexp(1.0, (i / 4 - 160) * step + (step == 1 ? 60 : 0));
-    return std::array<double, 4>{x, 0.0, std::array<double, 4>{0.0, -x, 0.25, 1.0}[i % 4]}[axis];
+    return std::array<double, 3>{x, 0.0, std::array<double, 4>{0.0, -x, 0.25, 1.0}[i % 4]}[axis];
   });
   for (const Table& near : {points, row_of({0, 0, 0}), row_of({0, 0, 0.25})}) {
     EXPECT_THAT(stress_of<TypeParam>(near, segment, {1, 0.3, 0}).values,

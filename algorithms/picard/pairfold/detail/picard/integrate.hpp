@@ -11,6 +11,7 @@
 #include <pairfold/detail/picard/kernel.hpp>
 #include <pairfold/detail/picard/transfer.hpp>
 #include <pairfold/detail/scan.hpp>
+#include <pairfold/detail/tiling.hpp>
 
 namespace pairfold::detail::picard {
 
@@ -80,7 +81,7 @@ void launch_leg(const Call& call, const ExecutionSpace& space, Kernel<Shape, Sys
   const std::int64_t chunk =
       std::min(members, resident * (backends::runs_on_host<ExecutionSpace> ? 256 : 1));
   // Past 32 members for each team, fewer segments of each keep a launch as short.
-  const std::int64_t crowding = (chunk + 32 * resident - 1) / (32 * resident);
+  const std::int64_t crowding = divide_up(chunk, 32 * resident);
   kernel.attempts = std::max<std::int64_t>(2048 / (crowding * kernel.system.cost), 1);
   Scratch<ExecutionSpace> scratch(space, options);
   kernel.carries = scratch.template take<Carry>(chunk);
