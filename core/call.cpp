@@ -17,6 +17,13 @@ std::string describe(const std::int64_t* extents, std::size_t rank) {
 
 }  // namespace
 
+std::string number_text(double value, int digits) {
+  std::ostringstream text;
+  text.precision(digits);
+  text << value;
+  return text.str();
+}
+
 Call::Call(const char* name) : name_(name) { Kokkos::Profiling::pushRegion(name); }
 
 Call::~Call() { Kokkos::Profiling::popRegion(); }
@@ -24,11 +31,8 @@ Call::~Call() { Kokkos::Profiling::popRegion(); }
 void Call::fail(const std::string& problem) const { throw Error(name_ + (": " + problem)); }
 
 void Call::refuse(const char* argument, double value, const char* rule) const {
-  std::ostringstream problem;
-  problem.precision(15);
-  problem << argument << " is " << value << " but must be "
-          << (std::isfinite(value) ? rule : "finite");
-  fail(problem.str());
+  fail(argument + (" is " + number_text(value, 15)) + " but must be " +
+       (std::isfinite(value) ? rule : "finite"));
 }
 
 void Call::require_reach(const char* argument, bool reachable, const char* space) const {

@@ -22,8 +22,10 @@ inline void require_film(const detail::Call& call, const Film& film) {
 }
 
 inline void require_film_options(const detail::Call& call, const DislocationOptions& options) {
-  call.require("periodic.images", options.periodic.images, options.periodic.images == 0,
-               "0, since a Film has its own");
+  const auto [size_x, size_y, images] = options.periodic;
+  if (images > 0 || (images != 0 && (size_x != 0 || size_y != 0))) {
+    call.fail("periodic must be left out, since a Film has its own images");
+  }
   call.require_tolerance(options.tolerance);
 }
 

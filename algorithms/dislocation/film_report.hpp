@@ -8,6 +8,7 @@
 #include <algorithm>
 
 #include "image_field.hpp"
+#include "largest.hpp"
 
 namespace pairfold::dislocation {
 
@@ -90,24 +91,21 @@ template <class Function>
 struct LargestComponent {
   Function vector;
 
-  KOKKOS_FUNCTION void operator()(std::int64_t i, double& largest) const {
+  KOKKOS_FUNCTION double operator()(std::int64_t i) const {
     const Vector v = vector(i);
+    double largest = 0;
     for (int c = 0; c < 3; ++c) {
       largest =
           detail::larger(largest, detail::smaller(+backends::infinity<double>, std::abs(v[c])));
     }
+    return largest;
   }
 };
 
 /// The largest component of vector(0) to vector(count - 1); infinite if one is NaN.
 template <class ExecutionSpace, class Function>
 double largest_component(const ExecutionSpace& space, std::int64_t count, const Function& vector) {
-  double largest = 0;
-  Kokkos::parallel_reduce("pairfold::FreeFilm::largest",
-                          backends::Range<ExecutionSpace>(space, 0, count),
-                          LargestComponent<Function>{vector}, Kokkos::Max<double>(largest));
-  space.fence();
-  return largest;
+  return largest_of(space, count, LargestComponent<Function>{vector});
 }
 
 /// Adds the sizes of the tractions to a report. `probed` is those of the segments at the probes.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "checks.hpp"
+#include "film_lines.hpp"
 #include "film_report.hpp"
 #include "resolution.hpp"
 
@@ -52,17 +53,19 @@ struct FilmSolver {
     return options;
   }
 
-  template <class Real>
-  void keep_lines(Span<const Real, 2> segments, Span<const Real, 2> virtual_segments) {
-    const std::int64_t count = segments.extent(0) + virtual_segments.extent(0);
-    if (count > static_cast<std::int64_t>(line_storage.size())) {
+  /// Keeps the lines, which are in host memory, and the lattice that suits them.
+  void keep(const detail::Call& call, const std::vector<Line>& all, std::int64_t real) {
+    const Film& film = image.grid.film;
+    const auto count = static_cast<std::int64_t>(all.size());
+    lattice = checked_lattice(call, periodicity_of(film), count, extents_in(film, all));
+    solved = false;
+    if (all.size() > line_storage.size()) {
       space.fence();
       line_storage = allocate<Line>(count);
     }
-    const Span<Line, 1> kept = part_of(Span<Line, 1>(line_storage), 0, count);
-    copy_lines(space, segments, virtual_segments, kept);
-    lines = kept;
-    real_lines = segments.extent(0);
+    detail::transfer<false>(space, line_storage.data(), all.data(), all.size());
+    lines = part_of(Span<Line, 1>(line_storage), 0, count);
+    real_lines = real;
   }
 };
 
@@ -100,12 +103,14 @@ FilmReport solve_film(FilmSolver<ExecutionSpace>& solver, Span<const Real, 2> se
   ImageField& image = solver.image;
   const FaceGrid& grid = image.grid;
   require_segments(call, space, segments, virtual_segments, options);
-  solver.lattice = checked_lattice(call, periodicity_of(grid.film),
-                                   segments.extent(0) + virtual_segments.extent(0));
-  solver.solved = false;
-  solver.keep_lines(segments, virtual_segments);
 
   detail::Scratch<ExecutionSpace> scratch(space, options);
+  const Lines given_lines = take_lines(space, scratch, segments, virtual_segments);
+  std::vector<Line> lines = detail::fetch_all(space, given_lines);
+  const std::vector<Line> continued = continuations(lines, segments.extent(0), grid.film);
+  lines.insert(lines.end(), continued.begin(), continued.end());
+  solver.keep(call, lines, segments.extent(0));
+
   const auto nodes = static_cast<double>(grid.nodes());
   const double share = nodes / (nodes + static_cast<double>(ProbeBlocks::on(grid).count()));
   const PairedFields tractions = take_fields(scratch, grid);
@@ -125,7 +130,8 @@ FilmReport solve_film(FilmSolver<ExecutionSpace>& solver, Span<const Real, 2> se
   const PairedFields probed{scratch.template take<Complex<double>>(3, probes.extent(1))};
   paired_tractions<Real>(call, solver, probes, probed, in_stage(options, scratch.stage(share, 1)));
   measure_tractions(space, solver.fft, image, tractions, spectra, probes, probed, report, options);
-  find_least_resolved(call, space, scratch, solver.lines, grid, solver.medium.core, report);
+  find_least_resolved(call, space, scratch, given_lines, grid, solver.medium.core, report);
+  report.verdict = judge_film(report, lines, grid);
   solver.solved = true;
   return report;
 }

@@ -40,8 +40,10 @@ Approximation run_tractions(const ExecutionSpace& space, const Film& film,
   require_segments(call, space, segments, virtual_segments, options);
   call.require_array(space, "top", tractions.top, {any, any, 3});
   call.require_array(space, "bottom", tractions.bottom, {grid.nx, grid.ny, 3});
+  const Periodicity periodic =
+      film.images == automatic_images ? Periodicity{} : periodicity_of(film);
   const Lattice lattice =
-      checked_lattice(call, periodicity_of(film), segments.extent(0) + virtual_segments.extent(0));
+      checked_lattice(call, periodic, segments.extent(0) + virtual_segments.extent(0));
 
   detail::Scratch<ExecutionSpace> scratch(space, options);
   const auto network = prepare_network<Real>(call, space, scratch,

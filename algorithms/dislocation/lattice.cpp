@@ -24,11 +24,29 @@ Vec<double, Lattice::weighted_rings> extrapolating_weights(int rings) {
       [&](int k) { return k < terms ? running[k] / total : 1; });
 }
 
+/// Four rings err by under 1e-3 across a height of one cell, and the need grows in proportion.
+int rings_for(const detail::Call& call, const Periodicity& periodic, const Extents& extents) {
+  if (periodic.images != automatic_images) return periodic.images;
+  if (!needs_extents(periodic)) return 0;
+  const double cell = std::max(periodic.size_x, periodic.size_y);
+  const double length = extents.length / 1.5;
+  const double rings = std::ceil(4 * std::max(extents.height, length) / cell - 1e-3);
+  if (!(cell > 0 && std::isfinite(rings) && rings > 4)) return 4;
+  if (rings <= most_periodic_images) return static_cast<int>(rings);
+  call.fail(
+      (length > extents.height
+           ? "a segment is " + detail::number_text(extents.length / cell) + " cells long"
+           : "the heights span " + detail::number_text(extents.height / cell) + " cells") +
+      ", too much for the periodic images to converge; give one period of a line, or set images");
+}
+
 }  // namespace
 
 Lattice checked_lattice(const detail::Call& call, const Periodicity& periodic,
-                        std::int64_t segments) {
-  const auto [size_x, size_y, rings] = periodic;
+                        std::int64_t segments, const Extents& extents) {
+  const double size_x = periodic.size_x;
+  const double size_y = periodic.size_y;
+  const int rings = rings_for(call, periodic, extents);
   call.require("images", rings, rings >= 0 && rings <= most_periodic_images,
                ("from 0 to " + std::to_string(most_periodic_images)).c_str());
   if (rings == 0) return {{}, {1, 1}, 0, extrapolating_weights(0)};

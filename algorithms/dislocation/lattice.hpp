@@ -10,6 +10,7 @@
 #include <pairfold/detail/call.hpp>
 #include <pairfold/dislocation.hpp>
 
+#include "largest.hpp"
 #include "lines.hpp"
 
 namespace pairfold::dislocation {
@@ -50,9 +51,38 @@ struct Lattice {
   }
 };
 
+/// What the outer rings must be far from.
+struct Extents {
+  double height = 0;  ///< from the lowest to the highest of the points and segments
+  double length = 0;  ///< of the longest segment
+};
+
+inline bool needs_extents(const Periodicity& periodic) {
+  return periodic.images == automatic_images && (periodic.size_x != 0 || periodic.size_y != 0);
+}
+
 /// Throws if the numbers are wrong, or if `segments` would have too many images.
 Lattice checked_lattice(const detail::Call& call, const Periodicity& periodic,
-                        std::int64_t segments);
+                        std::int64_t segments, const Extents& extents = {});
+
+/// The same for segments in an infinite medium, whose stress is wanted at these points too.
+template <class ExecutionSpace, class Real>
+Lattice checked_lattice(const detail::Call& call, const ExecutionSpace& space,
+                        const Periodicity& periodic, Lines lines, Span<const Real, 2> points) {
+  if (!needs_extents(periodic) || lines.size() == 0) {
+    return checked_lattice(call, periodic, lines.size());
+  }
+  const std::int64_t ends = 2 * lines.size();
+  const auto z = KOKKOS_LAMBDA(std::int64_t i) {
+    return i >= ends ? double{points(i - ends, 2)} : lines(i / 2).at(i % 2 == 0 ? 0 : 1)[2];
+  };
+  const auto depth = KOKKOS_LAMBDA(std::int64_t i) { return -z(i); };
+  const auto length = KOKKOS_LAMBDA(std::int64_t j) { return lines(j).length(); };
+  const std::int64_t places = ends + points.extent(0);
+  return checked_lattice(call, periodic, lines.size(),
+                         {largest_of(space, places, z) + largest_of(space, places, depth),
+                          largest_of(space, lines.size(), length)});
+}
 
 inline Periodicity periodicity_of(const Film& film) {
   return {film.size_x, film.size_y, film.images};

@@ -40,8 +40,9 @@ KOKKOS_FUNCTION Vector vector_at(const Span<const Real, 2>& table, std::int64_t 
 
 /// Copies two tables of start, end and Burgers vector, one after the other.
 template <class ExecutionSpace, class Real>
-void copy_lines(const ExecutionSpace& space, Span<const Real, 2> first, Span<const Real, 2> second,
-                Span<Line, 1> lines) {
+Lines take_lines(const ExecutionSpace& space, detail::Scratch<ExecutionSpace>& scratch,
+                 Span<const Real, 2> first, Span<const Real, 2> second = {}) {
+  const auto lines = scratch.template take<Line>(first.extent(0) + second.extent(0));
   detail::for_each(
       "pairfold::dislocation::copy", space, lines.size(), KOKKOS_LAMBDA(std::int64_t j) {
         const bool early = j < first.extent(0);
@@ -49,13 +50,6 @@ void copy_lines(const ExecutionSpace& space, Span<const Real, 2> first, Span<con
         const std::int64_t row = early ? j : j - first.extent(0);
         lines(j) = {vector_at(table, row, 0), vector_at(table, row, 3), vector_at(table, row, 6)};
       });
-}
-
-template <class ExecutionSpace, class Real>
-Lines take_lines(const ExecutionSpace& space, detail::Scratch<ExecutionSpace>& scratch,
-                 Span<const Real, 2> first, Span<const Real, 2> second = {}) {
-  const auto lines = scratch.template take<Line>(first.extent(0) + second.extent(0));
-  copy_lines(space, first, second, lines);
   return lines;
 }
 

@@ -16,10 +16,11 @@ void run_forces(const ExecutionSpace& space, Span<const Real, 2> segments,
   require_force_terms(call, medium, applied);
   require_segments(call, space, segments, {}, options);
   call.require_array(space, "forces", forces, {segments.extent(0), 6});
-  const Lattice lattice = checked_lattice(call, options.periodic, segments.extent(0));
 
   detail::Scratch<ExecutionSpace> scratch(space, options);
   const Lines lines = take_lines(space, scratch, segments);
+  const Lattice lattice =
+      checked_lattice(call, space, options.periodic, lines, Span<const Real, 2>{});
   const auto network = prepare_network<Real>(call, space, scratch, lines, lattice, medium);
   const auto loads = scratch.template take<Load>(lines.size());
   sum_loads(call, space, network, lines, medium, applied, loads, scratch.stage(0, 1));

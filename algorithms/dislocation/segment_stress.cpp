@@ -17,11 +17,11 @@ Approximation run_stress(const ExecutionSpace& space, Span<const Real, 2> points
   detail::require_input(call, space, "points", points, {any, 3}, options);
   require_segments(call, space, segments, {}, options);
   call.require_array(space, "stress", stress, {points.extent(0), 6});
-  const Lattice lattice = checked_lattice(call, options.periodic, segments.extent(0));
 
   detail::Scratch<ExecutionSpace> scratch(space, options);
-  const auto network = prepare_network<Real>(call, space, scratch,
-                                             take_lines(space, scratch, segments), lattice, medium);
+  const Lines lines = take_lines(space, scratch, segments);
+  const Lattice lattice = checked_lattice(call, space, options.periodic, lines, points);
+  const auto network = prepare_network<Real>(call, space, scratch, lines, lattice, medium);
   return stress_at_points(call, space, network, points, stress,
                           in_stage(options, scratch.stage(0, 1)));
 }

@@ -61,6 +61,30 @@ struct WeightOrOne {
   PAIRFOLD_INLINE Real operator()(Index j) const { return weights.size() > 0 ? weights(j) : 1; }
 };
 
+struct HasSign {
+  int sign;
+
+  template <class Real>
+  KOKKOS_FUNCTION bool operator()(Real x) const {
+    return !(static_cast<Real>(sign) * x < 0);
+  }
+};
+
+/// Every kernel is positive, so weights of one sign give sums of that sign. The far field's error
+/// takes the smallest across 0, where 0 itself is nearer the truth.
+template <class ExecutionSpace, class Real>
+void keep_sign_of_weights(const ExecutionSpace& space, Span<const Real, 1> weights,
+                          Span<Real, 1> sums) {
+  for (const HasSign rule : {HasSign{1}, HasSign{-1}}) {
+    if (detail::first_breach(space, weights, rule) < weights.size()) continue;
+    detail::for_each(
+        "pairfold::radial_sum::sign", space, sums.size(), KOKKOS_LAMBDA(std::int64_t i) {
+          if (!rule(sums(i))) sums(i) = 0;
+        });
+    return;
+  }
+}
+
 template <int D, class ExecutionSpace, class Profile, class Real>
 Approximation sum_in(const detail::Call& call, const ExecutionSpace& space, const Profile& profile,
                      const RadialArrays<Real>& arrays, const RadialSumOptions& options) {
@@ -71,9 +95,13 @@ Approximation sum_in(const detail::Call& call, const ExecutionSpace& space, cons
       weighted(kernel_sums::padded<D>(space, scratch, arrays.sources),
                computed(arrays.sources.extent(0), WeightOrOne<Real>{arrays.weights})));
   if constexpr (D <= 3) {
-    return detail::approximate_within(call, space, Radial<Profile>{profile}, targets, sources,
-                                      arrays.sums, {options.tolerance}, options.plan,
-                                      scratch.stage(0, 1));
+    const Approximation report = detail::approximate_within(
+        call, space, Radial<Profile>{profile}, targets, sources, arrays.sums, {options.tolerance},
+        options.plan, scratch.stage(0, 1));
+    if (report.method == Approximation::Method::far_field) {
+      keep_sign_of_weights(space, arrays.weights, arrays.sums);
+    }
+    return report;
   } else {
     detail::reduce_within(call, space, Radial<Profile>{profile}, targets, sources, arrays.sums,
                           Sum{}, scratch.stage(0, 1));

@@ -89,11 +89,12 @@ struct UniformSpectra {
     return sum;
   }
 
-  /// At zero frequency, f / 2u becomes f' / 2 for an imaginary part, and a real part gives 0.
+  /// At zero frequency an imaginary part's integrand 2 f / u tends to 2 f', and has half a weight.
+  /// A real part gives 0.
   KOKKOS_FUNCTION double first_pole_terms(Index b) const {
     const double slope = static_cast<double>(f(b, 1)) - f(b, 0);
     if (u(0) > 0) return slope + mirror * f(b, 0) / (2 * u(0));
-    return mirror > 0 ? 1.5 * slope : 0;
+    return mirror > 0 ? slope : 0;
   }
 };
 

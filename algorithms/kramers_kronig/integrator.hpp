@@ -10,6 +10,7 @@
 #include "linear_rule.hpp"
 #include "problem.hpp"
 #include "uncertainty.hpp"
+#include "verdicts.hpp"
 
 namespace pairfold::kk {
 
@@ -17,6 +18,7 @@ struct Layout {
   Frequencies nodes;
   Reaches reaches;
   Frequencies poles;
+  Frequencies judged_poles;
   KramersKronigRule rule;
   bool by_fft;
   double tolerance;
@@ -48,9 +50,9 @@ class Integrator {
       : space_(space), layout_(layout), ends_(make_table<Real>(space, 2 * layout.poles.count)) {}
 
   /// The arrays follow the layout's order of nodes and poles. `uncertainty` may be empty.
-  Approximation run(const detail::Call& call, const Problem& problem,
-                    std::optional<AnchorPole> anchor, Span<const Real, 2> input,
-                    Span<Real, 2> output, Span<Real, 2> uncertainty, const Options& options) {
+  KramersKronigReport run(const detail::Call& call, const Problem& problem,
+                          std::optional<AnchorPole> anchor, Span<const Real, 2> input,
+                          Span<Real, 2> output, Span<Real, 2> uncertainty, const Options& options) {
     const std::int64_t batch = input.extent(0);
     const Frequencies nodes = layout_.nodes;
     const Index width = layout_.by_fft ? Fast::row_length(nodes.count) : nodes.count;
@@ -79,11 +81,12 @@ class Integrator {
       estimate_uncertainty(space_, problem, nodes, layout_.poles, anchor ? anchor->pole : -1,
                            summaries, uncertainty);
     }
-    if (layout_.by_fft && options.progress) {
-      space_.fence();
-      call.report(options.progress, 1);
-    }
-    return approximation;
+    const auto judged = scratch.template take<Real>(batch, layout_.judged_poles.count);
+    estimate_uncertainty(space_, problem, nodes, layout_.judged_poles, anchor ? anchor->pole : -1,
+                         summaries, judged);
+    KramersKronigReport report{approximation, judge_range(space_, judged)};
+    if (layout_.by_fft && options.progress) call.report(options.progress, 1);
+    return report;
   }
 
   StraightLines<Real> lines(Span<Real, 2> f) const { return {layout_.nodes, layout_.reaches, f}; }

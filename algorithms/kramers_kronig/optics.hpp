@@ -33,7 +33,8 @@ void convert_to_index(const ExecutionSpace& space, Span<const Real, 2> reflectan
   for_each_cell(
       "pairfold::kramers_kronig::refractive_index", space, n.extent(0), n.extent(1),
       KOKKOS_LAMBDA(Index b, Index j) {
-        const double power = reflectance(b, j);
+        constexpr double mirror = 1 - 1e-6;  // for what noise has taken to 1 or past it
+        const double power = reflectance(b, j) >= 1 ? mirror : reflectance(b, j);
         const double angle = phase(b, j);
         const double r = std::sqrt(power);
         const double half_sine = std::sin(angle / 2);

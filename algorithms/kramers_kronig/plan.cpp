@@ -44,8 +44,8 @@ struct KramersKronigPlan::State : detail::OnSpace<kk::Solver> {
   }
 
   template <class Real>
-  Approximation transform(Given given, Span<const Real, 2> input, Span<Real, 2> output,
-                          Span<Real, 2> uncertainty, const KramersKronigOptions& options) {
+  KramersKronigReport transform(Given given, Span<const Real, 2> input, Span<Real, 2> output,
+                                Span<Real, 2> uncertainty, const KramersKronigOptions& options) {
     return visit(options, [&](auto& on) {
       return on.transform(given, input, output, uncertainty, options);
     });
@@ -68,53 +68,56 @@ bool KramersKronigPlan::uses_fft() const {
   return state_->visit({}, [](const auto& on) { return on.uses_fft(); });
 }
 
-Approximation KramersKronigPlan::real_part(Spectra<const double> imaginary, Spectra<double> real,
-                                           Spectra<double> uncertainty,
-                                           const KramersKronigOptions& options) {
+KramersKronigReport KramersKronigPlan::real_part(Spectra<const double> imaginary,
+                                                 Spectra<double> real, Spectra<double> uncertainty,
+                                                 const KramersKronigOptions& options) {
   return state_->transform(Given::imaginary_part, imaginary, real, uncertainty, options);
 }
 
-Approximation KramersKronigPlan::real_part(Spectra<const float> imaginary, Spectra<float> real,
-                                           Spectra<float> uncertainty,
-                                           const KramersKronigOptions& options) {
+KramersKronigReport KramersKronigPlan::real_part(Spectra<const float> imaginary,
+                                                 Spectra<float> real, Spectra<float> uncertainty,
+                                                 const KramersKronigOptions& options) {
   return state_->transform(Given::imaginary_part, imaginary, real, uncertainty, options);
 }
 
-Approximation KramersKronigPlan::imaginary_part(Spectra<const double> real,
-                                                Spectra<double> imaginary,
-                                                Spectra<double> uncertainty,
-                                                const KramersKronigOptions& options) {
+KramersKronigReport KramersKronigPlan::imaginary_part(Spectra<const double> real,
+                                                      Spectra<double> imaginary,
+                                                      Spectra<double> uncertainty,
+                                                      const KramersKronigOptions& options) {
   return state_->transform(Given::real_part, real, imaginary, uncertainty, options);
 }
 
-Approximation KramersKronigPlan::imaginary_part(Spectra<const float> real, Spectra<float> imaginary,
-                                                Spectra<float> uncertainty,
-                                                const KramersKronigOptions& options) {
+KramersKronigReport KramersKronigPlan::imaginary_part(Spectra<const float> real,
+                                                      Spectra<float> imaginary,
+                                                      Spectra<float> uncertainty,
+                                                      const KramersKronigOptions& options) {
   return state_->transform(Given::real_part, real, imaginary, uncertainty, options);
 }
 
-Approximation KramersKronigPlan::phase(Spectra<const double> reflectance, Spectra<double> phase,
-                                       Spectra<double> uncertainty,
-                                       const KramersKronigOptions& options) {
+KramersKronigReport KramersKronigPlan::phase(Spectra<const double> reflectance,
+                                             Spectra<double> phase, Spectra<double> uncertainty,
+                                             const KramersKronigOptions& options) {
   return state_->transform(Given::reflectance, reflectance, phase, uncertainty, options);
 }
 
-Approximation KramersKronigPlan::phase(Spectra<const float> reflectance, Spectra<float> phase,
-                                       Spectra<float> uncertainty,
-                                       const KramersKronigOptions& options) {
+KramersKronigReport KramersKronigPlan::phase(Spectra<const float> reflectance, Spectra<float> phase,
+                                             Spectra<float> uncertainty,
+                                             const KramersKronigOptions& options) {
   return state_->transform(Given::reflectance, reflectance, phase, uncertainty, options);
 }
 
-void KramersKronigPlan::refractive_index(Spectra<const double> reflectance,
-                                         Spectra<const double> phase, Spectra<double> n,
-                                         Spectra<double> k, const SolverOptions& options) {
-  state_->visit(options, [&](auto& on) { on.refractive_index(reflectance, phase, n, k, options); });
+Verdict KramersKronigPlan::refractive_index(Spectra<const double> reflectance,
+                                            Spectra<const double> phase, Spectra<double> n,
+                                            Spectra<double> k, const SolverOptions& options) {
+  return state_->visit(
+      options, [&](auto& on) { return on.refractive_index(reflectance, phase, n, k, options); });
 }
 
-void KramersKronigPlan::refractive_index(Spectra<const float> reflectance,
-                                         Spectra<const float> phase, Spectra<float> n,
-                                         Spectra<float> k, const SolverOptions& options) {
-  state_->visit(options, [&](auto& on) { on.refractive_index(reflectance, phase, n, k, options); });
+Verdict KramersKronigPlan::refractive_index(Spectra<const float> reflectance,
+                                            Spectra<const float> phase, Spectra<float> n,
+                                            Spectra<float> k, const SolverOptions& options) {
+  return state_->visit(
+      options, [&](auto& on) { return on.refractive_index(reflectance, phase, n, k, options); });
 }
 
 void KramersKronigPlan::extinction(Attenuation kind, Spectra<const double> measured,

@@ -25,7 +25,8 @@ class Solver {
         own_points_(!poles),
         nodes_(upload(space, grid_.nodes())),
         highest_reach_(upload(space, grid_.highest_reach())),
-        lowest_reach_(upload(space, grid_.lowest_reach())) {
+        lowest_reach_(upload(space, grid_.lowest_reach())),
+        judged_poles_(upload(space, judged_among(poles))) {
     const auto count = static_cast<Index>(grid_.count());
     const auto stored_or_even = [&](const auto& table, double offset, Index size) {
       return Frequencies{grid_.uniform() ? nullptr : table.data(), grid_.first() + offset, size};
@@ -36,6 +37,7 @@ class Solver {
     layout_ = {nodes,
                reaches,
                nodes,
+               {judged_poles_.data(), 0, static_cast<Index>(judged_poles_.size())},
                settings.rule,
                settings.allow_fft && grid_.uniform() && own_points_,
                settings.tolerance};
@@ -52,8 +54,8 @@ class Solver {
   bool uses_fft() const { return layout_.by_fft; }
 
   template <class Real>
-  Approximation transform(Given given, Span<const Real, 2> input, Span<Real, 2> output,
-                          Span<Real, 2> uncertainty, const KramersKronigOptions& options) {
+  KramersKronigReport transform(Given given, Span<const Real, 2> input, Span<Real, 2> output,
+                                Span<Real, 2> uncertainty, const KramersKronigOptions& options) {
     const detail::Call call("pairfold::kramers_kronig");
     const auto [input_name, output_name] = array_names(given);
     const std::int64_t batch = input.extent(0);
@@ -72,16 +74,29 @@ class Solver {
 
     auto& integrator = std::get<std::optional<Integrator<ExecutionSpace, Real>>>(integrators_);
     if (!integrator) integrator.emplace(space_, layout_);
-    Options inner = static_cast<const Options&>(options);
-    if (inner.workspace == nullptr) inner.workspace = &workspace_;
-    return integrator->run(call, problem, anchor, rising(input),
-                           own_points_ ? rising(output) : output,
-                           own_points_ ? rising(uncertainty) : uncertainty, inner);
+    const Options inner = with_workspace(options);
+    // An input is judged first, since the output may overwrite it.
+    const bool from_k = given == Given::imaginary_part;
+    Verdict sign;
+    if (from_k && !options.allow_gain) {
+      sign = judge_sign(space_, input, "the imaginary part", true, wrong_sign, inner);
+    }
+    KramersKronigReport report =
+        integrator->run(call, problem, anchor, rising(input), own_points_ ? rising(output) : output,
+                        own_points_ ? rising(uncertainty) : uncertainty, inner);
+    if (!from_k && !options.allow_gain) {
+      const bool phase = given == Given::reflectance;
+      sign = judge_sign<ExecutionSpace, Real>(space_, output,
+                                              phase ? "the phase" : "the imaginary part", false,
+                                              phase ? not_a_mirror : not_causal, inner);
+    }
+    if (sign.is_wrong()) report.verdict = std::move(sign);
+    return report;
   }
 
   template <class Real>
-  void refractive_index(Span<const Real, 2> reflectance, Span<const Real, 2> phase, Span<Real, 2> n,
-                        Span<Real, 2> k, const SolverOptions& options) {
+  Verdict refractive_index(Span<const Real, 2> reflectance, Span<const Real, 2> phase,
+                           Span<Real, 2> n, Span<Real, 2> k, const SolverOptions& options) {
     const detail::Call call("pairfold::kramers_kronig");
     const std::initializer_list<std::int64_t> shape{reflectance.extent(0), grid_.count()};
     require_spectra(call, "reflectance", reflectance, options);
@@ -90,6 +105,8 @@ class Solver {
     call.require_array(space_, "k", k, shape);
     if (options.check_finite) require_reflectance(call, reflectance);
     convert_to_index(space_, reflectance, phase, n, k);
+    return judge_sign<ExecutionSpace, Real>(space_, k, "k", false, not_a_mirror,
+                                            with_workspace(options));
   }
 
   template <class Real>
@@ -108,6 +125,30 @@ class Solver {
   }
 
  private:
+  static constexpr const char* wrong_sign =
+      "check its sign and its baseline, or set `allow_gain` for a difference or an amplifier";
+  static constexpr const char* not_causal =
+      "check the axis's `unit`, and whether the range holds all bands; or set `allow_gain`";
+  static constexpr const char* not_a_mirror =
+      "this is not a thick sample's reflectance at normal incidence (it may be ATR, a film or a "
+      "powder), or its range is too short";
+
+  std::vector<double> judged_among(const std::optional<std::vector<double>>& poles) const {
+    if (poles) {
+      return judged_poles(static_cast<std::int64_t>(poles->size()),
+                          [&](std::int64_t i) { return (*poles)[i]; });
+    }
+    return judged_poles(grid_.count(), [&](std::int64_t i) {
+      return grid_.uniform() ? grid_.first() + static_cast<double>(i) : grid_.nodes()[i];
+    });
+  }
+
+  Options with_workspace(const Options& options) {
+    Options inner = options;
+    if (inner.workspace == nullptr) inner.workspace = &workspace_;
+    return inner;
+  }
+
   static std::pair<const char*, const char*> array_names(Given given) {
     if (given == Given::reflectance) return {"reflectance", "phase"};
     if (given == Given::real_part) return {"real", "imaginary"};
@@ -138,7 +179,7 @@ class Solver {
 
   template <class Real>
   void require_reflectance(const detail::Call& call, Span<const Real, 2> reflectance) const {
-    detail::require_each(call, space_, "reflectance", reflectance, IsBetween{0, 1},
+    detail::require_each(call, space_, "reflectance", reflectance, IsBetween{0, most_reflectance},
                          "is not between 0 and 1");
   }
 
@@ -159,6 +200,7 @@ class Solver {
   Table<double, ExecutionSpace> nodes_;
   Table<double, ExecutionSpace> highest_reach_;
   Table<double, ExecutionSpace> lowest_reach_;
+  Table<double, ExecutionSpace> judged_poles_;
   Table<double, ExecutionSpace> poles_;
   Layout layout_{};
   Workspace workspace_;

@@ -6,7 +6,7 @@
 
 namespace pairfold {
 
-Gravity Gravity::two_body(double mu) { return {mu}; }
+Gravity Gravity::two_body(double mu, double radius) { return {mu, radius}; }
 
 Gravity Gravity::zonal(double mu, double radius, const std::vector<double>& j) {
   const std::size_t degree = j.size() + 1;

@@ -4,16 +4,7 @@
 #include <cmath>
 #include <string>
 
-namespace pairfold {
-
-const char* name_of(Outcome::Status status) {
-  constexpr const char* names[] = {"finished",       "stopped",    "unresolved",
-                                   "not_converged",  "not_finite", "step_too_small",
-                                   "out_of_segments"};
-  return names[static_cast<int>(status)];
-}
-
-namespace detail::picard {
+namespace pairfold::detail::picard {
 namespace {
 
 constexpr double most_segments = 1e12;
@@ -88,5 +79,4 @@ Itinerary plan_itinerary(const Call& call, Interval interval, const std::vector<
   return plan;
 }
 
-}  // namespace detail::picard
-}  // namespace pairfold
+}  // namespace pairfold::detail::picard

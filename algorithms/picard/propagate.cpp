@@ -17,6 +17,7 @@ struct Orbit : OblateBody<Real> {
   int order;
   double rotation_rate;
   double rotation_angle;
+  Real surface_radius;
   Real event_radius;
   bool stop_at_event;
 
@@ -48,6 +49,14 @@ struct Orbit : OblateBody<Real> {
   PAIRFOLD_INLINE bool stops(const Crossing& /*crossing*/) const { return stop_at_event; }
 };
 
+/// An event at the ground, such as a mean or a polar radius, must be met before the impact is.
+double surface_of(const Gravity& gravity, const OrbitOptions& options) {
+  if (options.surface_radius) return *options.surface_radius;
+  const double under_event = (1 - 1e-5) * options.event_radius;
+  return under_event > 0.99 * gravity.radius ? std::min(gravity.radius, under_event)
+                                             : gravity.radius;
+}
+
 template <class ExecutionSpace, class Real>
 void propagate_on(const ExecutionSpace& space, const Gravity& gravity, Interval interval,
                   Span<const Real, 2> start, const Trajectories<Real>& out,
@@ -58,6 +67,8 @@ void propagate_on(const ExecutionSpace& space, const Gravity& gravity, Interval 
                options.stop_at_event ? event_radius > 0 : event_radius >= 0,
                options.stop_at_event ? "above 0 for stop_at_event" : "at least 0");
   const orbits::SplitField<Real> field = orbits::split_field<Real>(call, gravity);
+  const double surface = surface_of(gravity, options);
+  call.require("surface_radius", surface, surface >= 0, "at least 0");
 
   detail::Scratch<ExecutionSpace> scratch(space, options);
   const Orbit<Real> orbit{field.body,
@@ -66,6 +77,7 @@ void propagate_on(const ExecutionSpace& space, const Gravity& gravity, Interval 
                           field.order,
                           gravity.rotation_rate,
                           gravity.rotation_angle,
+                          static_cast<Real>(surface),
                           static_cast<Real>(event_radius),
                           options.stop_at_event};
   const int cost = 1 + static_cast<int>(field.terms.size() / 1000);

@@ -52,6 +52,15 @@ void describe_warp(Executor& outer, const GramFactor& factor, const Fit& fit, Ta
   transform.coefficients = transposed(unit * w).values;
 }
 
+Verdict judge(const Fit& fit, bool converged, const Rules& rules) {
+  if (fit.state == Fit::State::unmatched) {
+    return Verdict::wrong(
+        "every fixed point counts as an outlier; lower `outliers` or raise `sigma2`");
+  }
+  if (converged || rules.stop() == 0) return {};
+  return Verdict::wrong("the registration did not converge; raise `max_iterations` or `stop`");
+}
+
 struct Registered {
   Registration result;
   Table moved;
@@ -88,6 +97,7 @@ Registered solve(Executor& executor, const Cloud& fixed, const Cloud& moving, do
   Registration& result = done.result;
   result.iterations = outcome.iterations;
   result.converged = outcome.converged;
+  result.verdict = judge(fit, outcome.converged, rules);
   result.sigma2 = fit.sigma2 * frames.unit * frames.unit;
   const Dense& linear = frames.placement.linear;
   const Affine map =
@@ -112,6 +122,7 @@ Registered leave_at_start(Executor& executor, std::int64_t fixed_count, Table mo
                           const RegistrationOptions& options) {
   const auto d = static_cast<int>(moving.extent(0));
   Registered done{{}, executor.take<double>(d, moving.extent(1)), {}};
+  done.result.verdict = Verdict::wrong("there are no points to fit, or they have no weight");
   done.result.transform = options.start;
   if (options.start.translation.empty()) {
     done.result.transform.matrix = identity(d).values;
@@ -128,6 +139,7 @@ Registration run(const Space& space, Span<const Real, 2> fixed, Span<const Real,
                  Span<const Real, 2> moving, Span<Real, 2> moved,
                  const RegistrationOptions& options) {
   const detail::Call call("pairfold::register_points");
+  require_points_as_rows(call, "fixed", fixed.extent(0), fixed.extent(1));
   space.visit([&](const auto& instance) {
     const SolverOptions always_finite{{nullptr, {}, options.communicator}, true};
     require_point_sets(call, instance, fixed, weights, moving, always_finite);

@@ -10,6 +10,15 @@
 
 namespace pairfold::registration {
 
+/// A few points of very many coordinates settle no motion, and take minutes to show it.
+inline void require_points_as_rows(const detail::Call& call, const char* name, std::int64_t rows,
+                                   std::int64_t columns) {
+  const bool spatial = rows == 2 || rows == 3;
+  if (rows == 0 || columns <= (spatial ? 4 : std::max<std::int64_t>(16, 4 * rows))) return;
+  call.fail(name + (" has " + std::to_string(rows)) + " points of " + std::to_string(columns) +
+            " coordinates; points are rows, so transpose it");
+}
+
 inline void require_start(const detail::Call& call, const Transform& start,
                           std::int64_t dimensions) {
   if (start.translation.empty() && start.matrix.empty() && start.centres.empty()) return;

@@ -40,6 +40,17 @@ void add_warp(Executor& executor, const Transform& transform, Table points, Tabl
                 executor.send(transform.coefficients, terms, d), moved);
 }
 
+/// The points that are moved at once. For progress, that takes each thread a tenth of a second.
+std::int64_t panel_size(const Space& space, const Transform& transform, const Options& options) {
+  const auto dimensions = static_cast<std::int64_t>(transform.translation.size());
+  const std::int64_t most = std::min<std::int64_t>(1 << 18, (1 << 24) / dimensions);
+  if (!options.progress) return most;
+  const auto cost = static_cast<std::int64_t>(transform.matrix.size() + transform.centres.size());
+  const std::int64_t threads =
+      space.visit([](const auto& instance) { return backends::concurrency(instance); });
+  return std::min(most, threads * detail::divide_up(std::int64_t{1} << 24, cost));
+}
+
 template <class Real>
 void apply(const Space& space, const Transform& transform, Span<const Real, 2> points,
            Span<Real, 2> moved, const SolverOptions& options) {
@@ -54,7 +65,7 @@ void apply(const Space& space, const Transform& transform, Span<const Real, 2> p
   });
 
   Executor executor(call, space, options);
-  constexpr std::int64_t panel = 1 << 18;
+  const std::int64_t panel = panel_size(space, transform, options);
   for (std::int64_t first = 0; first < count; first += panel) {
     Executor part = executor.inner();
     const std::int64_t size = std::min(panel, count - first);

@@ -11,6 +11,7 @@
 #include <pairfold/options.hpp>
 #include <pairfold/space.hpp>
 #include <pairfold/span.hpp>
+#include <pairfold/verdict.hpp>
 
 namespace pairfold {
 
@@ -24,12 +25,16 @@ struct ElasticMedium {
 
 inline constexpr int most_periodic_images = 32;
 
+/// As many rings of images as the geometry needs: 4, and more where heights or segments are longer
+/// than the cell. Finding that out costs a fence.
+inline constexpr int automatic_images = -1;
+
 /// Segments that repeat in x and y. The outer rings of images are weighted to stand for all the
 /// rest, so a sum approaches that of the endless lattice; docs/dislocation.md says how fast.
 struct Periodicity {
-  double size_x = 0;
+  double size_x = 0;  ///< with both sizes 0, nothing repeats
   double size_y = 0;
-  int images = 0;  ///< rings of images around the cell; with 0, nothing repeats
+  int images = automatic_images;  ///< rings of images around the cell; 0 sums the cell alone
 };
 
 /// The slab 0 <= x < size_x, 0 <= y < size_y, |z| <= half_thickness.
@@ -37,11 +42,12 @@ struct Film {
   double size_x = 0;
   double size_y = 0;
   double half_thickness = 0;
-  int images = 0;  ///< as in Periodicity
+  /// As in Periodicity for a FreeFilm. `film_tractions` sums no images unless a number is given.
+  int images = automatic_images;
 };
 
 struct DislocationOptions : SolverOptions {
-  /// For calls that have no Film. The others refuse images here.
+  /// For calls that have no Film. The others refuse a period here.
   Periodicity periodic = {};
   /// Above 0, the segments' stress or traction may err by this share of its largest component, and
   /// the far field serves where it is quicker. The call then fences. Forces are always exact.
@@ -132,6 +138,10 @@ struct FilmReport {
   std::int64_t least_resolved = -1;
   double steps_to_face = 0;
   bool grid_too_coarse = false;  ///< whether those are fewer than 2
+
+  /// Wrong if the faces are not freed; uncertain if they are only roughly so, or not where a line
+  /// meets one. Its row is a segment's.
+  Verdict verdict = {};
 };
 
 enum class FilmStress { total, image };
@@ -143,7 +153,7 @@ enum class FilmStress { total, image };
 /// time, and destroy it before Kokkos stops.
 class FreeFilm {
  public:
-  /// `film.images` should be 4 or so. Neither size may be over 10,000 half thicknesses.
+  /// Neither size may be over 10,000 half thicknesses.
   FreeFilm(const Space& space, const Film& film, const ElasticMedium& medium,
            const FreeFilmSettings& settings);
 
@@ -151,7 +161,8 @@ class FreeFilm {
   FreeFilm(FreeFilm&&) noexcept;
   FreeFilm& operator=(FreeFilm&&) noexcept;
 
-  /// Copies the segments and finds their image stress, for the calls below.
+  /// Copies the segments and finds their image stress, for the calls below. A line that stops on a
+  /// face, or just outside it, is continued along the normal.
   FilmReport solve(Span<const double, 2> segments, Span<const double, 2> virtual_segments = {},
                    const DislocationOptions& options = {});
   FilmReport solve(Span<const float, 2> segments, Span<const float, 2> virtual_segments = {},

@@ -10,6 +10,7 @@
 #include <pairfold/options.hpp>
 #include <pairfold/space.hpp>
 #include <pairfold/span.hpp>
+#include <pairfold/verdict.hpp>
 
 namespace pairfold {
 
@@ -62,6 +63,15 @@ struct KramersKronigOptions : SolverOptions {
   /// from `at_infinity`.
   Tail low_tail = {};
   Tail high_tail = {};
+
+  /// For a difference of spectra, or a medium that amplifies: k may be far below 0.
+  bool allow_gain = false;
+};
+
+/// How a transform went. It is wrong if k is far below 0, and uncertain if the unmeasured range
+/// could move a tenth of a result by over 0.01. The verdict's row is the spectrum's.
+struct KramersKronigReport : Approximation {
+  Verdict verdict = {};
 };
 
 /// The Kramers-Kronig relations between the real part n and the imaginary part k of a refractive
@@ -72,7 +82,7 @@ struct KramersKronigOptions : SolverOptions {
 ///
 /// An input has a value for each point of the axis, and an output one for each output point. An
 /// output may be the input's own array. `uncertainty`, if given, receives an estimate of how far
-/// the unmeasured range could move each result.
+/// the unmeasured range could move each result. A call that returns a verdict fences for it.
 ///
 /// A plan keeps its tables and temporary memory, so a repeated call allocates nothing. Use it from
 /// one thread at a time, and destroy it before Kokkos stops.
@@ -93,34 +103,36 @@ class KramersKronigPlan {
 
   /// n from k, or epsilon_1 from epsilon_2. At zero frequency the imaginary part must be 0, which
   /// `check_finite` tests too.
-  Approximation real_part(Spectra<const double> imaginary, Spectra<double> real,
-                          Spectra<double> uncertainty = {},
-                          const KramersKronigOptions& options = {});
-  Approximation real_part(Spectra<const float> imaginary, Spectra<float> real,
-                          Spectra<float> uncertainty = {},
-                          const KramersKronigOptions& options = {});
+  KramersKronigReport real_part(Spectra<const double> imaginary, Spectra<double> real,
+                                Spectra<double> uncertainty = {},
+                                const KramersKronigOptions& options = {});
+  KramersKronigReport real_part(Spectra<const float> imaginary, Spectra<float> real,
+                                Spectra<float> uncertainty = {},
+                                const KramersKronigOptions& options = {});
 
   /// k from n, or epsilon_2 from epsilon_1.
-  Approximation imaginary_part(Spectra<const double> real, Spectra<double> imaginary,
-                               Spectra<double> uncertainty = {},
-                               const KramersKronigOptions& options = {});
-  Approximation imaginary_part(Spectra<const float> real, Spectra<float> imaginary,
-                               Spectra<float> uncertainty = {},
-                               const KramersKronigOptions& options = {});
+  KramersKronigReport imaginary_part(Spectra<const double> real, Spectra<double> imaginary,
+                                     Spectra<double> uncertainty = {},
+                                     const KramersKronigOptions& options = {});
+  KramersKronigReport imaginary_part(Spectra<const float> real, Spectra<float> imaginary,
+                                     Spectra<float> uncertainty = {},
+                                     const KramersKronigOptions& options = {});
 
   /// The phase in radians of r = sqrt(R) exp(i phase), from the reflectance R of a thick sample in
-  /// vacuum at normal incidence: the imaginary part of ln r from its real part. R is between 0 and
-  /// 1, which `check_finite` tests too.
-  Approximation phase(Spectra<const double> reflectance, Spectra<double> phase,
-                      Spectra<double> uncertainty = {}, const KramersKronigOptions& options = {});
-  Approximation phase(Spectra<const float> reflectance, Spectra<float> phase,
-                      Spectra<float> uncertainty = {}, const KramersKronigOptions& options = {});
+  /// vacuum at normal incidence: the imaginary part of ln r from its real part. R is above 0, and
+  /// below 1 but for noise of up to 0.1, which `check_finite` tests too.
+  KramersKronigReport phase(Spectra<const double> reflectance, Spectra<double> phase,
+                            Spectra<double> uncertainty = {},
+                            const KramersKronigOptions& options = {});
+  KramersKronigReport phase(Spectra<const float> reflectance, Spectra<float> phase,
+                            Spectra<float> uncertainty = {},
+                            const KramersKronigOptions& options = {});
 
-  /// n + i k = (1 + r) / (1 - r), at the axis's own points.
-  void refractive_index(Spectra<const double> reflectance, Spectra<const double> phase,
-                        Spectra<double> n, Spectra<double> k, const SolverOptions& options = {});
-  void refractive_index(Spectra<const float> reflectance, Spectra<const float> phase,
-                        Spectra<float> n, Spectra<float> k, const SolverOptions& options = {});
+  /// n + i k = (1 + r) / (1 - r), at the axis's own points. It is wrong if k is far below 0.
+  Verdict refractive_index(Spectra<const double> reflectance, Spectra<const double> phase,
+                           Spectra<double> n, Spectra<double> k, const SolverOptions& options = {});
+  Verdict refractive_index(Spectra<const float> reflectance, Spectra<const float> phase,
+                           Spectra<float> n, Spectra<float> k, const SolverOptions& options = {});
 
   /// k = -ln(T) wavelength / (4 pi thickness) at the axis's own points, and 0 at zero frequency.
   /// The thickness is in metres. A transmittance T is above 0, which `check_finite` tests too.

@@ -1,6 +1,7 @@
 // Orbits in a body's gravity field, by Chebyshev-Picard integration. Any consistent units serve.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include <pairfold/math.hpp>
@@ -16,6 +17,7 @@ inline constexpr int most_gravity_degree_in_float = 150;
 /// in a body that turns about z. P_nm is fully normalised, without the Condon-Shortley sign.
 struct Gravity {
   double mu = 0;
+  /// Of the harmonics, and of the surface at which an orbit ends. A point mass has 0.
   double radius = 0;
   /// Whole degrees from 0 up, with (n, m) at n (n + 1) / 2 + m. c_00 is 1.
   std::vector<double> c{};
@@ -24,7 +26,7 @@ struct Gravity {
   double rotation_rate = 0;
   double rotation_angle = 0;
 
-  static Gravity two_body(double mu);
+  static Gravity two_body(double mu, double radius = 0);
   /// U = (mu/r) (1 - sum_n J_n (radius/r)^n P_n(z/r)), with `j` holding J2, J3 and so on.
   static Gravity zonal(double mu, double radius, const std::vector<double>& j);
   static Gravity harmonics(double mu, double radius, std::vector<double> c, std::vector<double> s,
@@ -36,6 +38,9 @@ struct OrbitOptions : PicardOptions {
   double event_radius = 0;
   /// Whether the first of them ends a member's run.
   bool stop_at_event = false;
+  /// An orbit that comes down on this sphere ends there, as an `impact`. It is the gravity's radius
+  /// by default, and 0 lets orbits pass through the body.
+  std::optional<double> surface_radius = {};
 };
 
 /// Propagates each member through the field. A member that fails says so in its outcome.

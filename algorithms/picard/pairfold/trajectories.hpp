@@ -10,6 +10,7 @@
 #include <pairfold/options.hpp>
 #include <pairfold/space.hpp>
 #include <pairfold/span.hpp>
+#include <pairfold/verdict.hpp>
 
 namespace pairfold {
 
@@ -55,6 +56,7 @@ struct Outcome {
     not_finite,       ///< the start, the force or an event function gave NaN or infinity
     step_too_small,   ///< a singularity, such as a collision
     out_of_segments,  ///< `max_segments`, or the capacity for coefficients
+    impact,           ///< an orbit came down on its body's surface
   };
 
   Status status = Status::finished;
@@ -74,6 +76,10 @@ struct Outcome {
 
 /// The enumerator's own name, such as "not_finite".
 const char* name_of(Outcome::Status status);
+
+/// On a whole ensemble: wrong if every member failed, and partly wrong if some did. The reason is
+/// that of the first failure. The call fences.
+Verdict verdict_on(const Space& space, Span<const Outcome, 1> outcomes);
 
 /// A zero of an event function.
 struct Crossing {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <pairfold/options.hpp>
+#include <pairfold/verdict.hpp>
 
 namespace pairfold {
 
@@ -82,6 +83,8 @@ struct Registration {
   bool converged = false;
   std::vector<Match> fixed_matches;   ///< N, if asked for
   std::vector<Match> moving_matches;  ///< M, if asked for
+  /// Wrong if nothing matched, or if the fit did not converge although `stop` is above 0.
+  Verdict verdict;
 };
 
 }  // namespace pairfold

@@ -62,6 +62,9 @@ class Call {
   const char* name_;
 };
 
+/// A number for a message, to at most this many significant digits.
+std::string number_text(double value, int digits = 3);
+
 /// Whether an optional array was left out, as opposed to given with no rows.
 template <class T, int Rank>
 bool left_out(const Span<T, Rank>& array) {

@@ -10,6 +10,9 @@ namespace pairfold {
 /// The most points on a spectrum's axis, and the most output points.
 inline constexpr std::int64_t most_spectrum_points = std::int64_t{1} << 24;
 
+/// Noise and a faint reference take a mirror's measured reflectance past 1, but not this far.
+inline constexpr double most_reflectance = 1.1;
+
 /// The unit of a spectrum's axis. Only `extinction` needs the scale; for the transforms, `per_cm`
 /// serves for anything proportional to frequency and `um` for any wavelength.
 enum class AxisUnit { per_cm, um, nm, eV, THz };

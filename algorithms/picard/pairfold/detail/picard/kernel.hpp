@@ -6,6 +6,7 @@
 
 #include <pairfold/detail/picard/events.hpp>
 #include <pairfold/detail/picard/fixed_iteration.hpp>
+#include <pairfold/detail/picard/impact.hpp>
 #include <pairfold/detail/picard/recorder.hpp>
 #include <pairfold/detail/picard/step_control.hpp>
 #include <pairfold/detail/ranks.hpp>
@@ -129,12 +130,24 @@ struct Kernel {
     const bool forward = segment.h > 0;
     const bool sampled =
         recorder.samples_until(carry.next_sample, boundary, forward) > carry.next_sample;
-    if (sampled || recorder.saves_segments() || system.uses_events) segment.fit_state();
+    bool near_surface = false;
+    if constexpr (System::has_surface) {
+      const Real surface = system.equation.surface_radius;
+      near_surface = surface > 0 && may_touch(segment, surface);
+    }
+    if (sampled || recorder.saves_segments() || system.uses_events || near_surface) {
+      segment.fit_state();
+    }
+    Real impact = no_impact;
+    if constexpr (System::has_surface) {
+      if (near_surface) impact = first_impact(segment, system.equation.surface_radius);
+    }
 
     double reached = boundary;
     State state = State::from([&](int c) { return segment.end(c); });
     if constexpr (System::eventful) {
       const auto found = [&](const Crossing& crossing, Real tau) {
+        if (tau > impact) return true;
         recorder.write_crossing(segment, outcome.crossings++, crossing, tau);
         if (!system.stops(crossing)) return false;
         if (tau < 1) reached = crossing.time;
@@ -148,6 +161,11 @@ struct Kernel {
         if (searched == Status::not_finite) return halt(carry, searched);
         if (searched == Status::unresolved) status = searched;
       }
+    }
+    if (impact != no_impact && carry.running) {
+      if (impact < 1) reached = segment.time_at(impact);
+      state = segment.state_at(impact);
+      halt(carry, Status::impact);
     }
 
     const std::int64_t first_sample = carry.next_sample;

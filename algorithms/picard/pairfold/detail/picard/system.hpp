@@ -78,6 +78,8 @@ struct System {
 
   /// Built-in fields evaluate their correction on whole packs of nodes.
   static constexpr bool packed = has_packed_correction<Equation>;
+  /// They alone have a `surface_radius`, at which an orbit ends.
+  static constexpr bool has_surface = packed;
   static constexpr bool corrected = has_correction<Equation> || packed;
   static constexpr bool eventful = has_events<Equation>;
   static constexpr bool orbital = has_mu<Equation> && Order == 2;
