@@ -10,6 +10,12 @@
 
 namespace pairfold::bf {
 
+inline constexpr double largest_f_number = 100;
+
+/// That of the settings, or else the acquisition's, or else the one that the elements' directivity
+/// allows. It is 0 if the wavelength or the elements' width cannot be known.
+double receive_f_number(const Acquisition& acquisition, const BeamformingSettings& settings);
+
 /// A cone about an element's normal. A pixel is `range` away, of which `depth` is along the normal.
 template <class Real>
 class Aperture {

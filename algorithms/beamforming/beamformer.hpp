@@ -78,6 +78,9 @@ class Beamformer {
                 const Span<Real, 3>& image, const Options& options) {
     const bool complex = image.extent(2) == 2;
     if (is_iq<Sample> && !complex) call.fail("IQ data needs a complex image");
+    if (is_iq<Sample> && sampling_.centre_frequency == 0) {
+      call.fail("IQ data needs its centre_frequency, at which it was mixed down");
+    }
     detail::Scratch<ExecutionSpace> scratch(space_, options);
     if (settings_.interpolation == Interpolation::fourier && samples_ > 0) {
       const auto& fourier = fourier_traces<Real>(call, is_iq<Sample>);

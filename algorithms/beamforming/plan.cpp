@@ -21,6 +21,9 @@ Span<Real, 3> by_parts(const Span<Value, 2>& image) {
 
 struct BeamformingPlan::State : detail::OnSpace<bf::Beamformer> {
   using OnSpace::OnSpace;
+
+  double f_number = 0;
+  Verdict verdict;
 };
 
 BeamformingPlan::BeamformingPlan(const Space& space, const Acquisition& acquisition,
@@ -28,31 +31,42 @@ BeamformingPlan::BeamformingPlan(const Space& space, const Acquisition& acquisit
                                  const BeamformingSettings& settings) {
   const detail::Call call("pairfold::BeamformingPlan");
   bf::check_scene(call, acquisition, pixels, settings);
-  state_ = std::make_unique<State>(space, acquisition, bf::sort_pixels(call, pixels), settings);
+  BeamformingSettings chosen = settings;
+  chosen.f_number = bf::receive_f_number(acquisition, settings);
+  if (chosen.interpolation == Interpolation::automatic)
+    chosen.interpolation = Interpolation::fourier;
+  state_ = std::make_unique<State>(space, acquisition, bf::sort_pixels(call, pixels), chosen);
+  state_->f_number = chosen.f_number;
 }
 
 BeamformingPlan::~BeamformingPlan() = default;
 BeamformingPlan::BeamformingPlan(BeamformingPlan&&) noexcept = default;
 BeamformingPlan& BeamformingPlan::operator=(BeamformingPlan&&) noexcept = default;
 
-void BeamformingPlan::beamform(const ChannelData<double>& data, Images<Complex<double>> image,
-                               const SolverOptions& options) {
+double BeamformingPlan::f_number() const { return state_->f_number; }
+
+Verdict BeamformingPlan::beamform(const ChannelData<double>& data, Images<Complex<double>> image,
+                                  const SolverOptions& options) {
   state_->visit(options, [&](auto& on) { on.run(data, by_parts<double>(image), options); });
+  return state_->verdict;
 }
 
-void BeamformingPlan::beamform(const ChannelData<float>& data, Images<Complex<float>> image,
-                               const SolverOptions& options) {
+Verdict BeamformingPlan::beamform(const ChannelData<float>& data, Images<Complex<float>> image,
+                                  const SolverOptions& options) {
   state_->visit(options, [&](auto& on) { on.run(data, by_parts<float>(image), options); });
+  return state_->verdict;
 }
 
-void BeamformingPlan::beamform(const ChannelData<double>& data, Images<double> image,
-                               const SolverOptions& options) {
+Verdict BeamformingPlan::beamform(const ChannelData<double>& data, Images<double> image,
+                                  const SolverOptions& options) {
   state_->visit(options, [&](auto& on) { on.run(data, by_parts<double>(image), options); });
+  return state_->verdict;
 }
 
-void BeamformingPlan::beamform(const ChannelData<float>& data, Images<float> image,
-                               const SolverOptions& options) {
+Verdict BeamformingPlan::beamform(const ChannelData<float>& data, Images<float> image,
+                                  const SolverOptions& options) {
   state_->visit(options, [&](auto& on) { on.run(data, by_parts<float>(image), options); });
+  return state_->verdict;
 }
 
 }  // namespace pairfold

@@ -6,6 +6,7 @@
 
 #include <pairfold/detail/constants.hpp>
 
+#include "aperture.hpp"
 #include "signal.hpp"
 
 namespace pairfold {
@@ -38,6 +39,7 @@ void check_probe(const detail::Call& call, const Probe& probe) {
   for (std::size_t e = 0; e < probe.positions.size(); ++e) {
     if (!is_point(probe.positions[e])) call.fail(item("probe.positions", e) + " is not finite");
   }
+  call.require("probe.element_width", probe.element_width, probe.element_width >= 0, "0 or more");
   if (probe.normals.empty()) return;
   require_count(call, "probe.normals", probe.normals.size(), probe.positions.size(), "element");
   for (std::size_t e = 0; e < probe.normals.size(); ++e) {
@@ -65,14 +67,19 @@ void check_wave(const detail::Call& call, const std::string& name, const Wave& w
   }
 }
 
-void check_settings(const detail::Call& call, const BeamformingSettings& settings, double rate) {
-  call.require("f_number", settings.f_number, settings.f_number >= 0 && settings.f_number <= 100,
+void check_settings(const detail::Call& call, const BeamformingSettings& settings,
+                    const Acquisition& acquisition) {
+  const double rate = acquisition.sampling.sampling_frequency;
+  const double f_number = receive_f_number(acquisition, settings);
+  call.require("f_number", f_number, f_number >= 0 && f_number <= largest_f_number,
                "from 0 to 100");
-  call.require("f_number", settings.f_number,
-               settings.f_number > 0 || settings.window == Window::boxcar,
+  call.require("f_number", f_number, f_number > 0 || settings.window == Window::boxcar,
                "above 0 for a Hann or Tukey window");
   call.require("taper", settings.taper, settings.taper >= 0 && settings.taper <= 1, "from 0 to 1");
   call.require_tolerance(settings.tolerance);
+  if (settings.tolerance > 0 && settings.interpolation != Interpolation::fourier) {
+    call.fail("a tolerance needs the Fourier sum");
+  }
   if (!settings.band) return;
   const auto [low, high] = *settings.band;
   if (settings.interpolation != Interpolation::fourier) call.fail("a band needs the Fourier sum");
@@ -131,7 +138,7 @@ void check_scene(const detail::Call& call, const Acquisition& acquisition,
       call.fail(item("waves", v) + " has no element within its aperture");
     }
   }
-  check_settings(call, settings, acquisition.sampling.sampling_frequency);
+  check_settings(call, settings, acquisition);
 }
 
 std::vector<Element<double>> elements_of(const Probe& probe) {
@@ -141,6 +148,21 @@ std::vector<Element<double>> elements_of(const Probe& probe) {
                    probe.normals.empty() ? Position{0, 0, 1} : unit(probe.normals[e])};
   }
   return elements;
+}
+
+double element_spacing(const Probe& probe) {
+  const std::vector<Point3>& positions = probe.positions;
+  std::vector<double> gaps;
+  for (std::size_t e = 0; e < positions.size(); e += positions.size() / 16 + 1) {
+    double nearest = backends::infinity<double>;
+    for (const Point3& other : positions) {
+      const double square = norm2(as_position(other) - as_position(positions[e]));
+      if (square > 0) nearest = std::min(nearest, square);
+    }
+    if (std::isfinite(nearest)) gaps.push_back(std::sqrt(nearest));
+  }
+  std::sort(gaps.begin(), gaps.end());
+  return gaps.empty() ? 0 : gaps[gaps.size() / 2];
 }
 
 Wavefront wavefront_of(const Wave& wave, const Acquisition& acquisition) {

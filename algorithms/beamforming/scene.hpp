@@ -21,6 +21,9 @@ void check_scene(const detail::Call& call, const Acquisition& acquisition,
 
 std::vector<Element<double>> elements_of(const Probe& probe);
 
+/// The usual distance from an element to its nearest neighbour, or 0 if none has one.
+double element_spacing(const Probe& probe);
+
 /// Without its table. The pulse's delay is included.
 Wavefront wavefront_of(const Wave& wave, const Acquisition& acquisition);
 

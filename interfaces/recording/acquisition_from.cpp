@@ -119,6 +119,7 @@ Acquisition acquisition_from(const Parameters& parameters, const std::vector<std
   }
   acquisition.sound_speed = parameters.positive("c");
   acquisition.pulse_delay = parameters.number("pulse_delay", 0);
+  if (parameters.has("f_number")) acquisition.f_number = parameters.number("f_number");
   acquisition.samples = static_cast<std::int64_t>(shape[0]);
 
   const std::string mismatch = "the data of shape " + shape_text(shape) + " has " +

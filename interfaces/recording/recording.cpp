@@ -110,7 +110,6 @@ Recording read_recording(const RecordingFiles& files, bool for_float) {
   }
 
   recording.acquisition = acquisition_from(parameters, recording.data.shape);
-  if (parameters.has("f_number")) recording.f_number = parameters.number("f_number");
   for (const std::string& name : parameters.unused(files.parameters)) {
     recording.notes.push_back("warning: the parameter " + detail::in_quotes(name) + " is not used");
   }

@@ -5,7 +5,6 @@
 #include <pairfold/io/npy.hpp>
 
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -21,7 +20,6 @@ struct Recording {
   NpyArray data;  ///< [sample, channel, wave, frame]
   bool has_frame_axis = false;
   Acquisition acquisition;
-  std::optional<double> f_number;
   std::vector<std::string> notes;  ///< What the user should hear of.
 
   bool is_iq() const { return !data.imaginary.empty(); }

@@ -7,6 +7,7 @@
 #include <pairfold/beamforming/acquisition.hpp>
 #include <pairfold/beamforming/arrays.hpp>
 #include <pairfold/beamforming/fourier_sum.hpp>
+#include <pairfold/verdict.hpp>
 
 namespace pairfold {
 
@@ -14,8 +15,9 @@ namespace pairfold {
 enum class Interpolation {
   nearest,
   linear,
-  cubic,    ///< Catmull-Rom
-  fourier,  ///< The sum over the record's spectrum, which is exact for a band-limited signal.
+  cubic,      ///< Catmull-Rom
+  fourier,    ///< The sum over the record's spectrum, which is exact for a band-limited signal.
+  automatic,  ///< The quickest way to stay within 3% of the peak of the `fourier` image.
 };
 
 /// The weights across the receiving aperture.
@@ -27,12 +29,16 @@ struct Band {
   double high = 0;
 };
 
+/// Stands for the acquisition's f-number, or without one for the cone in which the elements hear
+/// well, which follows from their width and the wavelength.
+inline constexpr double automatic_f_number = -1;
+
 /// What is fixed for the life of a plan.
 struct BeamformingSettings {
   /// An element serves the pixels in a cone about its normal, of width depth / f_number. With 0,
   /// it serves all.
-  double f_number = 0;
-  Interpolation interpolation = Interpolation::linear;
+  double f_number = automatic_f_number;
+  Interpolation interpolation = Interpolation::automatic;
 
   Window window = Window::boxcar;
   /// The share of the aperture in a Tukey window's two slopes.
@@ -63,14 +69,19 @@ class BeamformingPlan {
   BeamformingPlan(BeamformingPlan&&) noexcept;
   BeamformingPlan& operator=(BeamformingPlan&&) noexcept;
 
-  void beamform(const ChannelData<double>& data, Images<Complex<double>> image,
-                const SolverOptions& options = {});
-  void beamform(const ChannelData<float>& data, Images<Complex<float>> image,
-                const SolverOptions& options = {});
-  void beamform(const ChannelData<double>& data, Images<double> image,
-                const SolverOptions& options = {});
-  void beamform(const ChannelData<float>& data, Images<float> image,
-                const SolverOptions& options = {});
+  /// The f-number in use, which is never `automatic_f_number`.
+  double f_number() const;
+
+  /// The verdict is `wrong` if no recorded echo reaches the image. It follows from the plan alone,
+  /// so the call does not wait for the device.
+  Verdict beamform(const ChannelData<double>& data, Images<Complex<double>> image,
+                   const SolverOptions& options = {});
+  Verdict beamform(const ChannelData<float>& data, Images<Complex<float>> image,
+                   const SolverOptions& options = {});
+  Verdict beamform(const ChannelData<double>& data, Images<double> image,
+                   const SolverOptions& options = {});
+  Verdict beamform(const ChannelData<float>& data, Images<float> image,
+                   const SolverOptions& options = {});
 
  private:
   struct State;

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 namespace pairfold {
@@ -16,6 +17,8 @@ struct Probe {
   std::vector<Point3> positions;
   /// Where each element faces, at any length. Empty for +z.
   std::vector<Point3> normals = {};
+  /// Along the array. 0 stands for the spacing of neighbouring elements.
+  double element_width = 0;
 
   /// Along x, centred on the origin.
   static Probe linear(std::int64_t elements, double pitch);
@@ -54,7 +57,7 @@ struct Wave {
 /// How a channel was sampled. Sample n is taken at start_time + n / sampling_frequency.
 struct Sampling {
   double sampling_frequency = 0;
-  /// Of the pulse, and of the mixer behind IQ data. It may be 0 for RF that is not demodulated.
+  /// Of the pulse, and of the mixer behind IQ data. It may be 0 for RF, if it is not known.
   double centre_frequency = 0;
   double start_time = 0;
   /// The pulse's full width in hertz, which demodulation keeps. 0 keeps all that it can.
@@ -74,6 +77,8 @@ struct Acquisition {
   double sound_speed = 1540;
   /// Added to every round trip: the time to the pulse's peak, and two passes through a lens.
   double pulse_delay = 0;
+  /// The receive aperture that the scanner asks for. A plan's settings may override it.
+  std::optional<double> f_number = {};
 };
 
 inline constexpr std::int64_t most_probe_elements = 65536;
