@@ -43,8 +43,7 @@ int main() {
     for (int i = 0; i < columns; ++i)
       pixels.insert(pixels.end(), {1e-4 * (i - 20), 0.015 + 1e-4 * j});
   }
-  pairfold::BeamformingPlan plan(space, scan, {pixels.data(), {count, 2}},
-                                 {1.5, pairfold::Interpolation::cubic, pairfold::Window::tukey});
+  pairfold::BeamformingPlan plan(space, scan, {pixels.data(), {count, 2}});
 
   const Rf rf("rf", samples, channels, waves);
   const Kokkos::View<pairfold::Complex<float>*> image("image", count);
@@ -57,7 +56,11 @@ int main() {
   bool right = true;
   for (const double depth : {0.018, 0.02, 0.022}) {
     acquire(rf, depth);
-    plan.beamform(rf, image);  // demodulates, delays, sums and compounds
+    const pairfold::Verdict verdict = plan.beamform(rf, image);  // delays, sums and compounds
+    if (verdict.is_wrong()) {
+      std::fprintf(stderr, "%s\n", verdict.reason.c_str());
+      return 1;
+    }
     pairfold::envelope(space, image, b_mode);
     pairfold::log_compress(space, b_mode, b_mode, compression);
 

@@ -85,7 +85,7 @@ Workload b_mode_workload(int frames) {
   const Acquisition scan{
       Probe::linear(channel_count, 3e-4), {Wave::plane()}, {6e6, 5e6, 1e-5}, 334};
   const auto pixels = pixel_grid({-0.0125, 0.0125, side}, {0.01, 0.035, side});
-  const BeamformingSettings settings{1.1};
+  const BeamformingSettings settings{1.1, Interpolation::linear};
   const Arrival arrival = [c = scan.sound_speed](const Point3& x) { return x[2] / c; };
 
   std::vector<Records> records;

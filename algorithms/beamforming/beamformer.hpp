@@ -34,13 +34,14 @@ template <class ExecutionSpace>
 class Beamformer {
  public:
   Beamformer(const ExecutionSpace& space, const Acquisition& acquisition,
-             const SortedPixels& pixels, const BeamformingSettings& settings)
+             const std::vector<Wavefront>& fronts, const SortedPixels& pixels,
+             const BeamformingSettings& settings)
       : space_(space),
         settings_(settings),
         sampling_(acquisition.sampling),
         samples_(acquisition.samples),
         sound_speed_(acquisition.sound_speed),
-        geometry_(space, acquisition, pixels, settings.f_number),
+        geometry_(space, acquisition, fronts, pixels, settings.f_number),
         resident_(space) {}
 
   ~Beamformer() { space_.fence(); }
@@ -81,8 +82,12 @@ class Beamformer {
     if (is_iq<Sample> && sampling_.centre_frequency == 0) {
       call.fail("IQ data needs its centre_frequency, at which it was mixed down");
     }
+    if (!is_iq<Sample>) check_folding(call, sampling_, settings_.band.has_value());
+    const Interpolation rule = settings_.interpolation == Interpolation::automatic
+                                   ? quickest_interpolation(sampling_, is_iq<Sample>, complex)
+                                   : settings_.interpolation;
     detail::Scratch<ExecutionSpace> scratch(space_, options);
-    if (settings_.interpolation == Interpolation::fourier && samples_ > 0) {
+    if (rule == Interpolation::fourier && samples_ > 0) {
       const auto& fourier = fourier_traces<Real>(call, is_iq<Sample>);
       const auto& sampler = fourier.sampler();
       const auto spare = scratch.template take<Complex<Real>>(sampler.buffer_size());
@@ -95,22 +100,40 @@ class Beamformer {
       return;
     }
 
-    if (!complex && sampling_.is_bandpass()) {
-      call.fail("the RF is bandpass-sampled, so it needs a complex image or the Fourier sum");
+    const auto sum_in_time = [&](const auto& fill) {
+      sum<Real>(call, scratch, time_taps<Real>(rule), samples_, complex ? 2 : 1,
+                clock_of(samples_, complex, 0), image,
+                [&](std::int64_t wave, std::int64_t frame, const Traces<Real>& traces) {
+                  fill(slice(data, wave, frame, traces.frames), traces);
+                  // Taps reach two rows beyond the record, and rounding one more.
+                  clear_rows(space_, traces, -3, 3);
+                  clear_rows(space_, traces, traces.samples, 3);
+                });
+    };
+    if constexpr (!is_iq<Sample>) {
+      if (complex) {
+        const Demodulator<ExecutionSpace, Real> demodulator(space_, scratch, sampling_,
+                                                            demodulation_cutoff(call, sampling_),
+                                                            samples_, data.extent(1));
+        return sum_in_time(
+            [&](const auto& rf, const auto& traces) { demodulator.run(rf, traces); });
+      }
+      if (sampling_.is_bandpass()) {
+        call.fail(
+            "the RF is bandpass-sampled, so a real image needs automatic interpolation or the "
+            "Fourier sum");
+      }
+      if (settings_.interpolation == Interpolation::automatic) {
+        // The Fourier sum, which this stands in for, has no term at frequency 0.
+        Real* const offsets = scratch.template take<Real>(data.extent(1), most_frames<Real>).data();
+        return sum_in_time([&](const auto& rf, const auto& traces) {
+          find_offsets(space_, rf, 0, offsets);
+          copy_to_traces(space_, rf, traces, offsets);
+        });
+      }
     }
-    const bool demodulates = complex && !is_iq<Sample>;
-    const double cutoff = demodulates ? demodulation_cutoff(call, sampling_) : 0;
-    const Complex<Real>* const mixer =
-        demodulates ? make_mixer<Real>(space_, scratch, sampling_, samples_) : nullptr;
-    sum<Real>(call, scratch, time_taps<Real>(), samples_, complex ? 2 : 1,
-              clock_of(samples_, complex, 0), image,
-              [&](std::int64_t wave, std::int64_t frame, const Traces<Real>& traces) {
-                copy_to_traces(space_, slice(data, wave, frame, traces.frames), mixer, traces);
-                if (demodulates) low_pass(space_, traces, cutoff);
-                // Taps reach two rows beyond the record, and rounding one more.
-                clear_rows(space_, traces, -3, 3);
-                clear_rows(space_, traces, traces.samples, 3);
-              });
+    sum_in_time(
+        [&](const auto& records, const auto& traces) { copy_to_traces(space_, records, traces); });
   }
 
   /// `fill(wave, first frame, traces)` writes the rows that the taps can reach.
@@ -166,9 +189,9 @@ class Beamformer {
   }
 
   template <class Real>
-  Taps<Real> time_taps() {
-    if (settings_.interpolation == Interpolation::nearest) return {1};
-    if (settings_.interpolation != Interpolation::cubic) return {2};
+  Taps<Real> time_taps(Interpolation rule) {
+    if (rule == Interpolation::nearest) return {1};
+    if (rule != Interpolation::cubic) return {2};
     Taps<Real>& cubic = std::get<Tables<Real>>(tables_).cubic;
     if (cubic.count == 0) {
       const TapTable table = catmull_rom();
@@ -183,7 +206,8 @@ class Beamformer {
     if (!made) {
       made.emplace(space_, samples_, geometry_.elements.size(),
                    bins_in_band(call, sampling_, samples_, settings_.band, iq), iq,
-                   settings_.tolerance);
+                   settings_.interpolation == Interpolation::automatic ? automatic_tolerance
+                                                                       : settings_.tolerance);
     }
     return *made;
   }

@@ -35,17 +35,18 @@ void demodulate_on(const ExecutionSpace& space, const Span<const Sample, 4>& giv
     check_sampling(call, sampling);
     check_record(call, rf.extent(0), rf.extent(1));
     call.require("decimation", options.decimation, options.decimation >= 1, "1 or more");
+    check_folding(call, sampling);
     const double cutoff = demodulation_cutoff(call, sampling, options.decimation);
     call.require_array(space, "iq", iq,
                        {divide_up(rf.extent(0), options.decimation), rf.extent(1), rf.extent(3)});
 
     detail::Scratch<ExecutionSpace> scratch(space, options);
     const Passes<ExecutionSpace, Real> passes(scratch, rf.extent(0), rf.extent(1), 2, rf.extent(3));
-    const Complex<Real>* const mixer = make_mixer<Real>(space, scratch, sampling, rf.extent(0));
+    const Demodulator<ExecutionSpace, Real> demodulator(space, scratch, sampling, cutoff,
+                                                        rf.extent(0), rf.extent(1));
     for (std::int64_t pass = 0; pass < passes.count(); ++pass) {
       const Traces<Real> traces = passes[pass];
-      copy_to_traces(space, slice(rf, 0, passes.first_frame(pass), traces.frames), mixer, traces);
-      low_pass(space, traces, cutoff);
+      demodulator.run(slice(rf, 0, passes.first_frame(pass), traces.frames), traces);
       copy_from_traces(space, traces, options.decimation, iq, passes.first_frame(pass));
       report(call, space, options, pass + 1, passes.count());
     }

@@ -6,6 +6,8 @@
 #include <pairfold/beamforming/acquisition.hpp>
 #include <pairfold/detail/constants.hpp>
 
+#include "offsets.hpp"
+#include "signal.hpp"
 #include "traces.hpp"
 
 namespace pairfold::bf {
@@ -114,5 +116,32 @@ void low_pass(const ExecutionSpace& space, const Traces<Real>& traces, double cu
   detail::for_each("pairfold::demodulate::filter", space, divide_up(traces.columns(), lanes),
                    FilterBothWays<Real, lanes>{traces, Butterworth<Real>::at(cutoff)});
 }
+
+/// One call's tables, in its scratch memory.
+template <class ExecutionSpace, class Real>
+class Demodulator {
+ public:
+  Demodulator(const ExecutionSpace& space, detail::Scratch<ExecutionSpace>& scratch,
+              const Sampling& sampling, double cutoff, std::int64_t samples, std::int64_t channels)
+      : space_(space),
+        cutoff_(cutoff),
+        negligible_(negligible_offset(sampling, cutoff)),
+        mixer_(make_mixer<Real>(space, scratch, sampling, samples)),
+        offsets_(scratch.template take<Real>(channels, most_frames<Real>).data()) {}
+
+  template <class Sample>
+  void run(const Span<const Sample, 3>& rf, const Traces<Real>& traces) const {
+    find_offsets(space_, rf, negligible_, offsets_);
+    copy_to_traces(space_, rf, traces, offsets_, mixer_);
+    low_pass(space_, traces, cutoff_);
+  }
+
+ private:
+  ExecutionSpace space_;
+  double cutoff_;
+  double negligible_;
+  const Complex<Real>* mixer_;
+  Real* offsets_;
+};
 
 }  // namespace pairfold::bf

@@ -31,6 +31,7 @@ struct TileMemory {
   struct Tile {
     ByPixel position[3];
     ByPixel fraction, earliest, latest, turns;
+    ByPixel weight;  ///< Of the wave.
     int whole[tile_pixels];
   };
 
@@ -93,7 +94,8 @@ struct EchoKernel {
     for_each_item<Shape>(team, 1, sum_count(), [&](int, int at) { memory.sums[at] = 0; });
     wait_for<Shape>(team);
     const int round = slots();
-    for (int group = 0; group < ranges.extent(1); ++group) {
+    const bool insonified = is_insonified(*memory.tile);
+    for (int group = 0; insonified && group < ranges.extent(1); ++group) {
       const ElementRange range = ranges(tile, group);
       for (int first = range.begin; first < range.end; first += round) {
         const int count = smaller(round, range.end - first);
@@ -103,7 +105,7 @@ struct EchoKernel {
         wait_for<Shape>(team);
       }
     }
-    store(team, memory, tile * tile_pixels);
+    if (insonified || !accumulates) store(team, memory, tile * tile_pixels);
     wait_for<Shape>(team);  // on the host, the same threads and memory go on to another tile
   }
 
@@ -120,6 +122,17 @@ struct EchoKernel {
     // Beyond this range, float could not tell a sample from its neighbours.
     tile.latest[p] = static_cast<Real>(smaller(clock.last - arrival, 1.6e7));
     tile.turns[p] = static_cast<Real>(turns - std::rint(turns));
+    tile.weight[p] = 1;
+    if (wave.kind != Wave::Kind::focused) return;
+    tile.weight[p] = static_cast<Real>(wave.weight(x) * wave.table[place]);
+    if (tile.weight[p] == 0) tile.latest[p] = -1;  // so that no echo is read
+  }
+
+  PAIRFOLD_INLINE bool is_insonified(const typename Memory::Tile& tile) const {
+    for (const Real weight : tile.weight) {
+      if (weight > 0) return true;
+    }
+    return false;
   }
 
   template <class Team>
@@ -327,25 +340,28 @@ struct EchoKernel {
   PAIRFOLD_INLINE void store(const Team& team, const Memory& memory, std::int64_t first) const {
     const auto count = static_cast<int>(smaller<std::int64_t>(tile_pixels, pixels.count() - first));
     const std::int64_t lanes = traces.lanes;
-    const auto write = [&](int p, Real* out, std::int64_t frame, int part) {
+    const auto write = [&](int p, Real weight, Real* out, std::int64_t frame, int part) {
       Real sum = accumulates ? out[part] : 0;
       for (int share = 0; share < shares(); ++share) {
-        sum += memory.sums[((share * tile_pixels + p) * traces.parts + part) * lanes + frame];
+        sum +=
+            weight * memory.sums[((share * tile_pixels + p) * traces.parts + part) * lanes + frame];
       }
       out[part] = sum;
     };
     if (is_cpu<Shape> && image.extent(2) == 2 && image.stride(1) == 2) {
       for (int p = 0; p < count; ++p) {
         Real* const out = &image(pixels.order(first + p), 0, 0);
+        const Real weight = memory.tile->weight[p];
         backends::for_each_independent(0, traces.frames, [&](std::int64_t frame) {
-          detail::unroll<2>([&](int part) { write(p, out + 2 * frame, frame, part); });
+          detail::unroll<2>([&](int part) { write(p, weight, out + 2 * frame, frame, part); });
         });
       }
       return;
     }
     for_each_item<Shape>(team, count, traces.frames, [&](int p, int frame) {
       Real* const out = &image(pixels.order(first + p), frame, 0);
-      for (int part = 0; part < image.extent(2); ++part) write(p, out, frame, part);
+      const Real weight = memory.tile->weight[p];
+      for (int part = 0; part < image.extent(2); ++part) write(p, weight, out, frame, part);
     });
   }
 };

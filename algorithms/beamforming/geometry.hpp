@@ -126,6 +126,24 @@ struct FindArrivals {
   }
 };
 
+/// Overlapping beams add up in phase. Dividing by their weighted pressures gives a scatterer the
+/// same brightness at any depth and on or between the lines. Nothing is amplified.
+struct FindBeamGains {
+  Pixels pixels;
+  Span<const Wavefront, 1> beams;
+  Span<double, 1> gains;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t place) const {
+    const Position x = pixels.positions(place);
+    double sum = 0;
+    for (std::int64_t v = 0; v < beams.size(); ++v) {
+      const double weight = beams(v).weight(x);
+      if (weight > 0) sum += weight * beams(v).pressure(x);
+    }
+    gains(place) = 1 / larger(sum, 1.0);
+  }
+};
+
 template <class ExecutionSpace>
 class Geometry {
   Resident<ExecutionSpace> resident_;
@@ -136,24 +154,40 @@ class Geometry {
   Span<ElementRange, 2> ranges;  ///< By tile and group.
   std::vector<Wavefront> waves;
 
-  Geometry(const ExecutionSpace& space, const Acquisition& acquisition, const SortedPixels& sorted,
-           double f_number)
+  Geometry(const ExecutionSpace& space, const Acquisition& acquisition,
+           const std::vector<Wavefront>& fronts, const SortedPixels& sorted, double f_number)
       : resident_(space),
         pixels{resident_.template send<Position>(sorted.positions),
                resident_.template send<Index>(sorted.order)},
         elements(resident_.template send<Element<double>>(elements_of(acquisition.probe))),
         ranges(resident_.template take<ElementRange>(divide_up(pixels.count(), tile_pixels),
-                                                     divide_up(elements.size(), group_elements))) {
+                                                     divide_up(elements.size(), group_elements))),
+        waves(fronts) {
     detail::for_each(
         "pairfold::beamform::apertures", space, ranges.extent(0),
         FindElementRanges{pixels, elements, 2 * f_number / std::hypot(1, 2 * f_number), ranges});
-    for (const Wave& wave : acquisition.waves) {
-      waves.push_back(wavefront_of(wave, acquisition));
-      waves.back().table = table_of(space, wave, acquisition, sorted.order);
+    const double* const gains = beam_gains(space);
+    for (std::size_t v = 0; v < waves.size(); ++v) {
+      waves[v].table = waves[v].kind == Wave::Kind::focused
+                           ? gains
+                           : table_of(space, acquisition.waves[v], acquisition, sorted.order);
     }
   }
 
  private:
+  const double* beam_gains(const ExecutionSpace& space) {
+    std::vector<Wavefront> beams;
+    for (const Wavefront& wave : waves) {
+      if (wave.kind == Wave::Kind::focused) beams.push_back(wave);
+    }
+    if (beams.empty()) return nullptr;
+    const auto gains = resident_.template take<double>(pixels.count());
+    Resident<ExecutionSpace> temporary(space);
+    detail::for_each("pairfold::beamform::gains", space, pixels.count(),
+                     FindBeamGains{pixels, temporary.template send<Wavefront>(beams), gains});
+    return gains.data();
+  }
+
   const double* table_of(const ExecutionSpace& space, const Wave& wave,
                          const Acquisition& acquisition, const std::vector<Index>& order) {
     if (wave.kind == Wave::Kind::arrival_times) {

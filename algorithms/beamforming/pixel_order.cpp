@@ -7,15 +7,14 @@
 
 #include <pairfold/detail/curve.hpp>
 
+#include "scene.hpp"
+
 namespace pairfold::bf {
 
 SortedPixels sort_pixels(const detail::Call& call, Span<const double, 2> pixels) {
   const auto count = static_cast<Index>(pixels.extent(0));
   if (count == 0) return {};
-  const std::int64_t last = pixels.extent(1) - 1;
-  const auto position = [&](Index p) {
-    return Position{pixels(p, 0), last == 2 ? pixels(p, 1) : 0, pixels(p, last)};
-  };
+  const auto position = [&](Index p) { return pixel_position(pixels, p); };
   Position low = position(0);
   Position high = low;
   for (Index p = 0; p < count; ++p) {

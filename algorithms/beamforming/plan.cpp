@@ -3,6 +3,7 @@
 #include <pairfold/detail/on_space.hpp>
 
 #include "beamformer.hpp"
+#include "coverage.hpp"
 
 namespace pairfold {
 namespace {
@@ -33,10 +34,12 @@ BeamformingPlan::BeamformingPlan(const Space& space, const Acquisition& acquisit
   bf::check_scene(call, acquisition, pixels, settings);
   BeamformingSettings chosen = settings;
   chosen.f_number = bf::receive_f_number(acquisition, settings);
-  if (chosen.interpolation == Interpolation::automatic)
-    chosen.interpolation = Interpolation::fourier;
-  state_ = std::make_unique<State>(space, acquisition, bf::sort_pixels(call, pixels), chosen);
+  const bf::SortedPixels sorted = bf::sort_pixels(call, pixels);
+  const bf::Transmits transmits = bf::transmits_of(acquisition);
+  state_ = std::make_unique<State>(space, acquisition, transmits.fronts, sorted, chosen);
   state_->f_number = chosen.f_number;
+  const Verdict coverage = bf::judge_coverage(acquisition, transmits.fronts, pixels, chosen);
+  state_->verdict = coverage.is_sound() ? transmits.verdict : coverage;
 }
 
 BeamformingPlan::~BeamformingPlan() = default;

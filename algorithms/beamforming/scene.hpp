@@ -16,6 +16,14 @@ struct Element {
   Vec<Real, 3> normal;
 };
 
+inline Position as_position(const Point3& point) { return {point[0], point[1], point[2]}; }
+
+/// From a row (x, z) or (x, y, z).
+inline Position pixel_position(const Span<const double, 2>& pixels, std::int64_t p) {
+  const std::int64_t last = pixels.extent(1) - 1;
+  return {pixels(p, 0), last == 2 ? pixels(p, 1) : 0, pixels(p, last)};
+}
+
 void check_scene(const detail::Call& call, const Acquisition& acquisition,
                  Span<const double, 2> pixels, const BeamformingSettings& settings);
 
@@ -24,8 +32,14 @@ std::vector<Element<double>> elements_of(const Probe& probe);
 /// The usual distance from an element to its nearest neighbour, or 0 if none has one.
 double element_spacing(const Probe& probe);
 
-/// Without its table. The pulse's delay is included.
-Wavefront wavefront_of(const Wave& wave, const Acquisition& acquisition);
+struct Transmits {
+  /// Without their tables. The pulse's delay is included, and delays that converge have become a
+  /// front of the kind `focused`.
+  std::vector<Wavefront> fronts;
+  Verdict verdict;
+};
+
+Transmits transmits_of(const Acquisition& acquisition);
 
 /// For `element_delays`: four points for each element along every row of firing neighbours, which
 /// stand for a continuous aperture, and any lone elements.

@@ -2,9 +2,18 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdio>
 #include <string>
 
+#include <pairfold/detail/constants.hpp>
+
 namespace pairfold::bf {
+
+std::string rounded(double value) {
+  char text[32];
+  std::snprintf(text, sizeof text, "%.3g", value);
+  return text;
+}
 
 void check_sampling(const detail::Call& call, const Sampling& sampling) {
   const double rate = sampling.sampling_frequency;
@@ -25,6 +34,38 @@ void check_record(const detail::Call& call, std::int64_t samples, std::int64_t c
                samples * channels <= most_record_values, "at most 134217728");
 }
 
+void check_folding(const detail::Call& call, const Sampling& sampling, bool band_is_named) {
+  const double centre = sampling.centre_frequency;
+  if (centre == 0) return;
+  const double nyquist = sampling.sampling_frequency / 2;
+  const double fold = nyquist * std::rint(centre / nyquist);
+  const double room = 2 * std::abs(centre - fold) * (1 + 1e-6);  // the widest band that is whole
+  // A pulse is rarely narrower than half its frequency, unless the rate was chosen to suit it, and
+  // such a rate puts it well between two folds.
+  const bool folds = sampling.bandwidth > 0
+                         ? room < sampling.bandwidth
+                         : !band_is_named && room < centre / 2 && room < nyquist / 2;
+  if (!folds) return;
+  const std::string cause = "sampling at " + rounded(2 * nyquist) +
+                            " Hz folds the RF's band onto itself at " + rounded(fold) +
+                            " Hz: about a centre_frequency of " + rounded(centre) +
+                            " Hz there is room for a bandwidth of " + rounded(room) + " Hz";
+  call.fail(sampling.bandwidth > 0 ? cause + ", but it is " + rounded(sampling.bandwidth) + " Hz"
+                                   : cause + "; give the bandwidth if the pulse is that narrow");
+}
+
+Interpolation quickest_interpolation(const Sampling& sampling, bool iq, bool complex_image) {
+  // Demodulation's filter would cut into a wide band, and with cubic taps it saves no time.
+  if (!iq && (complex_image || sampling.centre_frequency == 0)) return Interpolation::fourier;
+  // A stated bandwidth is often that of a filter, and narrower than the echoes.
+  const double half_band = std::max(sampling.bandwidth, sampling.centre_frequency) / 2;
+  const double highest =
+      ((iq ? 0 : sampling.centre_frequency) + half_band) / sampling.sampling_frequency;
+  // A Gaussian pulse of that width loses up to 2% of its peak at these limits.
+  if (highest <= 0.07) return Interpolation::linear;
+  return highest <= 0.135 ? Interpolation::cubic : Interpolation::fourier;
+}
+
 double demodulation_cutoff(const detail::Call& call, const Sampling& sampling, int decimation) {
   const double carrier = sampling.centre_frequency / sampling.sampling_frequency;
   // Mixing moves the negative frequencies to -2 fc, which sampling folds to this far from 0.
@@ -36,6 +77,15 @@ double demodulation_cutoff(const detail::Call& call, const Sampling& sampling, i
                sampling.bandwidth * decimation < sampling.sampling_frequency,
                "below the sampling frequency of the demodulated data");
   return sampling.bandwidth / 2 / sampling.sampling_frequency;
+}
+
+double negligible_offset(const Sampling& sampling, double cutoff) {
+  // Mixing moves an offset to -fc.
+  const double tone = detail::pi * sampling.centre_frequency / sampling.sampling_frequency;
+  const double gain = 1 / (1 + std::pow(std::tan(tone) / std::tan(detail::pi * cutoff), 10));
+  // A narrow filter stops it, but for a ripple at the ends. A small offset's is lost in that of the
+  // echoes, and leaving it keeps the result that of MUST and SciPy.
+  return gain < 1e-6 ? 0.125 : 0;
 }
 
 BinRange bins_in_band(const detail::Call& call, const Sampling& sampling, std::int64_t samples,

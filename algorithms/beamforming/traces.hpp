@@ -36,6 +36,10 @@ struct Traces {
   }
 };
 
+/// Of a pass, so that their sums fit a team's scratch memory.
+template <class Real>
+inline constexpr std::int64_t most_frames = 256 / sizeof(Real);
+
 /// Divides the frames into passes, and holds the traces of one.
 template <class ExecutionSpace, class Real>
 class Passes {
@@ -46,7 +50,7 @@ class Passes {
     const std::int64_t rows = samples + 2 * Traces<Real>::spare_rows;
     const std::int64_t fit = most_bytes / (rows * std::max<std::int64_t>(channels, 1) * parts *
                                            std::int64_t{sizeof(Real)});
-    per_pass_ = fit >= pack ? std::min(fit / pack * pack, most_frames) : 1;
+    per_pass_ = fit >= pack ? std::min(fit / pack * pack, most_frames<Real>) : 1;
     memory_ = scratch.template take<Real>(rows * (*this)[0].row_stride).data();
   }
 
@@ -68,7 +72,6 @@ class Passes {
 
  private:
   static constexpr std::int64_t most_bytes = std::int64_t{64} << 20;
-  static constexpr std::int64_t most_frames = 256 / sizeof(Real);  // whose sums fit team scratch
   static constexpr int pack = on_cpu<ExecutionSpace> ? frame_run_bytes / sizeof(Real) : 1;
 
   Traces<Real> shape_;
@@ -90,10 +93,12 @@ Span<Sample, 3> slice(const Span<Sample, 4>& data, std::int64_t wave, std::int64
 template <class Sample>
 inline constexpr bool is_iq = !std::is_arithmetic_v<Sample>;
 
-/// Copies a run of samples or of frames. RF is multiplied by the mixer, if there is one.
+/// Copies a run of samples or of frames. RF loses its offsets if there are any, and is then
+/// multiplied by the mixer if there is one.
 template <class Sample, class Real, int Run>
 struct CopyToTraces {
   Span<const Sample, 3> from;
+  const Real* offsets;  ///< [channel][frame]
   const Complex<Real>* mixer;
   Traces<Real> traces;
   bool along_frames;
@@ -109,25 +114,27 @@ struct CopyToTraces {
     const std::int64_t e = item / lane_items() % traces.channels;
     const std::int64_t n = item / lane_items() / traces.channels * rows_per_item();
     Real* const to = traces.at(n, e) + lane;
+    const std::int64_t record = e * traces.frames + lane;
     if (along_frames) {
       const Sample* const first = &from(n, e, 0);
       if (from.stride(2) == 1) {
-        copy(traces.frames, first, 1, n, 0, to, 1);
+        copy(traces.frames, first, 1, record, n, 0, to, 1);
       } else {
-        copy(traces.frames, first, from.stride(2), n, 0, to, 1);
+        copy(traces.frames, first, from.stride(2), record, n, 0, to, 1);
       }
       clear(traces.lanes - traces.frames, to + traces.frames, 1);
     } else if (const auto count = smaller<std::int64_t>(Run, traces.samples - n);
                lane < traces.frames) {
-      copy(count, &from(n, e, lane), from.stride(0), n, 1, to, traces.row_stride);
+      copy(count, &from(n, e, lane), from.stride(0), record, n, 1, to, traces.row_stride);
     } else {
       clear(count, to, traces.row_stride);
     }
   }
 
   PAIRFOLD_INLINE void copy(std::int64_t count, const Sample* first, std::int64_t step,
-                            [[maybe_unused]] std::int64_t n, [[maybe_unused]] std::int64_t n_step,
-                            Real* to, std::int64_t to_step) const {
+                            [[maybe_unused]] std::int64_t record, [[maybe_unused]] std::int64_t n,
+                            [[maybe_unused]] std::int64_t n_step, Real* to,
+                            std::int64_t to_step) const {
     Real* const imaginary = to + traces.lanes;
     if constexpr (is_iq<Sample>) {
       backends::for_each_independent(0, count, [&](std::int64_t i) {
@@ -136,8 +143,13 @@ struct CopyToTraces {
       });
     } else if (mixer != nullptr) {
       backends::for_each_independent(0, count, [&](std::int64_t i) {
-        to[i * to_step] = first[i * step] * mixer[n + i * n_step].real();
-        imaginary[i * to_step] = first[i * step] * mixer[n + i * n_step].imag();
+        const Real value = first[i * step] - offsets[record + i * (1 - n_step)];
+        to[i * to_step] = value * mixer[n + i * n_step].real();
+        imaginary[i * to_step] = value * mixer[n + i * n_step].imag();
+      });
+    } else if (offsets != nullptr) {
+      backends::for_each_independent(0, count, [&](std::int64_t i) {
+        to[i * to_step] = first[i * step] - offsets[record + i * (1 - n_step)];
       });
     } else {
       backends::for_each_independent(0, count,
@@ -155,9 +167,10 @@ struct CopyToTraces {
 
 template <class ExecutionSpace, class Sample, class Real>
 void copy_to_traces(const ExecutionSpace& space, const Span<const Sample, 3>& from,
-                    const Complex<Real>* mixer, const Traces<Real>& traces) {
+                    const Traces<Real>& traces, const Real* offsets = nullptr,
+                    const Complex<Real>* mixer = nullptr) {
   constexpr bool cpu = on_cpu<ExecutionSpace>;
-  const CopyToTraces<Sample, Real, cpu ? 32 : 1> copy{from, mixer, traces,
+  const CopyToTraces<Sample, Real, cpu ? 32 : 1> copy{from, offsets, mixer, traces,
                                                       cpu && is_faster(from, 2, 0)};
   detail::for_each("pairfold::beamform::copy", space, copy.items(), copy);
 }

@@ -71,7 +71,7 @@ struct Disk {
     demodulate(Device{}, rf, scan.sampling, iq);
   }
 
-  BeamformingPlan plan(const BeamformingSettings& settings = {1}) const {
+  BeamformingPlan plan(const BeamformingSettings& settings = {1, Interpolation::linear}) const {
     return {Device{}, scan, reference::span_of(pixels), settings};
   }
 
@@ -209,10 +209,10 @@ void add_benchmarks() {
                  disk_alone(state, disk, settings, rf ? ChannelData<float>(disk.rf) : disk.iq, rf);
                });
     };
-    add("linear", {1}, false);
+    add("linear", {1, Interpolation::linear}, false);
     add("cubic_hann", {1, Interpolation::cubic, Window::hann}, false);
-    add("full_aperture", {0}, false);
-    add("rf_to_b_mode", {1}, true);
+    add("full_aperture", {0, Interpolation::linear}, false);
+    add("rf_to_b_mode", {1, Interpolation::linear}, true);
     add("fourier_to_b_mode", {1, Interpolation::fourier, Window::boxcar, 0, {}, 1e-4}, true);
   }
 

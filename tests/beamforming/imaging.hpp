@@ -32,7 +32,7 @@ Kokkos::View<T*> flat_copy(const Records& table) {
 struct Scan {
   Acquisition acquisition;
   Matrix<double> pixels;
-  BeamformingSettings settings = {};
+  BeamformingSettings settings = {0, Interpolation::linear};
   bool single = false;
   /// Whether the data and the image go to the plan in C order, rather than in Fortran's.
   bool c_order = false;
@@ -45,6 +45,13 @@ struct Scan {
   /// frames.
   Records image(const Records& data, Form form = Form::iq) const {
     return single ? in_precision<float>(data, form) : in_precision<double>(data, form);
+  }
+
+  /// Of a frame of silence.
+  Verdict verdict() const {
+    const Kokkos::View<Complex<float>***> data("data", acquisition.samples, channels(), waves());
+    const Kokkos::View<Complex<float>*> result("result", pixels.rows);
+    return BeamformingPlan(Device{}, acquisition, span_of(pixels), settings).beamform(data, result);
   }
 
   /// One wave and frame, by the plain loop.

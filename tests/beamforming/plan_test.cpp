@@ -15,7 +15,7 @@ constexpr double steer = 0.2;
 Scan small_scan(int channels = 21, int pixels = 70) {
   Scan scan{{Probe::linear(channels, 3e-4), {Wave::plane(steer)}, {8e6, 2.1e6, 5.3e-6}, 90, speed},
             random_matrix<double>(pixels, 3, 7, -1, 1),
-            {0.8}};
+            {0.8, Interpolation::linear}};
   for (int p = 0; p < pixels; ++p) {
     scan.pixels(p, 0) *= 4e-3;
     scan.pixels(p, 1) = 0;
@@ -125,7 +125,7 @@ TEST(BeamformingPlan, TakesAnyElementsAndPixelsInThreeDimensions) {
 TEST(BeamformingPlan, ElementDelaysGiveTheFirstArrivalFromTheElementsThatFire) {
   Scan scan = small_scan(20);
   scan.pixels = pixel_grid({-5.1e-3, 5e-3, 40}, {2.03e-3, 12e-3, 30});
-  const auto delay_at = [](double place) { return 1e-6 - 9e-9 * (place - 8) * (place - 8); };
+  const auto delay_at = [](double place) { return 1e-6 - 1e-9 * std::pow(place - 8, 3); };
   std::vector<double> delays(20, nan);
   for (const int e : {0, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13}) delays[e] = delay_at(e);
   scan.acquisition.waves = {Wave::element_delays(delays)};
@@ -266,8 +266,21 @@ TEST(BeamformingPlan, BadInputIsNamed) {
       {[](Scan& s) { s.acquisition.sound_speed = 0; }, "sound_speed is 0 but must be above 0"},
       {[](Scan& s) { s.acquisition.sampling.sampling_frequency = nan; }, "sampling_frequency is"},
       {[](Scan& s) { s.acquisition.sampling.centre_frequency = 4e6; },
-       "centre_frequency is 4000000"},
-      {[](Scan& s) { s.acquisition.sampling.bandwidth = 9e6; }, "bandwidth is 9000000"},
+       "folds the RF's band onto itself at 4e+06 Hz"},
+      {[](Scan& s) { s.acquisition.sampling.bandwidth = 9e6; }, "but it is 9e+06 Hz"},
+      {[](Scan& s) { s.acquisition.sampling.centre_frequency = 0; }, "centre_frequency is 0"},
+      {[](Scan& s) { s.acquisition.probe.element_width = -1; }, "probe.element_width is -1"},
+      {[](Scan& s) { s.settings.f_number = -2; }, "f_number is -2"},
+      {[](Scan& s) { s.settings.tolerance = 1e-3; }, "a tolerance needs the Fourier sum"},
+      {[](Scan& s) {
+         s.acquisition.waves[0] = Wave::focused({0, 0, -0.01}, {}, 0.01);
+       },
+       "has its focus behind the probe"},
+      {[](Scan& s) {
+         s.acquisition.waves[0] = Wave::element_delays(std::vector(21, 0.0));
+         s.acquisition.waves[0].times[3] = 0.4;
+       },
+       "they must be in seconds"},
       {[](Scan& s) { s.acquisition.probe.normals.resize(2); }, "probe.normals has 2 values"},
       {[](Scan& s) { s.acquisition.probe.normals.resize(21); }, "probe.normals[0] is no direction"},
       {[](Scan& s) { s.acquisition.probe.positions[3][1] = inf; },
@@ -307,6 +320,7 @@ TEST(BeamformingPlan, BadInputIsNamed) {
   const Scan scan = small_scan();
   EXPECT_THAT(refusal([&] { scan.run<Complex<float>, float>(noise_for(scan)); }),
               HasSubstr("IQ data needs a complex image"));
+  EXPECT_THAT(refusal([] { Wave::plane(10); }), HasSubstr("must be in radians"));
   EXPECT_THAT(refusal([] { Probe::convex(100, 1, 2); }), HasSubstr("radius is 2"));
 }
 

@@ -61,7 +61,9 @@ class Recordings : public testing::Test {
 
 TEST_F(Recordings, TheDisksIqMatchesPymust) {
   expect_image("disk_iq_f1",
-               {disk(), pixel_grid({-12.5e-3, 12.5e-3, 251}, {10e-3, 35e-3, 251}), {1}},
+               {disk(),
+                pixel_grid({-12.5e-3, 12.5e-3, 251}, {10e-3, 35e-3, 251}),
+                {1, Interpolation::linear}},
                "disk_frame0_iq", Form::iq);
 }
 
@@ -74,7 +76,9 @@ TEST_F(Recordings, AGridBeyondTheArrayAndTheRecordMatchesPymust) {
 
 TEST_F(Recordings, SimulatedRfMatchesPymust) {
   expect_image("simulated_rf_f1p5",
-               {points(), pixel_grid({-0.01, 0.01, 101}, {12.01e-3, 38.01e-3, 1041}), {1.5}},
+               {points(),
+                pixel_grid({-0.01, 0.01, 101}, {12.01e-3, 38.01e-3, 1041}),
+                {1.5, Interpolation::linear}},
                "simulated_points_rf", Form::rf_to_real);
 }
 

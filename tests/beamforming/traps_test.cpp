@@ -81,7 +81,7 @@ TEST(BeamformingTraps, AFocusedWavesClockStartsAtItsOwnFirstElement) {
     for (int e = 24; e <= 56; ++e)
       longest = std::max(longest, separation(probe.positions[e], focus));
     const auto image_of = [&](const Wave& wave) {
-      return Scan{{probe, {wave}, {1e6}, 200}, pixel, {}}.image(ramps, Form::rf_to_real)(0).real();
+      return Scan{{probe, {wave}, {1e6}, 200}, pixel}.image(ramps, Form::rf_to_real)(0).real();
     };
     EXPECT_NEAR(image_of(Wave::focused(focus, probe.positions[40], 33 * 3e-4)),
                 image_of(Wave::arrival_times({longest / 1540})), 1e-8);
@@ -97,7 +97,8 @@ TEST(BeamformingTraps, TheApertureOfACurvedArrayFollowsItsNormals) {
   const auto pixels = Matrix<double>::from(3, 3, [&](int p, int d) {
     return probe.positions[12 + 20 * p][d] + 0.01 * probe.normals[12 + 20 * p][d];
   });
-  const Scan scan{{probe, {Wave::diverging({0, 0, -0.01})}, {1e6}, 100}, pixels, {2}};
+  const Scan scan{
+      {probe, {Wave::diverging({0, 0, -0.01})}, {1e6}, 100}, pixels, {2, Interpolation::linear}};
   const Records counts =
       scan.image(Records::from(100, 65, [](int, int) { return 1; }), Form::rf_to_real);
   EXPECT_THAT(counts.values, testing::Each(9.0));

@@ -54,8 +54,9 @@ struct BeamformingSettings {
 ///     tau = arrival[v](pixel) + |pixel - element[e]| / c + pulse_delay
 ///     image[pixel] = sum_v sum_e weight(pixel, e) s[e, v](tau)
 ///
-/// where IQ data is multiplied by exp(2 pi i fc tau). A complex image is the analytic signal, and
-/// RF is demodulated on the way to it. A real image needs RF.
+/// where IQ data is multiplied by exp(2 pi i fc tau). A complex image is the analytic signal, and a
+/// real image needs RF. A focused wave's terms are also weighted by its beam, so that it serves
+/// only the pixels that it insonifies and overlapping beams give an even image.
 ///
 /// A plan keeps its tables and temporary memory, so a repeated call allocates nothing. Use it from
 /// one thread at a time, and destroy it before Kokkos stops.
@@ -94,7 +95,7 @@ struct DemodulationOptions : SolverOptions {
 };
 
 /// iq = 2 lowpass(rf exp(-2 pi i fc t)), with a Butterworth filter of order 5 that runs forwards
-/// and backwards, and so delays nothing.
+/// and backwards, and so delays nothing. Each record first loses its offset.
 ///
 /// @param rf  N x E, or N x E x F
 /// @param iq  ceil(N / decimation) x E, or the same x F

@@ -41,14 +41,15 @@ struct Wave {
   /// Of a focused wave: the width of the elements that fire, or 0 for all of them.
   double aperture = 0;
 
-  /// At an angle in radians from +z towards +x.
+  /// At an angle in radians from +z towards +x, within pi/2.
   static Wave plane(double angle = 0);
   static Wave plane(const Point3& direction);
   /// From a point behind the probe, or on it.
   static Wave diverging(const Point3& source);
-  /// From an aperture of this width, centred on `origin`.
+  /// From an aperture of this width, centred on `origin`. It serves only the pixels in its beam.
   static Wave focused(const Point3& focus, const Point3& origin, double aperture);
-  /// The time at which each element fires, or NaN if it does not.
+  /// The time at which each element fires, or NaN if it does not. Delays that converge on a focus
+  /// are taken as a focused wave.
   static Wave element_delays(std::vector<double> delays);
   /// The time at which the wave reaches each pixel.
   static Wave arrival_times(std::vector<double> times);
