@@ -1,105 +1,49 @@
 #include "acquisition_from.hpp"
 
-#include <pairfold/error.hpp>
 #include <pairfold/io/number.hpp>
 
 #include <algorithm>
-#include <cmath>
 
 namespace pairfold::io {
 namespace {
 
-std::vector<Point3> points_in(const Parameters& parameters, const std::string& name) {
-  std::vector<Point3> points;
-  for (const auto& row : parameters.rows(name, {2, 3}, "its rows must be (x, z) or (x, y, z)")) {
-    points.push_back({row[0], row.size() == 3 ? row[1] : 0, row.back()});
+double f_number_from(const Parameters& parameters) {
+  // For a matrix array MUST has one along x and one along y.
+  const std::vector<double> values = parameters.list("f_number");
+  if (values.size() > 2 || values.front() != values.back()) {
+    parameters.refuse("f_number", "must be one number");
   }
-  return points;
+  if (values[0] < 0 || values[0] > 100) parameters.refuse("f_number", "must be from 0 to 100");
+  return values[0];
 }
 
-Probe probe_from(const Parameters& parameters, std::size_t channels, const std::string& mismatch) {
-  const auto count = static_cast<std::int64_t>(channels);
-  const auto per_element = [&](const std::string& name) {
-    std::vector<Point3> points = points_in(parameters, name);
-    if (points.size() != channels) {
-      parameters.refuse(name, "has " + std::to_string(points.size()) + " rows, but " + mismatch);
-    }
-    return points;
-  };
-  if (const double stated = parameters.number("n_elements", count); stated != count) {
-    parameters.refuse("n_elements", "is " + format_number(stated) + ", but " + mismatch);
+/// Where only the data says how many elements there are, nothing else would show swapped axes.
+void check_axes(const Parameters& parameters, const std::vector<std::size_t>& shape) {
+  for (const char* name : {"n_elements", "element_positions", "elements", "tx_delays"}) {
+    if (parameters.has(name)) return;
   }
-
-  Probe probe;
-  if (parameters.has("element_positions")) {
-    probe.positions = per_element("element_positions");
-    if (parameters.has("element_normals")) probe.normals = per_element("element_normals");
-  } else if (parameters.has("elements")) {
-    const auto rows = parameters.rows("elements", {channels}, mismatch);
-    if (rows.size() != 2) parameters.refuse("elements", "must have a row of x and a row of y");
-    for (std::size_t e = 0; e < channels; ++e)
-      probe.positions.push_back({rows[0][e], rows[1][e], 0});
-  } else if (!parameters.has("pitch")) {
-    parameters.missing(R"("pitch" or "element_positions")");
-  } else if (parameters.has("radius") && std::isfinite(parameters.positive("radius"))) {
-    probe = Probe::convex(count, parameters.positive("pitch"), parameters.positive("radius"));
-  } else {
-    probe = Probe::linear(count, parameters.positive("pitch"));
-  }
-  return probe;
-}
-
-std::vector<Wave> focused_waves(const Parameters& parameters) {
-  const std::vector<Point3> foci = points_in(parameters, "tx_foci");
-  std::vector<Point3> origins(foci.size());
-  if (parameters.has("tx_origins")) origins = points_in(parameters, "tx_origins");
-  if (origins.size() != foci.size()) {
-    parameters.refuse("tx_origins", "must have a row for each of \"tx_foci\"");
-  }
-  std::vector<Wave> waves;
-  for (std::size_t v = 0; v < foci.size(); ++v) {
-    waves.push_back(Wave::focused(foci[v], origins[v], parameters.positive("tx_aperture")));
-  }
-  return waves;
-}
-
-std::vector<Wave> waves_from(const Parameters& parameters, std::size_t channels,
-                             const std::string& mismatch) {
-  const std::string kind = parameters.choice({"tx_delays", "tx_angles", "tx_sources", "tx_foci"});
-  std::vector<Wave> waves;
-  if (kind == "tx_delays") {
-    for (const auto& delays : parameters.rows(kind, {channels}, mismatch, true)) {
-      waves.push_back(Wave::element_delays(delays));
-    }
-  } else if (kind == "tx_angles") {
-    for (const double angle : parameters.list(kind)) {
-      if (std::abs(angle) >= M_PI / 2) parameters.refuse(kind, "must be in radians, within pi/2");
-      waves.push_back(Wave::plane(angle));
-    }
-  } else if (kind == "tx_sources") {
-    for (const Point3& source : points_in(parameters, kind))
-      waves.push_back(Wave::diverging(source));
-  } else if (kind == "tx_foci") {
-    waves = focused_waves(parameters);
-  } else {
-    parameters.missing(R"("tx_delays", "tx_angles", "tx_sources" or "tx_foci")");
-  }
-  if (parameters.has("tx_offsets")) {
-    const std::vector<double> offsets = parameters.list("tx_offsets");
-    if (offsets.size() != waves.size())
-      parameters.refuse("tx_offsets", "needs a time for each wave");
-    for (std::size_t v = 0; v < waves.size(); ++v) waves[v].delay = offsets[v];
-  }
-  return waves;
+  if (shape[1] <= shape[0] || (shape[1] <= 256 && shape[1] < 2 * shape[0])) return;
+  parameters.refuse("pitch",
+                    "needs \"n_elements\" to confirm that the data of shape " + shape_text(shape) +
+                        " has more channels than samples; its axes must be [sample, channel]");
 }
 
 }  // namespace
+
+void require_metres(const Parameters& parameters, const std::string& name, double length,
+                    double probe_size) {
+  if (parameters.has_unit(name) || length < std::max(1.0, 50 * probe_size) || length >= 1000)
+    return;
+  parameters.refuse(name, "gives a length of " + format_number(length, 3) + " m for a probe of " +
+                              format_number(probe_size, 3) + " m; state the unit, as in \"" + name +
+                              "_mm\" or \"" + name + "_m\"");
+}
 
 Acquisition acquisition_from(const Parameters& parameters, const std::vector<std::size_t>& shape) {
   if (parameters.number("version", 1) != 1) {
     parameters.refuse("version", "must be 1, the only one that this pairfold reads");
   }
-  for (const char* name : {"rx_angle", "rx_delay", "passive"}) {
+  for (const char* name : {"rx_angle", "rx_delay", "passive", "tx_freq_sweep"}) {
     if (!parameters.has(name)) continue;
     for (const double value : parameters.list(name)) {
       if (value != 0) parameters.refuse(name, "is not supported, unless it is 0");
@@ -119,13 +63,15 @@ Acquisition acquisition_from(const Parameters& parameters, const std::vector<std
   }
   acquisition.sound_speed = parameters.positive("c");
   acquisition.pulse_delay = parameters.number("pulse_delay", 0);
-  if (parameters.has("f_number")) acquisition.f_number = parameters.number("f_number");
+  if (parameters.has("f_number")) acquisition.f_number = f_number_from(parameters);
   acquisition.samples = static_cast<std::int64_t>(shape[0]);
 
   const std::string mismatch = "the data of shape " + shape_text(shape) + " has " +
                                std::to_string(shape[1]) + " channels, as [sample, channel]";
-  acquisition.probe = probe_from(parameters, shape[1], mismatch);
-  acquisition.waves = waves_from(parameters, shape[1], mismatch);
+  acquisition.probe = probe_from(parameters, shape[1], mismatch,
+                                 acquisition.sound_speed / sampling.centre_frequency);
+  check_axes(parameters, shape);
+  acquisition.waves = waves_from(parameters, acquisition, mismatch);
   return acquisition;
 }
 

@@ -1,4 +1,5 @@
 #include "parameters.hpp"
+#include "parameter_names.hpp"
 
 #include <pairfold/io/detail/input_file.hpp>
 #include <pairfold/io/detail/text.hpp>
@@ -10,11 +11,7 @@
 namespace pairfold::io {
 namespace {
 
-/// MUST's names, and plain ones, go to the same place.
-std::string parameter_key(const std::string& name) {
-  std::string key = detail::name_key(name);
-  return key == "txdelay" ? "txdelays" : key;
-}
+std::string parameter_key(const std::string& name) { return parse_parameter_name(name).key; }
 
 }  // namespace
 
@@ -32,7 +29,11 @@ void Parameters::add(const std::filesystem::path& file, std::vector<NamedArray> 
         (array->values.empty() || (array->shape.empty() && std::isnan(array->values[0])))) {
       continue;
     }
-    const std::string key = parameter_key(given.name);
+    const ParameterName name = parse_parameter_name(given.name);
+    const std::string& key = name.key;
+    if (given.array) {
+      for (double& value : given.array->values) value *= name.scale;
+    }
     if (const auto old = entries_.find(key);
         old != entries_.end() && old->second.file == files_.size()) {
       detail::fail(file, detail::in_quotes(given.name) + " is given twice");
@@ -44,6 +45,14 @@ void Parameters::add(const std::filesystem::path& file, std::vector<NamedArray> 
 
 bool Parameters::has(const std::string& name) const {
   return entries_.count(parameter_key(name)) == 1;
+}
+
+bool Parameters::has_unit(const std::string& name) const {
+  return parse_parameter_name(entries_.at(parameter_key(name)).given.name).has_unit;
+}
+
+std::size_t Parameters::file_of(const std::string& name) const {
+  return entries_.at(parameter_key(name)).file;
 }
 
 const NpyArray& Parameters::array(const std::string& name, bool allow_nan) const {
@@ -102,11 +111,19 @@ std::vector<double> Parameters::list(const std::string& name) const {
   return rows(name, {array(name).values.size()}, "must be one list").front();
 }
 
+std::vector<Point3> Parameters::points(const std::string& name) const {
+  std::vector<Point3> found;
+  for (const auto& row : rows(name, {2, 3}, "its rows must be (x, z) or (x, y, z)")) {
+    found.push_back({row[0], row.size() == 3 ? row[1] : 0, row.back()});
+  }
+  return found;
+}
+
 std::string Parameters::choice(const std::vector<std::string>& names) const {
   for (std::size_t file = files_.size(); file-- > 0;) {
     std::vector<std::string> given;
     for (const std::string& name : names) {
-      if (has(name) && entries_.at(parameter_key(name)).file == file) given.push_back(name);
+      if (has(name) && file_of(name) == file) given.push_back(name);
     }
     if (given.size() > 1) refuse(given[0], "and \"" + given[1] + "\" exclude each other");
     if (!given.empty()) return given[0];
@@ -114,12 +131,30 @@ std::string Parameters::choice(const std::vector<std::string>& names) const {
   return {};
 }
 
-std::vector<std::string> Parameters::unused(const std::filesystem::path& file) const {
-  std::vector<std::string> names;
+void Parameters::refuse_unknown(const std::filesystem::path& file) const {
   for (const auto& [key, entry] : entries_) {
-    if (!entry.used && files_[entry.file] == file) names.push_back(entry.given.name);
+    const std::string& name = entry.given.name;
+    if (files_[entry.file] != file || !entry.given.array || parse_parameter_name(name).is_known) {
+      continue;
+    }
+    refuse(name, "is not a parameter; the nearest is \"" + nearest_parameter_name(name) +
+                     "\", and a note must be text");
   }
-  return names;
+}
+
+void Parameters::refuse_unused(const std::filesystem::path& file) const {
+  for (const auto& [key, entry] : entries_) {
+    if (files_[entry.file] != file || !entry.given.array || entry.used) continue;
+    refuse(entry.given.name, "would have no effect " + why_unused(key));
+  }
+}
+
+std::string Parameters::why_unused(const std::string& key) const {
+  if (key == "txaperture" || key == "txorigins") return R"(without "tx_foci")";
+  if (key == "txapodization") return R"(without "tx_delays")";
+  if (key == "elementnormals") return R"(without "element_positions")";
+  if (key == "kerf") return has("pitch") ? R"(beside "element_width")" : R"(without "pitch")";
+  return has("element_positions") ? R"(beside "element_positions")" : R"(beside "elements")";
 }
 
 void Parameters::refuse(const std::string& name, const std::string& problem) const {

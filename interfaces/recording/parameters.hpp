@@ -1,5 +1,6 @@
 #pragma once
 
+#include <pairfold/beamforming/acquisition.hpp>
 #include <pairfold/io/named_arrays.hpp>
 
 #include <map>
@@ -11,14 +12,18 @@ namespace pairfold::io {
 /// "334 x 128"
 std::string shape_text(const std::vector<std::size_t>& shape);
 
-/// Named numbers from one file or two. Names match whatever their letter case and underscores, and
-/// every Error names the file and the parameter.
+/// Named numbers from one file or two. Names match as `parse_parameter_name` has it, and every
+/// Error names the file and the parameter.
 class Parameters {
  public:
   /// Later files override earlier ones. Empty arrays and nulls count as left out.
   void add(const std::filesystem::path& file, std::vector<NamedArray> arrays);
 
   bool has(const std::string& name) const;
+  /// Of one that is given: whether its name states a unit, and its file, counted from 0.
+  bool has_unit(const std::string& name) const;
+  std::size_t file_of(const std::string& name) const;
+
   double number(const std::string& name) const;
   double number(const std::string& name, double otherwise) const;
   double positive(const std::string& name) const;
@@ -28,12 +33,14 @@ class Parameters {
                                         const std::vector<std::size_t>& widths,
                                         const std::string& reason, bool allow_nan = false) const;
   std::vector<double> list(const std::string& name) const;
+  std::vector<Point3> points(const std::string& name) const;
 
   /// Which of some alternatives is given, in the last file that has any. Empty if none is.
   std::string choice(const std::vector<std::string>& names) const;
 
-  /// The names in a file that nothing has asked for.
-  std::vector<std::string> unused(const std::filesystem::path& file) const;
+  /// Refuse a file's numbers if their name is not known, or if nothing has asked for them.
+  void refuse_unknown(const std::filesystem::path& file) const;
+  void refuse_unused(const std::filesystem::path& file) const;
 
   [[noreturn]] void refuse(const std::string& name, const std::string& problem) const;
   [[noreturn]] void missing(const std::string& what) const;
@@ -46,6 +53,7 @@ class Parameters {
   };
 
   const NpyArray& array(const std::string& name, bool allow_nan = false) const;
+  std::string why_unused(const std::string& key) const;
 
   std::vector<std::filesystem::path> files_;
   std::map<std::string, Entry> entries_;

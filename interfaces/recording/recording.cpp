@@ -100,6 +100,7 @@ Recording read_recording(const RecordingFiles& files, bool for_float) {
   check_values(files, recording.data, for_float);
   if (!files.parameters.empty()) {
     parameters.add(files.parameters, read_json_arrays(files.parameters));
+    parameters.refuse_unknown(files.parameters);
   } else if (!has_struct) {
     detail::fail(files.data, "the file has no param struct; give --params FILE.json");
   }
@@ -110,9 +111,7 @@ Recording read_recording(const RecordingFiles& files, bool for_float) {
   }
 
   recording.acquisition = acquisition_from(parameters, recording.data.shape);
-  for (const std::string& name : parameters.unused(files.parameters)) {
-    recording.notes.push_back("warning: the parameter " + detail::in_quotes(name) + " is not used");
-  }
+  parameters.refuse_unused(files.parameters);
   name_axes(files.data, recording);
   return recording;
 }

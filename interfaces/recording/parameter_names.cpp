@@ -1,0 +1,149 @@
+#include "parameter_names.hpp"
+
+#include <pairfold/io/detail/text.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <string_view>
+#include <vector>
+
+namespace pairfold::io {
+namespace {
+
+enum class Measure { none, length, time, frequency, speed, angle, percentage };
+
+struct KnownName {
+  const char* name;
+  Measure measure = Measure::none;
+  const char* same_as = nullptr;
+};
+
+constexpr KnownName known_names[] = {{"fs", Measure::frequency},
+                                     {"fc", Measure::frequency},
+                                     {"c", Measure::speed},
+                                     {"t0", Measure::time},
+                                     {"bandwidth", Measure::percentage},
+                                     {"pulse_delay", Measure::time},
+                                     {"f_number"},
+                                     {"n_elements"},
+                                     {"version"},
+                                     {"element_positions", Measure::length},
+                                     {"element_normals"},
+                                     {"elements", Measure::length},
+                                     {"pitch", Measure::length},
+                                     {"radius", Measure::length},
+                                     {"element_width", Measure::length},
+                                     {"width", Measure::length, "element_width"},
+                                     {"kerf", Measure::length},
+                                     {"tx_delays", Measure::time},
+                                     {"TXdelay", Measure::time, "tx_delays"},
+                                     {"tx_apodization"},
+                                     {"tx_angles", Measure::angle},
+                                     {"tx_sources", Measure::length},
+                                     {"tx_foci", Measure::length},
+                                     {"tx_origins", Measure::length},
+                                     {"tx_aperture", Measure::length},
+                                     {"tx_offsets", Measure::time},
+                                     {"tx_freq_sweep", Measure::frequency},
+                                     {"rx_angle", Measure::angle},
+                                     {"rx_delay", Measure::time},
+                                     {"passive"}};
+
+struct Unit {
+  const char* symbol;
+  Measure measure;
+  double scale;
+};
+
+constexpr Unit known_units[] = {
+    {"m", Measure::length, 1},           {"cm", Measure::length, 1e-2},
+    {"mm", Measure::length, 1e-3},       {"um", Measure::length, 1e-6},
+    {"\u00b5m", Measure::length, 1e-6},  {"s", Measure::time, 1},
+    {"ms", Measure::time, 1e-3},         {"us", Measure::time, 1e-6},
+    {"\u00b5s", Measure::time, 1e-6},    {"ns", Measure::time, 1e-9},
+    {"hz", Measure::frequency, 1},       {"khz", Measure::frequency, 1e3},
+    {"mhz", Measure::frequency, 1e6},    {"m/s", Measure::speed, 1},
+    {"mm/us", Measure::speed, 1e3},      {"rad", Measure::angle, 1},
+    {"deg", Measure::angle, M_PI / 180}, {"degrees", Measure::angle, M_PI / 180},
+    {"%", Measure::percentage, 1},       {"percent", Measure::percentage, 1}};
+
+/// In lower case, without blanks, underscores and closing brackets.
+std::string squeezed(std::string_view name) {
+  std::string key = detail::lower_case(name);
+  const auto is_filler = [](char c) {
+    return detail::is_blank(c) || c == '_' || c == ')' || c == ']';
+  };
+  key.erase(std::remove_if(key.begin(), key.end(), is_filler), key.end());
+  return key;
+}
+
+const KnownName* find_name(std::string_view name) {
+  const std::string key = squeezed(name);
+  for (const KnownName& known : known_names) {
+    if (squeezed(known.name) == key) return &known;
+  }
+  return nullptr;
+}
+
+ParameterName name_of(const KnownName& known, const Unit* unit) {
+  return {squeezed(known.same_as != nullptr ? known.same_as : known.name),
+          unit != nullptr ? unit->scale : 1, unit != nullptr, true};
+}
+
+/// Levenshtein's distance.
+std::size_t edits_between(const std::string& a, const std::string& b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j < row.size(); ++j) {
+      const std::size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
+      diagonal = row[j];
+      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+ParameterName parse_parameter_name(const std::string& name) {
+  if (const KnownName* known = find_name(name)) return name_of(*known, nullptr);
+  if (const std::size_t mark = name.find_last_of("([_"); mark != std::string::npos) {
+    const KnownName* const known = find_name(name.substr(0, mark));
+    const std::string symbol = squeezed(name.substr(mark + 1));
+    for (const Unit& unit : known_units) {
+      if (known != nullptr && unit.measure == known->measure && symbol == unit.symbol) {
+        return name_of(*known, &unit);
+      }
+    }
+  }
+  return {squeezed(name)};
+}
+
+std::string nearest_parameter_name(const std::string& name) {
+  // What people write in full is spelt nothing like the symbol.
+  constexpr KnownName in_words[] = {{"sampling_frequency", {}, "fs"}, {"sampling_rate", {}, "fs"},
+                                    {"centre_frequency", {}, "fc"},   {"f0", {}, "fc"},
+                                    {"sound_speed", {}, "c"},         {"speed_of_sound", {}, "c"},
+                                    {"start_time", {}, "t0"},         {"t_zero", {}, "t0"},
+                                    {"lens_delay", {}, "pulse_delay"}};
+  const std::string key =
+      squeezed(name.substr(0, std::min<std::size_t>(name.find_first_of("(["), 40)));
+  std::string nearest;
+  double least = 2;
+  const auto consider = [&](const KnownName& known) {
+    const std::string other = squeezed(known.name);
+    const double share = static_cast<double>(edits_between(key, other)) /
+                         static_cast<double>(std::max(key.size(), other.size()));
+    if (share >= least) return;
+    least = share;
+    nearest = known.same_as != nullptr ? known.same_as : known.name;
+  };
+  for (const KnownName& known : known_names) consider(known);
+  for (const KnownName& known : in_words) consider(known);
+  return nearest;
+}
+
+}  // namespace pairfold::io

@@ -1,0 +1,131 @@
+#include "acquisition_from.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace pairfold::io {
+namespace {
+
+double length_between(const Point3& a, const Point3& b) {
+  return std::hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2]);
+}
+
+double size_of(const Probe& probe) {
+  double size = 0;
+  for (const Point3& x : probe.positions)
+    size = std::max(size, length_between(x, probe.positions[0]));
+  return size;
+}
+
+std::vector<Wave> delayed_waves(const Parameters& parameters, std::size_t channels,
+                                const std::string& mismatch) {
+  auto delays = parameters.rows("tx_delays", {channels}, mismatch, true);
+  if (parameters.has("tx_apodization")) {
+    const auto weights = parameters.rows("tx_apodization", {channels}, mismatch);
+    if (weights.size() != 1 && weights.size() != delays.size()) {
+      parameters.refuse("tx_apodization", "must have one row, or one for each wave");
+    }
+    for (std::size_t v = 0; v < delays.size(); ++v) {
+      for (std::size_t e = 0; e < channels; ++e) {
+        if (weights[v % weights.size()][e] == 0)
+          delays[v][e] = std::numeric_limits<double>::quiet_NaN();
+      }
+    }
+  }
+  std::vector<Wave> waves;
+  waves.reserve(delays.size());
+  for (const auto& row : delays) waves.push_back(Wave::element_delays(row));
+  return waves;
+}
+
+std::vector<Wave> plane_waves(const Parameters& parameters) {
+  // No probe steers a plane wave by a whole radian, but many do by a degree.
+  const double limit = parameters.has_unit("tx_angles") ? M_PI / 2 : 1;
+  std::vector<Wave> waves;
+  for (const double angle : parameters.list("tx_angles")) {
+    if (std::abs(angle) >= limit) {
+      parameters.refuse(
+          "tx_angles",
+          limit > 1 ? "must be within a right angle"
+                    : R"(must be in radians, below 1; or state the unit, as in "tx_angles_deg")");
+    }
+    waves.push_back(Wave::plane(angle));
+  }
+  return waves;
+}
+
+std::vector<Wave> diverging_waves(const Parameters& parameters, const Probe& probe) {
+  const double size = size_of(probe);
+  double front = -std::numeric_limits<double>::infinity();
+  for (const Point3& x : probe.positions) front = std::max(front, x[2]);
+  std::vector<Wave> waves;
+  for (const Point3& source : parameters.points("tx_sources")) {
+    if (source[2] > front + size / 100) {
+      parameters.refuse(
+          "tx_sources",
+          R"(must lie behind the probe, towards -z; a point in front of it is one of "tx_foci")");
+    }
+    require_metres(parameters, "tx_sources", length_between(source, probe.positions[0]), size);
+    waves.push_back(Wave::diverging(source));
+  }
+  return waves;
+}
+
+std::vector<Wave> focused_waves(const Parameters& parameters, const Probe& probe) {
+  const std::vector<Point3> foci = parameters.points("tx_foci");
+  std::vector<Point3> origins(foci.size());
+  if (parameters.has("tx_origins")) origins = parameters.points("tx_origins");
+  if (origins.size() != foci.size()) {
+    parameters.refuse("tx_origins", "must have a row for each of \"tx_foci\"");
+  }
+  const double size = size_of(probe);
+  const double aperture = parameters.positive("tx_aperture");
+  require_metres(parameters, "tx_aperture", aperture, size);
+  std::vector<Wave> waves;
+  for (std::size_t v = 0; v < foci.size(); ++v) {
+    require_metres(parameters, "tx_foci", length_between(foci[v], origins[v]), size);
+    waves.push_back(Wave::focused(foci[v], origins[v], aperture));
+  }
+  return waves;
+}
+
+void add_offsets(const Parameters& parameters, const Acquisition& acquisition,
+                 std::vector<Wave>& waves) {
+  const std::vector<double> offsets = parameters.list("tx_offsets");
+  if (offsets.size() != waves.size()) parameters.refuse("tx_offsets", "needs a time for each wave");
+  const double duration =
+      static_cast<double>(acquisition.samples) / acquisition.sampling.sampling_frequency;
+  for (std::size_t v = 0; v < waves.size(); ++v) {
+    if (std::abs(offsets[v] - offsets[0]) > 10 * duration) {
+      parameters.refuse("tx_offsets",
+                        "differ by far more than a record lasts; they are in seconds, on each "
+                        "record's own clock");
+    }
+    waves[v].delay = offsets[v];
+  }
+}
+
+}  // namespace
+
+std::vector<Wave> waves_from(const Parameters& parameters, const Acquisition& acquisition,
+                             const std::string& mismatch) {
+  const Probe& probe = acquisition.probe;
+  const std::string kind = parameters.choice({"tx_delays", "tx_angles", "tx_sources", "tx_foci"});
+  std::vector<Wave> waves;
+  if (kind == "tx_delays") {
+    waves = delayed_waves(parameters, probe.positions.size(), mismatch);
+  } else if (kind == "tx_angles") {
+    waves = plane_waves(parameters);
+  } else if (kind == "tx_sources") {
+    waves = diverging_waves(parameters, probe);
+  } else if (kind == "tx_foci") {
+    waves = focused_waves(parameters, probe);
+  } else {
+    parameters.missing(R"("tx_delays", "tx_angles", "tx_sources" or "tx_foci")");
+  }
+  if (parameters.has("tx_offsets")) add_offsets(parameters, acquisition, waves);
+  return waves;
+}
+
+}  // namespace pairfold::io
