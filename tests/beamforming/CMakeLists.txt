@@ -1,7 +1,8 @@
 pairfold_add_test(beamforming_tests
-  SOURCES b_mode_test.cpp delay_and_sum_test.cpp phase_product_test.cpp plan_test.cpp
-          public_cases_test.cpp traps_test.cpp
-  LIBRARIES pairfold_test_support)
+  SOURCES b_mode_test.cpp defaults_test.cpp delay_and_sum_test.cpp focused_test.cpp
+          phase_product_test.cpp plan_test.cpp public_cases_test.cpp recording_test.cpp
+          traps_test.cpp
+  LIBRARIES pairfold_test_support pairfold_recording)
 set_target_properties(beamforming_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
 if(PAIRFOLD_BUILD_CLI)
