@@ -84,10 +84,14 @@ Table read_points(const std::filesystem::path& path) {
   return read_columns(path, {"x", "y", "z"}, "points need 3, or a header that names x, y and z");
 }
 
-Table read_states(const std::filesystem::path& path) {
-  return read_columns(path, {"x", "y", "z", "vx", "vy", "vz"},
-                      "states need 6, or a header that names x, y, z, vx, vy and vz");
+States read_states(const std::filesystem::path& path, double /*mu*/) {
+  return {read_columns(path, {"x", "y", "z", "vx", "vy", "vz"},
+                       "states need 6, or a header that names x, y, z, vx, vy and vz")};
 }
+
+std::optional<double> length_unit(const Table& /*table*/) { return {}; }
+
+Table in_unit_of(Table table, const Table& /*reference*/) { return table; }
 
 Names segment_names() { return {"x1", "y1", "z1", "x2", "y2", "z2", "bx", "by", "bz"}; }
 

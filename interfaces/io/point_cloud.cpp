@@ -79,7 +79,7 @@ Table read_point_cloud(const std::filesystem::path& path) {
 
 void write_point_cloud(const std::filesystem::path& path, const Table& points) {
   check_point_cloud_path(path, points.columns());
-  (extension_of(path) == ".ply" ? write_ply : write_table)(path, points);
+  extension_of(path) == ".ply" ? write_ply(path, points) : write_table(path, points);
 }
 
 void check_point_cloud_path(const std::filesystem::path& path, std::size_t dimensions) {

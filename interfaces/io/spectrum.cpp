@@ -110,10 +110,8 @@ Table read_any_format(const std::filesystem::path& path, std::optional<Quantity>
   return table;
 }
 
-}  // namespace
-
-Table read_spectrum(const std::filesystem::path& path, const std::vector<std::string>& columns,
-                    std::optional<Quantity> wanted) {
+Table read_columns(const std::filesystem::path& path, const std::vector<std::string>& columns,
+                   std::optional<Quantity> wanted) {
   if (!wanted && columns.size() == 2) wanted = quantity_in(columns[1]);
   const Table table = read_any_format(path, wanted);
   if (table.columns() < 2) throw Error(table.where(0) + ": 1 column, but a spectrum needs x and k");
@@ -127,6 +125,18 @@ Table read_spectrum(const std::filesystem::path& path, const std::vector<std::st
     }
   }
   return table.select(chosen);
+}
+
+}  // namespace
+
+Spectrum read_spectrum(const std::filesystem::path& path, const std::vector<std::string>& columns,
+                       std::optional<Quantity> wanted) {
+  const Table table = read_columns(path, columns, wanted);
+  return {table, unit_in(table.names()[0]), wanted ? wanted : quantity_in(table.names()[1])};
+}
+
+Table read_axis(const std::filesystem::path& path, const Unit& /*unit*/) {
+  return read_table(path).select({0});
 }
 
 }  // namespace pairfold::io

@@ -1,5 +1,6 @@
 #include <pairfold/io/spectrum_labels.hpp>
 
+#include <pairfold/error.hpp>
 #include <pairfold/io/detail/text.hpp>
 
 #include <array>
@@ -88,6 +89,30 @@ std::optional<Unit> unit_in(std::string_view label) {
   if (has_stem(words, {"energy"})) return Unit{"energy", AxisUnit::eV, 0};
   if (has_stem(words, {"freq", "omega"})) return Unit{"frequency", AxisUnit::THz, 0};
   return std::nullopt;
+}
+
+std::string axis_label(const Unit& unit) {
+  if (unit.size == 0) return unit.name;
+  const char* kind = is_wavelength(unit.base)     ? "wavelength"
+                     : unit.base == AxisUnit::eV  ? "energy"
+                     : unit.base == AxisUnit::THz ? "frequency"
+                                                  : "wavenumber";
+  return kind + (" (" + unit.name + ')');
+}
+
+double convert_axis(double x, const Unit& from, const Unit& to) {
+  if (from.base == to.base && from.size == to.size) return x;
+  if (from.size == 0 || to.size == 0) {
+    throw Error("cannot convert " + axis_label(from) + " to " + axis_label(to) +
+                " without the unit of each");
+  }
+  // In cm for a wavelength, and else in cm-1. The order is AxisUnit's.
+  constexpr std::array sizes{1.0, 1e-4, 1e-7, 8065.543937349212, 1e12 / 29979245800.0};
+  const auto size_of = [&](const Unit& unit) {
+    return unit.size * sizes.at(static_cast<std::size_t>(unit.base));
+  };
+  const double plain = x * size_of(from);
+  return (is_wavelength(from.base) == is_wavelength(to.base) ? plain : 1 / plain) / size_of(to);
 }
 
 std::optional<Quantity> quantity_in(std::string_view label) {

@@ -89,11 +89,12 @@ void write_mat(const std::filesystem::path& path, const std::vector<NamedArray>&
   file.commit();
 }
 
-void detail::write_mat(const std::filesystem::path& path, const Table& table) {
+void detail::write_mat(const std::filesystem::path& path, const Table& table,
+                       const std::vector<std::string>& names) {
   std::vector<NamedArray> columns;
   for (std::size_t column = 0; column < table.columns(); ++column) {
     columns.push_back(
-        {table.names()[column], NpyArray{{table.rows()}, table.select({column}).values(), {}}});
+        {names.at(column), NpyArray{{table.rows()}, table.select({column}).values(), {}}});
   }
   io::write_mat(path, columns);
 }

@@ -5,6 +5,7 @@
 #include <pairfold/io/detail/input_file.hpp>
 #include <pairfold/io/detail/output_file.hpp>
 #include <pairfold/io/detail/text.hpp>
+#include <pairfold/io/outputs.hpp>
 
 #include <array>
 #include <cerrno>
@@ -65,31 +66,31 @@ void write_csv_table(const std::filesystem::path& path, const Table& table) {
   });
 }
 
-void write_npy_table(const std::filesystem::path& path, const Table& table) {
-  write_npy(path, {table.rows(), table.columns()}, table.values());
+std::string extension_of(const std::filesystem::path& path) {
+  return detail::lower_case(path.extension().string());
 }
 
-using Writer = void (*)(const std::filesystem::path&, const Table&);
-
-Writer writer_for(const std::filesystem::path& path) {
-  const std::string extension = detail::lower_case(path.extension().string());
-  if (extension == ".csv") return write_csv_table;
-  if (extension == ".npy") return write_npy_table;
-  if (extension == ".mat") return detail::write_mat;
-  return nullptr;
-}
-
-Writer find_writer(const std::filesystem::path& path) {
-  if (const Writer writer = writer_for(path)) return writer;
+void check_extension(const std::filesystem::path& path) {
+  if (path.empty() || is_table_path(path)) return;
   detail::fail(path, "the name of the output file must end in .csv, .npy or .mat");
 }
 
 }  // namespace
 
-bool is_table_path(const std::filesystem::path& path) { return writer_for(path) != nullptr; }
+bool is_table_path(const std::filesystem::path& path) {
+  return detail::is_one_of(extension_of(path), {".csv", ".npy", ".mat"});
+}
 
-void write_table(const std::filesystem::path& path, const Table& table) {
-  (path.empty() ? write_csv_table : find_writer(path))(path, table);
+void write_table(const std::filesystem::path& path, const Table& table,
+                 const std::vector<std::string>& mat_names) {
+  check_extension(path);
+  if (extension_of(path) == ".npy") {
+    write_npy(path, {table.rows(), table.columns()}, table.values());
+  } else if (extension_of(path) == ".mat") {
+    detail::write_mat(path, table, mat_names.empty() ? table.names() : mat_names);
+  } else {
+    write_csv_table(path, table);
+  }
 }
 
 void write_csv(const std::filesystem::path& path, const std::vector<std::string>& names,
@@ -101,9 +102,8 @@ void write_csv(const std::filesystem::path& path, const std::vector<std::string>
 }
 
 void check_table_path(const std::filesystem::path& path) {
-  if (path.empty()) return;
-  find_writer(path);
-  const detail::OutputFile trial(path);
+  check_extension(path);
+  check_output_path(path);
 }
 
 }  // namespace pairfold::io

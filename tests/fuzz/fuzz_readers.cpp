@@ -67,7 +67,7 @@ void check(const std::vector<io::NamedArray>& members) {
 
 void table(const Path& path) {
   try_reading([&] { check(io::read_point_cloud(path)); });
-  try_reading([&] { check(io::read_states(path)); });
+  try_reading([&] { check(io::read_states(path, 398600).table); });
   check(io::read_network(path).segments);
 }
 
@@ -87,11 +87,11 @@ void mat(const Path& path) {
 }
 
 void spectrum(const Path& path) {
-  try_reading([&] { check(io::read_spectrum(path)); });
-  check(io::read_spectrum(path, {"1", "n"}));
+  try_reading([&] { check(io::read_spectrum(path).table); });
+  check(io::read_spectrum(path, {"1", "n"}).table);
 }
 
-void jcamp(const Path& path) { check(io::read_spectrum(path)); }
+void jcamp(const Path& path) { check(io::read_spectrum(path).table); }
 
 void ply(const Path& path) { check(io::read_point_cloud(path)); }
 

@@ -20,7 +20,7 @@ class Columns : public ScratchFolder {
     return io::read_network(save("t.csv", text)).segments.values();
   }
   Values spectrum(const std::string& text, const std::vector<std::string>& columns = {}) const {
-    return io::read_spectrum(save("t.csv", text), columns).values();
+    return io::read_spectrum(save("t.csv", text), columns).table.values();
   }
 };
 

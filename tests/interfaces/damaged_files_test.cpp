@@ -124,7 +124,7 @@ TEST_F(DamagedFiles, ALongLineIsNotReadAgainForEachComment) {
   expect_quick([&] { EXPECT_EQ(io::read_table(path("commas.csv")).rows(), 2); });
   save("units.csv",
        repeated("# XUNITS=eV\n", 20'000) + "nm" + repeated(" a", 50'000) + ",k\n1,2\n3,4\n");
-  expect_quick([&] { EXPECT_EQ(io::read_spectrum(path("units.csv")).rows(), 2); });
+  expect_quick([&] { EXPECT_EQ(io::read_spectrum(path("units.csv")).table.rows(), 2); });
 }
 
 TEST_F(DamagedFiles, AJcampRepeatMayNotMakeUpAHugeSpectrum) {
@@ -135,7 +135,7 @@ TEST_F(DamagedFiles, AJcampRepeatMayNotMakeUpAHugeSpectrum) {
 
 TEST_F(DamagedFiles, AYamlEntryMayStartWithADashAlone) {
   save("a.yml", "DATA:\n  - # k\n    type: tabulated k\n    data: |\n      1 2\n      3 4\n");
-  EXPECT_THAT(io::read_spectrum(path("a.yml")).values(), ElementsAre(1, 2, 3, 4));
+  EXPECT_THAT(io::read_spectrum(path("a.yml")).table.values(), ElementsAre(1, 2, 3, 4));
 }
 
 TEST_F(DamagedFiles, NormalisingAGravityFieldMayNotOverflow) {

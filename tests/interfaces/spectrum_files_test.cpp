@@ -14,7 +14,7 @@ using ::testing::HasSubstr;
 class SpectrumFiles : public ScratchFolder {
  protected:
   io::Table read(const std::string& text, std::optional<Quantity> wanted = {}) const {
-    return io::read_spectrum(save("s.txt", text), {}, wanted);
+    return io::read_spectrum(save("s.txt", text), {}, wanted).table;
   }
   std::string problem(const std::string& text) const {
     return error_from([&] { read(text); });

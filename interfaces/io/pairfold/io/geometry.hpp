@@ -1,5 +1,6 @@
 #pragma once
 
+#include <pairfold/io/states.hpp>
 #include <pairfold/io/table.hpp>
 
 #include <array>
@@ -14,9 +15,11 @@ namespace pairfold::io {
 /// of 3 columns.
 Table read_points(const std::filesystem::path& path);
 
-/// Reads orbital states as the columns x, y, z, vx, vy, vz: by name if the header has those names,
-/// or else from a table of 6 columns.
-Table read_states(const std::filesystem::path& path);
+/// The unit of length in the first column's name, in metres.
+std::optional<double> length_unit(const Table& table);
+
+/// All of `table` in the unit of `reference` if both state one, and otherwise as it is.
+Table in_unit_of(Table table, const Table& reference);
 
 struct Box {
   std::array<double, 3> low;

@@ -4,18 +4,35 @@
 #include <pairfold/io/table.hpp>
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace pairfold::io {
 
-/// Reads x and one or more columns of values from a table, a JCAMP-DX file or a page of
-/// refractiveindex.info. Each column's name is what the file says of it, for `unit_in` and
-/// `quantity_in`.
+struct Spectrum {
+  /// x and then the spectra, in the file's order of rows. Transmittance and reflectance are
+  /// fractions.
+  Table table;
+  std::optional<Unit> unit = {};  ///< Of x, if the file says anything of it.
+  /// The one that was wanted, or else what the labels say. It is `other` if they name something
+  /// else, or disagree.
+  std::optional<Quantity> quantity = {};
+  /// A value of n or eps1 that the file lists beside its one spectrum of k or eps2.
+  std::optional<Anchor> anchor = {};
+  std::vector<std::string> notes = {};
+};
+
+/// Reads a table, a JCAMP-DX file or a page of refractiveindex.info.
 ///
-/// `columns` holds names, or numbers from 1. If it is empty they are columns 1 and 2, unless the
-/// header names an axis and the `wanted` quantity elsewhere. That is k or eps2 if none is given.
-Table read_spectrum(const std::filesystem::path& path, const std::vector<std::string>& columns = {},
-                    std::optional<Quantity> wanted = {});
+/// `columns` holds names, or numbers from 1. If it is empty the labels choose x and the `wanted`
+/// quantity, and columns 1 and 2 serve where they say nothing.
+Spectrum read_spectrum(const std::filesystem::path& path,
+                       const std::vector<std::string>& columns = {},
+                       std::optional<Quantity> wanted = {});
+
+/// One column of points on an axis: the one whose label names an axis, or else the first. They are
+/// converted to `unit` if the label states another.
+Table read_axis(const std::filesystem::path& path, const Unit& unit);
 
 }  // namespace pairfold::io

@@ -18,6 +18,13 @@ struct Unit {
 /// The unit in a label such as "Energy (eV)", "wavelength_um" or "1/CM".
 std::optional<Unit> unit_in(std::string_view label);
 
+/// A label that `unit_in` reads back: "wavelength (nm)", or "frequency" if that is all it knows.
+std::string axis_label(const Unit& unit);
+
+/// A point of an axis in another unit, which may be of another kind. Throws Error if the two differ
+/// and the size of either is not known.
+double convert_axis(double x, const Unit& from, const Unit& to);
+
 enum class Quantity { k, n, eps2, eps1, absorbance, transmittance, reflectance, other };
 
 /// The quantity that a label such as "k", "Abs" or "%T" names. `other` is for those that are known

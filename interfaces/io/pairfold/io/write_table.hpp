@@ -9,8 +9,9 @@ namespace pairfold::io {
 
 /// Writes a table whole or not at all, in the format that the extension names: .csv (a header and
 /// 17 digits), .npy (rows by columns) or .mat (a variable for each column). An empty path sends CSV
-/// to standard output. Throws Error.
-void write_table(const std::filesystem::path& path, const Table& table);
+/// to standard output. `mat_names`, if given, name the variables of a .mat file. Throws Error.
+void write_table(const std::filesystem::path& path, const Table& table,
+                 const std::vector<std::string>& mat_names = {});
 
 /// Fills in a value for each column of one row.
 using RowMaker = std::function<void(std::size_t row, double* values)>;

@@ -18,6 +18,7 @@ Table parse_npy_table(std::string_view bytes, const std::filesystem::path& path)
 Table parse_text_table(const Lines& lines, const std::filesystem::path& path);
 NpyArray parse_npy(std::string_view bytes, const std::filesystem::path& path);
 
-void write_mat(const std::filesystem::path& path, const Table& table);
+void write_mat(const std::filesystem::path& path, const Table& table,
+               const std::vector<std::string>& names);
 
 }  // namespace pairfold::io::detail
