@@ -3,7 +3,7 @@ find_package(ZLIB REQUIRED) # matio needs it too.
 find_path(PAIRFOLD_MATIO_INCLUDE_DIR matio.h REQUIRED)
 find_library(PAIRFOLD_MATIO_LIBRARY matio REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(pairfold_io STATIC ${sources})
 add_library(pairfold::io ALIAS pairfold_io)
 target_compile_features(pairfold_io PUBLIC cxx_std_17)
