@@ -1,5 +1,6 @@
 #include "scratch_folder.hpp"
 
+#include <pairfold/io/named_arrays.hpp>
 #include <pairfold/io/write_table.hpp>
 
 #include <gmock/gmock.h>
@@ -93,6 +94,13 @@ TEST_F(WriteTable, MatHasAColumnVectorForEachName) {
   EXPECT_THAT(std::vector<std::size_t>(k->dims, k->dims + k->rank), ElementsAre(2, 1));
   EXPECT_THAT(std::vector<double>(values, values + 2), ElementsAre(-2, 0.25));
   Mat_VarFree(k);
+}
+
+TEST_F(WriteTable, MatVariablesMayHaveOtherNames) {
+  const io::Table table({"wavelength (nm)", "k"}, {400, 0.5});
+  for (const char* name : {"t.mat", "t.csv"}) io::write_table(path(name), table, {"x", "k"});
+  EXPECT_THAT(io::read_mat_array(path("t.mat"), "x").values, ElementsAre(400));
+  EXPECT_EQ(load("t.csv"), "wavelength (nm),k\n400,0.5\n");
 }
 
 TEST_F(WriteTable, ReplacingKeepsLinksAndPermissions) {

@@ -23,7 +23,8 @@ std::string csv_name(const std::string& name) {
   return quoted + '"';
 }
 
-// Hands the text to `write` in blocks, so that it is never in memory whole.
+// Hands the text to `write` in blocks, so that it is never in memory whole. It stops early if
+// `write` returns false.
 template <class Write>
 void format_csv(const std::vector<std::string>& names, std::size_t rows, const RowMaker& make_row,
                 Write write) {
@@ -45,17 +46,23 @@ void format_csv(const std::vector<std::string>& names, std::size_t rows, const R
       block.append(text.data(), number.ptr) += after(column);
     }
     if (block.size() >= block_bytes) {
-      write(block);
+      if (!write(block)) return;
       block.clear();
     }
   }
   write(block);
 }
 
-void write_standard_output(std::string_view text) {
-  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+// A reader such as `head` may close its pipe once it has seen enough.
+bool write_standard_output(std::string_view text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) {
+    return true;
+  }
+  if (errno != EPIPE) {
     throw Error(std::string("cannot write to standard output: ") + std::strerror(errno));
   }
+  std::clearerr(stdout);
+  return false;
 }
 
 void write_csv_table(const std::filesystem::path& path, const Table& table) {
@@ -97,7 +104,10 @@ void write_csv(const std::filesystem::path& path, const std::vector<std::string>
                std::size_t rows, const RowMaker& make_row) {
   if (path.empty()) return format_csv(names, rows, make_row, write_standard_output);
   detail::OutputFile file(path);
-  format_csv(names, rows, make_row, [&](std::string_view text) { file.write(text); });
+  format_csv(names, rows, make_row, [&](std::string_view text) {
+    file.write(text);
+    return true;
+  });
   file.commit();
 }
 

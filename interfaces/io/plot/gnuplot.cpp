@@ -1,6 +1,7 @@
 #include <pairfold/io/detail/gnuplot.hpp>
 
 #include <pairfold/io/detail/input_file.hpp>
+#include <pairfold/io/detail/leftover.hpp>
 #include <pairfold/io/detail/text.hpp>
 
 #include <spawn.h>
@@ -39,26 +40,55 @@ std::string read_to_end(std::FILE* file) {
   return bytes;
 }
 
-pid_t start_gnuplot(const std::filesystem::path& plot, const File& input, const File& output,
-                    const File& messages) {
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, fileno(input.get()), STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, fileno(output.get()), STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, fileno(messages.get()), STDERR_FILENO);
-  std::string program = "gnuplot";
-  std::string no_start_up_file = "--default-settings";
-  const std::array<char*, 3> arguments{program.data(), no_start_up_file.data(), nullptr};
-  pid_t child = 0;
-  const int error =
-      posix_spawnp(&child, program.c_str(), &actions, nullptr, arguments.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error == ENOENT) {
-    fail(plot, "plots need gnuplot, which is not on the PATH; Debian's package is gnuplot-nox");
+/// A gnuplot that does not outlive this object, or a signal that ends the process.
+class Gnuplot {
+ public:
+  Gnuplot(const std::filesystem::path& plot, const File& input, const File& output,
+          const File& messages) {
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, fileno(input.get()), STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, fileno(output.get()), STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, fileno(messages.get()), STDERR_FILENO);
+    const int error = start(actions);
+    posix_spawn_file_actions_destroy(&actions);
+    if (error == ENOENT) {
+      fail(plot, "plots need gnuplot, which is not on the PATH; Debian's package is gnuplot-nox");
+    }
+    if (error != 0) cannot_run(plot, error);
   }
-  if (error != 0) cannot_run(plot, error);
-  return child;
-}
+
+  /// Waits for its end, but leaves it to be reaped, so that no other process can take its number.
+  bool succeeds() const {
+    siginfo_t end{};
+    while (::waitid(P_PID, static_cast<id_t>(child_.process), &end, WEXITED | WNOWAIT) != 0) {
+      if (errno != EINTR) return false;
+    }
+    return end.si_code == CLD_EXITED && end.si_status == 0;
+  }
+
+ private:
+  int start(const posix_spawn_file_actions_t& actions) {
+    std::string program = "gnuplot";
+    std::string no_start_up_file = "--default-settings";
+    const std::array<char*, 3> arguments{program.data(), no_start_up_file.data(), nullptr};
+    sigset_t none;
+    sigemptyset(&none);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+    const SignalsHeld held;
+    pid_t child = 0;
+    const int error =
+        posix_spawnp(&child, program.c_str(), &actions, &attributes, arguments.data(), environ);
+    if (error == 0) child_.process = child;
+    posix_spawnattr_destroy(&attributes);
+    return error;
+  }
+
+  Leftover child_;
+};
 
 // gnuplot echoes the failed command first, and ends with the cause.
 std::string last_line(std::string_view text) {
@@ -93,14 +123,10 @@ std::string run_gnuplot(const std::filesystem::path& plot, std::string_view scri
   std::array<int, 2> ends{};
   if (::pipe(ends.data()) != 0) cannot_run(plot, errno);
   const File from_gnuplot = owned(plot, ::fdopen(ends[0], "r"));
-  const pid_t child = start_gnuplot(plot, input, owned(plot, ::fdopen(ends[1], "w")), messages);
+  const Gnuplot gnuplot(plot, input, owned(plot, ::fdopen(ends[1], "w")), messages);
 
   std::string output = read_to_end(from_gnuplot.get());
-  int status = 0;
-  while (::waitpid(child, &status, 0) < 0) {
-    if (errno != EINTR) cannot_run(plot, errno);
-  }
-  if (!WIFEXITED(status) || WEXITSTATUS(status) != 0) {
+  if (!gnuplot.succeeds()) {
     std::fseek(messages.get(), 0, SEEK_SET);
     const std::string cause = last_line(read_to_end(messages.get()));
     fail(plot, cause.empty() ? "gnuplot failed" : "gnuplot failed: " + cause);

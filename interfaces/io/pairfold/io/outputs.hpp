@@ -7,8 +7,9 @@
 
 namespace pairfold::io {
 namespace detail {
-class TemporaryFile;
-}
+class OutputFile;
+class PendingFile;
+}  // namespace detail
 
 /// While one lives, each writer that this thread calls leaves its file pending.
 class OutputGroup {
@@ -22,15 +23,22 @@ class OutputGroup {
   OutputGroup& operator=(OutputGroup&&) = delete;
 
   /// Puts all the pending files in place, or throws Error and leaves every path as it was.
+  /// Inside another group, it hands them to that one.
   void commit();
+
+ private:
+  friend class detail::OutputFile;
+
+  OutputGroup* outer_;
+  std::vector<std::unique_ptr<detail::PendingFile>> pending_;
 };
 
 /// For a program to call once, before it writes. A signal that ends the process then first removes
 /// its temporary files and stops gnuplot, and a closed pipe only ends the CSV on standard output.
 void guard_outputs_against_signals();
 
-/// Throws Error if two outputs are one file, or if an output or standard output is an input, under
-/// whatever name. Empty paths do not count.
+/// Throws Error if two outputs are one file or an output is an input, under whatever name. Standard
+/// output counts as an output if it goes to a file. Empty paths do not count.
 void require_separate(const std::vector<std::filesystem::path>& outputs,
                       const std::vector<std::filesystem::path>& inputs);
 
