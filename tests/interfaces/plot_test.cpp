@@ -222,5 +222,22 @@ TEST(VisiblePoints, AreFewForAMillionAndKeepEverySpike) {
   }
 }
 
+TEST(VisiblePoints, AreFewForALongOrbitAndKeepAnExcursion) {
+  io::Panel panel = panel_of({}, {});
+  io::Series& orbit = panel.series[0];
+  for (int i = 0; i < 200'000; ++i) {
+    orbit.x.push_back(std::cos(0.1 * i));
+    orbit.y.push_back(std::sin(0.1 * i));
+  }
+  orbit.x[150'000] = orbit.y[150'000] = 0.25;
+  const auto points = io::detail::visible_points(panel, 600).at(0);
+  EXPECT_LE(points.size(), 10'000U);
+  EXPECT_THAT(points, Contains(io::detail::PlotPoint{0.25, 0.25}));
+  // The first turn is whole.
+  for (int i = 0; i < 63; ++i) {
+    EXPECT_THAT(points, Contains(io::detail::PlotPoint{orbit.x[i], orbit.y[i]}));
+  }
+}
+
 }  // namespace
 }  // namespace pairfold::test

@@ -19,6 +19,7 @@ using detail::gnuplot_string;
 constexpr int panel_width = 720;
 constexpr int panel_height = 560;
 constexpr std::size_t max_panels = 16;
+constexpr std::size_t longest_legend = 24;
 
 void check_extension(const std::filesystem::path& path) {
   if (detail::lower_case(path.extension().string()) != ".png") {
@@ -72,7 +73,8 @@ std::string plot_command(const Panel& panel) {
                ") format='%float64%float64' using 1:2 with ";
     command += series.style == Series::Style::dots ? "points pointtype 7 pointsize 0.5"
                                                    : "lines linewidth 1.5";
-    command += " linecolor " + std::to_string(i + 1) + " title " + gnuplot_string(series.label);
+    command += " linecolor " + std::to_string(i + 1) + " title " +
+               gnuplot_string(i < longest_legend ? series.label : "");
     numbers.append(reinterpret_cast<const char*>(points[i].data()),
                    points[i].size() * sizeof(detail::PlotPoint));
   }

@@ -9,7 +9,7 @@ namespace pairfold::io {
 struct Series {
   enum class Style { line, dots };
 
-  std::string label;  ///< Empty for no entry in the legend.
+  std::string label;  ///< Empty for no entry in the legend, which has room for the first 24.
   std::vector<double> x;
   std::vector<double> y;  ///< A value that is not finite breaks a line.
   Style style = Style::line;
