@@ -2,6 +2,9 @@ find_package(nlohmann_json CONFIG REQUIRED)
 find_package(ZLIB REQUIRED) # matio needs it too.
 find_path(PAIRFOLD_MATIO_INCLUDE_DIR matio.h REQUIRED)
 find_library(PAIRFOLD_MATIO_LIBRARY matio REQUIRED)
+# matio needs HDF5 too. CMake's own module for it would need a C compiler.
+find_path(PAIRFOLD_HDF5_INCLUDE_DIR hdf5.h PATH_SUFFIXES hdf5/serial REQUIRED)
+find_library(PAIRFOLD_HDF5_LIBRARY NAMES hdf5_serial hdf5 REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(pairfold_io STATIC ${sources})
@@ -11,7 +14,8 @@ target_compile_features(pairfold_io PUBLIC cxx_std_17)
 target_include_directories(pairfold_io PUBLIC . "${PROJECT_SOURCE_DIR}/core"
                                               "${PROJECT_SOURCE_DIR}/algorithms/kramers_kronig"
                                               "${PROJECT_SOURCE_DIR}/algorithms/registration")
-target_include_directories(pairfold_io SYSTEM PRIVATE "${PAIRFOLD_MATIO_INCLUDE_DIR}")
-target_link_libraries(pairfold_io PRIVATE "${PAIRFOLD_MATIO_LIBRARY}" nlohmann_json::nlohmann_json
-                                          ZLIB::ZLIB)
+target_include_directories(pairfold_io SYSTEM PRIVATE "${PAIRFOLD_MATIO_INCLUDE_DIR}"
+                                                      "${PAIRFOLD_HDF5_INCLUDE_DIR}")
+target_link_libraries(pairfold_io PRIVATE "${PAIRFOLD_MATIO_LIBRARY}" "${PAIRFOLD_HDF5_LIBRARY}"
+                                          nlohmann_json::nlohmann_json ZLIB::ZLIB)
 pairfold_warnings(pairfold_io)

@@ -153,15 +153,16 @@ MatLayout check_mat_layout(const std::filesystem::path& path) {
       mark[little_endian ? 0 : 1] != 0) {
     fail(path, "this is not a MATLAB file of version 5 to 7.3");
   }
-  MatLayout layout{static_cast<std::uint64_t>(file.seekg(0, std::ios::end).tellg()), {}};
-  if (version == 2) return layout;
+  if (version == 2) return {true};
 
+  const auto file_bytes = static_cast<std::uint64_t>(file.seekg(0, std::ios::end).tellg());
+  MatLayout layout;
   MatStream tags(path, {0, false, little_endian});
-  for (std::uint64_t at = header_bytes; at + tag_bytes <= layout.file_bytes;) {
+  for (std::uint64_t at = header_bytes; at + tag_bytes <= file_bytes;) {
     const std::uint32_t type = tags.word_at(at).value_or(0);
     const std::uint64_t bytes = tags.word_at(at + 4).value_or(0);
     if (type == 0 && bytes == 0) break;  // padding
-    if (at + tag_bytes + bytes > layout.file_bytes) fail(path, "the file is cut short");
+    if (at + tag_bytes + bytes > file_bytes) fail(path, "the file is cut short");
     const bool compressed = type == MAT_T_COMPRESSED;
     layout.blocks.push_back({compressed ? at + tag_bytes : at, compressed, little_endian});
     VariableCheck(path, layout.blocks.back(), layout.blocks.size())

@@ -1,4 +1,5 @@
 #include <pairfold/io/detail/input_file.hpp>
+#include <pairfold/io/detail/mat_hdf5.hpp>
 #include <pairfold/io/detail/mat_layout.hpp>
 #include <pairfold/io/detail/matio_handles.hpp>
 #include <pairfold/io/detail/npy_header.hpp>
@@ -30,8 +31,8 @@ std::vector<std::size_t> shape_of(const matvar_t& variable) {
 
 class MatReader {
  public:
-  explicit MatReader(const std::filesystem::path& path)
-      : path_(path), layout_(detail::check_mat_layout(path)) {
+  MatReader(const std::filesystem::path& path, const detail::MatLayout& layout)
+      : path_(path), layout_(layout) {
     Mat_LogInitFunc("pairfold", [](int /*level*/, char* /*message*/) {});
     file_.reset(Mat_Open(path.c_str(), MAT_ACC_RDONLY));
     if (!file_) fail(path, "this MATLAB file is damaged");
@@ -58,6 +59,8 @@ class MatReader {
   }
 
   std::optional<NpyArray> numbers_of(const matvar_t& variable) const {
+    // A string or another object has no shape, but is not empty.
+    if (variable.class_type == MAT_C_OPAQUE) return {};
     const auto type = number_types.find(variable.class_type);
     const detail::NpyHeader header{type == number_types.end() ? "" : type->second, true,
                                    shape_of(variable)};
@@ -79,8 +82,6 @@ class MatReader {
       fail(path_,
            in_quotes(name) + " is over the limit of " + detail::counted(max_values, "value"));
     }
-    // HDF5 fills in whatever a file leaves out.
-    if (layout_.blocks.empty()) detail::check_expansion(count, layout_.file_bytes, path_);
   }
 
   std::size_t count_values(const matvar_t& variable) const {
@@ -94,17 +95,45 @@ class MatReader {
   }
 
   const std::filesystem::path& path_;
-  detail::MatLayout layout_;
+  const detail::MatLayout& layout_;
   detail::MatioFile file_;
 };
+
+std::optional<std::vector<NamedArray>> fields_of(const std::filesystem::path& path,
+                                                 const detail::MatLayout& layout,
+                                                 const std::string& name) {
+  MatReader reader(path, layout);
+  const MatioVariable variable = reader.read(name);
+  if (variable->class_type != MAT_C_STRUCT ||
+      detail::count_elements(shape_of(*variable), path) != 1) {
+    return {};
+  }
+  std::vector<NamedArray> fields;
+  char* const* const names = Mat_VarGetStructFieldnames(variable.get());
+  for (unsigned i = 0; i < Mat_VarGetNumberOfFields(variable.get()); ++i) {
+    const matvar_t* const field = Mat_VarGetStructFieldByIndex(variable.get(), i, 0);
+    if (field != nullptr && names != nullptr && names[i] != nullptr)
+      fields.push_back({names[i], reader.numbers_of(*field)});
+  }
+  return fields;
+}
+
+std::optional<NpyArray> array_of(const std::filesystem::path& path, const detail::MatLayout& layout,
+                                 const std::string& name) {
+  MatReader reader(path, layout);
+  return reader.numbers_of(*reader.read(name));
+}
 
 }  // namespace
 
 std::vector<MatVariable> list_mat(const std::filesystem::path& path) {
-  MatReader reader(path);
+  const detail::MatLayout layout = detail::check_mat_layout(path);
+  if (layout.is_hdf5) return detail::list_hdf5_mat(path);
+  MatReader reader(path, layout);
   std::vector<MatVariable> variables;
   while (const MatioVariable found = reader.next_description()) {
-    if (found->name == nullptr) continue;
+    // The one without a name holds what function handles and objects need.
+    if (found->name == nullptr || *found->name == '\0') continue;
     MatVariable& variable = variables.emplace_back();
     variable.name = found->name;
     variable.shape = shape_of(*found);
@@ -115,28 +144,19 @@ std::vector<MatVariable> list_mat(const std::filesystem::path& path) {
 }
 
 NpyArray read_mat_array(const std::filesystem::path& path, const std::string& name) {
-  MatReader reader(path);
-  std::optional<NpyArray> array = reader.numbers_of(*reader.read(name));
+  const detail::MatLayout layout = detail::check_mat_layout(path);
+  auto array = layout.is_hdf5 ? detail::read_hdf5_array(path, name) : array_of(path, layout, name);
   if (!array) fail(path, "the variable " + in_quotes(name) + " is not a full array of numbers");
   return std::move(*array);
 }
 
 std::vector<NamedArray> read_mat_struct(const std::filesystem::path& path,
                                         const std::string& name) {
-  MatReader reader(path);
-  const MatioVariable variable = reader.read(name);
-  if (variable->class_type != MAT_C_STRUCT ||
-      detail::count_elements(shape_of(*variable), path) != 1) {
-    fail(path, "the variable " + in_quotes(name) + " is not one struct");
-  }
-  std::vector<NamedArray> fields;
-  char* const* const names = Mat_VarGetStructFieldnames(variable.get());
-  for (unsigned i = 0; i < Mat_VarGetNumberOfFields(variable.get()); ++i) {
-    const matvar_t* const field = Mat_VarGetStructFieldByIndex(variable.get(), i, 0);
-    if (field != nullptr && names != nullptr && names[i] != nullptr)
-      fields.push_back({names[i], reader.numbers_of(*field)});
-  }
-  return fields;
+  const detail::MatLayout layout = detail::check_mat_layout(path);
+  auto fields =
+      layout.is_hdf5 ? detail::read_hdf5_struct(path, name) : fields_of(path, layout, name);
+  if (!fields) fail(path, "the variable " + in_quotes(name) + " is not one struct");
+  return std::move(*fields);
 }
 
 }  // namespace pairfold::io

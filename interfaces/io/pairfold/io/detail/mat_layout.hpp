@@ -11,8 +11,8 @@
 namespace pairfold::io::detail {
 
 struct MatLayout {
-  std::uint64_t file_bytes = 0;
-  std::vector<MatBlock> blocks;  ///< None in version 7.3, which is HDF5.
+  bool is_hdf5 = false;  ///< Version 7.3, which has no blocks.
+  std::vector<MatBlock> blocks = {};
 };
 
 /// Throws Error unless the version is 5 to 7.3, and each shape in version 5 has data to match.
