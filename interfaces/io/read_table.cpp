@@ -46,10 +46,10 @@ Table detail::parse_npy_table(std::string_view bytes, const std::filesystem::pat
 }
 
 Table read_table(const std::filesystem::path& path) {
-  const std::string bytes = detail::read_bytes(path);
-  return detail::is_npy(bytes, path)
-             ? detail::parse_npy_table(bytes, path)
-             : detail::parse_text_table(detail::split_lines(bytes, path), path);
+  std::string bytes = detail::read_bytes(path);
+  if (detail::is_npy(bytes, path)) return detail::parse_npy_table(bytes, path);
+  const std::string text = detail::decode_text(std::move(bytes), path);
+  return detail::parse_text_table(detail::split_lines(text, path), path);
 }
 
 }  // namespace pairfold::io

@@ -15,7 +15,7 @@ Table::Table(std::vector<std::string> names, std::vector<double> values, Source 
     throw Error("pairfold::io::Table: " + std::to_string(values_.size()) +
                 " values do not fill rows of " + detail::counted(names_.size(), "column"));
   }
-  source_.column_errors.resize(names_.size());
+  source_.texts.resize(names_.size());
 }
 
 const std::vector<double>& Table::values() const {
@@ -30,26 +30,6 @@ std::size_t Table::line(std::size_t row) const {
 std::string Table::where(std::size_t row) const {
   return file().string() + (source_.lines.empty() ? ", row " : ", line ") +
          std::to_string(line(row));
-}
-
-std::optional<std::size_t> Table::find_column(std::string_view name) const {
-  using Spelling = std::string (*)(std::string_view);
-  const Spelling as_written = [](std::string_view text) { return std::string(text); };
-  for (const Spelling spell : {as_written, &detail::lower_case, &detail::name_key}) {
-    const std::string wanted = spell(name);
-    std::optional<std::size_t> found;
-    for (std::size_t column = 0; column < columns() && !wanted.empty(); ++column) {
-      if (spell(names_[column]) != wanted) continue;
-      if (found) {
-        detail::fail(file(), "columns " + std::to_string(*found + 1) + " and " +
-                                 std::to_string(column + 1) + " are both named " +
-                                 detail::in_quotes(name));
-      }
-      found = column;
-    }
-    if (found) return found;
-  }
-  return std::nullopt;
 }
 
 Table Table::select(const std::vector<std::size_t>& chosen) const {
@@ -68,8 +48,19 @@ Table Table::select(const std::vector<std::size_t>& chosen) const {
   return {std::move(names), std::move(values), {source_.file, source_.lines, {}}};
 }
 
+Table Table::select_rows(const std::vector<std::size_t>& chosen) const {
+  Source source{source_.file, {}, source_.texts};
+  std::vector<double> values;
+  for (const std::size_t row : chosen) {
+    const double* first = &values_.at(row * columns());
+    values.insert(values.end(), first, first + columns());
+    if (is_text()) source.lines.push_back(line(row));
+  }
+  return {names_, std::move(values), std::move(source)};
+}
+
 void Table::require_numbers(std::size_t column) const {
-  if (!source_.column_errors[column].empty()) throw Error(source_.column_errors[column]);
+  if (const Text* text = text_in(column)) throw Error(text->error);
 }
 
 }  // namespace pairfold::io

@@ -1,9 +1,11 @@
 pairfold_add_test(pairfold_io_tests
   SOURCES columns_test.cpp gravity_field_test.cpp npy_test.cpp plot_test.cpp
           spectrum_files_test.cpp text_table_test.cpp write_table_test.cpp paradis_test.cpp
-          damaged_files_test.cpp
-  LIBRARIES pairfold::io "${PAIRFOLD_MATIO_LIBRARY}" GTest::gtest_main)
-target_include_directories(pairfold_io_tests SYSTEM PRIVATE "${PAIRFOLD_MATIO_INCLUDE_DIR}")
+          damaged_files_test.cpp mat_hdf5_test.cpp outputs_test.cpp saved_tables_test.cpp
+          spectrum_meaning_test.cpp states_test.cpp
+  LIBRARIES pairfold::io "${PAIRFOLD_MATIO_LIBRARY}" "${PAIRFOLD_HDF5_LIBRARY}" GTest::gtest_main)
+target_include_directories(pairfold_io_tests SYSTEM PRIVATE "${PAIRFOLD_MATIO_INCLUDE_DIR}"
+                                                            "${PAIRFOLD_HDF5_INCLUDE_DIR}")
 
 pairfold_add_test(pairfold_cli_tests
   SOURCES dislocation_command_test.cpp kk_command_test.cpp kk_public_test.cpp limits_test.cpp

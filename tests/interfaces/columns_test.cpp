@@ -35,7 +35,7 @@ TEST_F(Columns, PointsFollowNamesOrElsePositions) {
 TEST_F(Columns, PointsRefuseWhatIsUnclear) {
   EXPECT_THAT(error_from([&] { points("0,1,2,3\n"); }),
               HasSubstr("line 1: 4 columns, but points need 3"));
-  EXPECT_THAT(error_from([&] { points("id,x,y\n0,1,2\n"); }),
+  EXPECT_THAT(error_from([&] { points("h,x,y\n0,1,2\n"); }),
               HasSubstr("has x in column 2, not 1, and no column z"));
   EXPECT_THAT(error_from([&] { points("x,y,z,x\n0,1,2,3\n"); }),
               HasSubstr("columns 1 and 4 are both named \"x\""));
@@ -72,7 +72,7 @@ TEST_F(Columns, SpectraTakeNumbersNamesOrTheHeader) {
 
 TEST_F(Columns, SpectraRefuseWhatIsUnclear) {
   for (const char* text :
-       {",a,b\n0,1,2\n", "a,b,k\n0,1,2\n", "x,n,b\n1,2,3\n", "id,wavenumber,a\n0,1,2\n"}) {
+       {",p,q\n7,1,2\n", "a,b,k\n0,1,2\n", "x,n,b\n1,2,3\n", "x,counts,T,R\n0,1,2,3\n"}) {
     EXPECT_THAT(error_from([&] { spectrum(text); }), HasSubstr("choose with --columns")) << text;
   }
   EXPECT_THAT(error_from([&] { spectrum("1\n2\n"); }),

@@ -127,6 +127,21 @@ TEST_F(DamagedFiles, ALongLineIsNotReadAgainForEachComment) {
   expect_quick([&] { EXPECT_EQ(io::read_spectrum(path("units.csv")).table.rows(), 2); });
 }
 
+TEST_F(DamagedFiles, ManyNamedColumnsTakeLinearTime) {
+  constexpr int count = 30'000;
+  std::vector<std::string> names{"nm"};
+  std::string header = "nm";
+  for (int i = 0; i < count; ++i) {
+    names.push_back("film" + std::to_string(i));
+    header += ",Film_" + std::to_string(i);
+  }
+  save("wide.csv", header + "\n400" + repeated(",0.5", count) + '\n');
+  expect_quick([&] {
+    EXPECT_EQ(io::read_spectrum(path("wide.csv"), names).table.columns(), names.size());
+    EXPECT_EQ(io::read_spectrum(path("wide.csv")).table.columns(), 2U);
+  });
+}
+
 TEST_F(DamagedFiles, AJcampRepeatMayNotMakeUpAHugeSpectrum) {
   save("a.jdx", "##FIRSTX=1\n##LASTX=2\n##NPOINTS=9999999\n##XYDATA=(X++(Y..Y))\n1As999999\n");
   EXPECT_THAT(error_from([&] { io::read_spectrum(path("a.jdx")); }),

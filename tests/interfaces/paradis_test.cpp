@@ -156,6 +156,38 @@ TEST_F(Paradis, AControlFileGivesTheMaterialAndTheLoad) {
   EXPECT_EQ(control("rc = -1\n").core, std::nullopt);
 }
 
+TEST_F(Paradis, AnisotropyAndInclusionsAreRefusedOnlyInEffect) {
+  const auto matrix = [](int c11, int c12, int c44) {
+    std::string text = "elasticConstantMatrix = [";
+    for (int i = 0; i < 36; ++i) {
+      const bool normal = i / 6 < 3 && i % 6 < 3;
+      text += ' ' + std::to_string(i % 7 == 0 ? (normal ? c11 : c44) : normal ? c12 : 0);
+    }
+    return text + " ]\n";
+  };
+  const auto refusal = [&](const std::string& text) { return error_from([&] { control(text); }); };
+  for (const std::string& text : {matrix(168, 121, 75), std::string("fmEnableAnisotropy = 1"),
+                                  std::string("C11 = 168e9\nC12 = 121e9\nC44 = 75e9"),
+                                  std::string("C11 = 4\nC12 = 2\nC44 = 1\nC33 = 5")}) {
+    EXPECT_THAT(refusal(text), HasSubstr("asks for anisotropic elasticity")) << text;
+  }
+  EXPECT_THAT(refusal("inclusionFile = \"a.dat\""), HasSubstr("asks for inclusions"));
+  EXPECT_THAT(refusal("enableInclusions = 1"), HasSubstr("asks for inclusions"));
+  EXPECT_THAT(refusal("ecFile = \"a.dat\""), HasSubstr("add shearModulus and pois"));
+  EXPECT_THAT(refusal("shearModulus = 2\n" + matrix(3, 1, 1)), HasSubstr("does not agree"));
+
+  const io::ParadisControl restart =
+      control(matrix(0, 0, 0) +
+              "C11 = 0\ncubicC11 = -1\nanisoHarmonicsNumTermsBase = 3\nfmEnableAnisotropy = 0\n"
+              "inclusionFile = \"\"\necFile = \"\"\nuseLabFrame = 1\nlabFrameXDir = [1 1 0]\n"
+              "appliedStress = [1 0 0 0 0 0]\n");
+  EXPECT_THAT(restart.applied_stress, ElementsAre(1, 0, 0, 0, 0, 0));
+  for (const std::string& text : {matrix(6, 2, 2), std::string("C11 = 6\nC12 = 2\nC44 = 2")}) {
+    EXPECT_EQ(control(text).mu, 2);
+    EXPECT_EQ(control(text).nu, 0.25);
+  }
+}
+
 TEST_F(Paradis, ABadControlFileIsRefused) {
   const auto refusal = [&](const std::string& text) { return error_from([&] { control(text); }); };
   EXPECT_THAT(refusal("rc = 1\npois = 0.7\n"), HasSubstr("line 2: pois must be above -1"));

@@ -31,7 +31,9 @@ class SpectrumFiles : public ScratchFolder {
 
 TEST(SpectrumLabels, GiveTheUnit) {
   const std::vector<std::pair<std::string, std::vector<std::string>>> cases{
-      {"cm-1", {"1/CM", "cm^-1", "Wavenumber", "nu [cm⁻¹]", "x_per_cm", "Frequency (cm-1)"}},
+      {"cm-1",
+       {"1/CM", "cm^-1", "Wavenumber", "nu [cm⁻¹]", "x_per_cm", "per_cm", "cm.1",
+        "Frequency (cm-1)"}},
       {"um", {"wavelength_um", "MICROMETERS", "λ (µm)", "Wavelength, microns", "x [\xB5m]"}},
       {"nm", {"nm", "Wavelength/nm", "NANOMETERS"}},
       {"eV", {"Energy (eV)", "E_ev"}},
@@ -39,7 +41,8 @@ TEST(SpectrumLabels, GiveTheUnit) {
       {"THz", {"f (THz)"}},
       {"Å", {"lambda (Å)"}},
       {"wavelength", {"Wavelength", "wl", "Wave length"}},
-      {"wavenumber", {"Wavenumber (1/um)", "q (nm^-1)"}},
+      {"um-1", {"Wavenumber (1/um)"}},
+      {"wavenumber", {"q (nm^-1)"}},
       {"none", {"", "x", "column", "level", "sum"}}};
   for (const auto& [unit, labels] : cases) {
     for (const std::string& label : labels) {
@@ -67,9 +70,10 @@ TEST(SpectrumLabels, GiveTheQuantity) {
 TEST_F(SpectrumFiles, UnitsComeFromTitlesOrARowOfTheirOwn) {
   const std::string rows = "400\t0,5\n401\t0,25\n";
   EXPECT_THAT(read("TITLE\t\nXUNITS\tNANOMETERS\nYUNITS\t%T\nXYDATA\n" + rows).names(),
-              ElementsAre("NANOMETERS", "%T"));
+              ElementsAre("NANOMETERS", "transmittance"));
   EXPECT_THAT(read("# xunits: eV\n\n" + rows).names(), ElementsAre("eV", ""));
-  EXPECT_THAT(read("x\tT\nnm\t%\n" + rows).names(), ElementsAre("x (nm)", "T (%)"));
+  EXPECT_THAT(read("x\tT\nnm\t%\n" + rows).names(), ElementsAre("x (nm)", "transmittance"));
+  EXPECT_EQ(read("x\tT\nnm\t%\n" + rows)(0, 1), 0.005);
 }
 
 TEST_F(SpectrumFiles, TheWantedQuantityChoosesTheColumn) {
@@ -127,12 +131,10 @@ TEST_F(SpectrumFiles, DamagedJcampIsNamed) {
   EXPECT_THAT(problem(jcamp(9, "1 1 2 3\n7 7 8 9")),
               HasSubstr("line 10: the line starts at x = 7"));
   EXPECT_THAT(problem(jcamp(4, "1AJ\n2CJJ")), HasSubstr("line 10: the check value is 3"));
-  EXPECT_THAT(problem(jcamp(3, "1 1 ? 3")), HasSubstr("line 9: \"? 3\" marks a missing value"));
   EXPECT_THAT(problem(jcamp(3, "1 1 2.3.4")), HasSubstr("is not a JCAMP-DX number"));
   EXPECT_THAT(problem(jcamp(3, "1JJ")), HasSubstr("has no y before it"));
   EXPECT_THAT(problem(jcamp(3, "1As99999999999")), HasSubstr("repeats a value past NPOINTS"));
   EXPECT_THAT(problem(jcamp(20'000'000, "1A")), HasSubstr("from 1 to 16777216"));
-  EXPECT_THAT(problem(jcamp(1, "1A") + jcamp(1, "1A")), HasSubstr("line 18: a second spectrum"));
   EXPECT_THAT(problem("##JCAMP-DX=5\n##PEAK TABLE=(XY..XY)\n1,2\n"), HasSubstr("has no spectrum"));
   EXPECT_THAT(problem("##NPOINTS=1\n##XYDATA=(X++(Y..Y))\n1 2\n"), HasSubstr("lacks ##FIRSTX"));
 }

@@ -136,7 +136,7 @@ TEST_F(TextTable, RefusesRaggedRows) {
   expect_refused("x,y,z\n1,2,3\n4,5\n", ", line 3: \"4,5\" has 2 values, but line 1 has 3 columns");
   expect_refused("1 2\n3 4 5\n", ", line 2: \"3 4 5\" has 3 values, but line 1 has 2 columns");
   expect_refused("x,y,z\n1,2\n3,4,5\n", ", line 2: 2 values, but the header on line 1 has 3 names");
-  expect_refused("1\t\t3\n4\t\t6\n", ", line 1: in column 2, the cell is empty");
+  expect_refused("1\t\t3\n4\t5\t6\n", ", line 1: in column 2, the cell is empty");
 }
 
 TEST_F(TextTable, RefusesAmbiguousCommas) {
@@ -154,7 +154,7 @@ TEST_F(TextTable, RefusesFilesWithoutATable) {
   expect_refused("##YFACTOR=0.1\n##XYDATA=(X++(Y..Y))\n1 2 3\n3 4 5\n",
                  ", line 2: this is JCAMP-DX");
   expect_refused("# only\n\n", ": the file has no rows of numbers");
-  expect_refused(std::string("\xFF\xFEx\0,\0k\0", 8), ": the file is UTF-16");
+  expect_refused(std::string("x\0,\0k\0", 6), ": the file is binary");
   EXPECT_THAT(error_from([&] { io::read_table(path("none.csv")); }),
               HasSubstr("none.csv: cannot open the file: No such file"));
   EXPECT_THAT(error_from([&] { io::read_table(path("")); }), HasSubstr("this is a folder"));

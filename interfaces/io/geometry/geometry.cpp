@@ -1,19 +1,19 @@
 #include <pairfold/io/geometry.hpp>
 
 #include <pairfold/error.hpp>
+#include <pairfold/io/detail/columns.hpp>
 #include <pairfold/io/detail/formats.hpp>
 #include <pairfold/io/detail/input_file.hpp>
+#include <pairfold/io/detail/lengths.hpp>
 #include <pairfold/io/detail/text.hpp>
 #include <pairfold/io/number.hpp>
 #include <pairfold/io/paradis.hpp>
-
-#include <numeric>
 
 namespace pairfold::io {
 namespace {
 
 using Names = std::vector<std::string>;
-using Columns = std::vector<std::size_t>;
+using detail::Columns;
 
 std::optional<Columns> find_all(const Table& table, const Names& names) {
   Columns columns;
@@ -40,10 +40,15 @@ Table select_by_position(const Table& table, const Names& names, const Columns& 
   return table.select(columns);
 }
 
+std::string describe_count(const Table& table, const Columns& data) {
+  return detail::counted(data.size(), "column") +
+         (data.size() < table.columns() ? " beside the row numbers" : "");
+}
+
 // Tells DDLab's table from 9 columns with two more at the end.
-void require_node_numbers(const Table& table) {
+void require_node_numbers(const Table& table, const Columns& columns) {
   for (std::size_t row = 0; row < table.rows(); ++row) {
-    for (const double node : {table(row, 0), table(row, 1)}) {
+    for (const double node : {table(row, columns[0]), table(row, columns[1])}) {
       if (node >= 0 && node == std::floor(node)) continue;
       throw Error(table.where(row) + ": " + format_number(node) +
                   " is not a node number; 11 columns are read as n0 n1 bx by bz x1 y1 z1 x2 y2 z2");
@@ -51,16 +56,15 @@ void require_node_numbers(const Table& table) {
   }
 }
 
-Table read_columns(const std::filesystem::path& path, const Names& names, const std::string& need) {
-  const Table table = read_table(path);
+Table points_in(const Table& table) {
+  const Names names = {"x", "y", "z"};
   if (const auto columns = find_all(table, names)) return table.select(*columns);
-  if (table.columns() != names.size()) {
-    throw Error(table.where(0) + ": " + detail::counted(table.columns(), "column") + ", but " +
-                need);
+  const Columns data = detail::data_columns(table, names.size());
+  if (data.size() != names.size()) {
+    throw Error(table.where(0) + ": " + describe_count(table, data) +
+                ", but points need 3, or a header that names x, y and z");
   }
-  Columns in_order(names.size());
-  std::iota(in_order.begin(), in_order.end(), 0);
-  return select_by_position(table, names, in_order);
+  return select_by_position(table, names, data);
 }
 
 Table segments_in(const Table& table) {
@@ -68,39 +72,36 @@ Table segments_in(const Table& table) {
   const Names names_from_zero = {"x0", "y0", "z0", "x1", "y1", "z1", "bx", "by", "bz"};
   if (const auto columns = find_all(table, names)) return table.select(*columns);
   if (const auto columns = find_all(table, names_from_zero)) return table.select(*columns);
-  if (table.columns() == 9) return select_by_position(table, names, {0, 1, 2, 3, 4, 5, 6, 7, 8});
-  if (table.columns() == 11) {
-    require_node_numbers(table);
-    return select_by_position(table, names, {5, 6, 7, 8, 9, 10, 2, 3, 4});
+  // The first of DDLab's columns may count the rows too.
+  const Columns data = detail::data_columns(table, table.columns() == 11 ? 11 : 9);
+  if (data.size() == 9) return select_by_position(table, names, data);
+  if (data.size() == 11) {
+    require_node_numbers(table, data);
+    Columns order(data.begin() + 5, data.end());
+    order.insert(order.end(), data.begin() + 2, data.begin() + 5);
+    return select_by_position(table, names, order);
   }
-  throw Error(table.where(0) + ": " + detail::counted(table.columns(), "column") +
+  throw Error(table.where(0) + ": " + describe_count(table, data) +
               ", but segments need 9 (x1 y1 z1 x2 y2 z2 bx by bz) or DDLab's 11 (n0 n1 bx by bz x1 "
               "y1 z1 x2 y2 z2)");
 }
 
+Network network_in(const Table& table) { return {detail::in_one_unit(segments_in(table), 6)}; }
+
 }  // namespace
 
 Table read_points(const std::filesystem::path& path) {
-  return read_columns(path, {"x", "y", "z"}, "points need 3, or a header that names x, y and z");
+  return detail::in_one_unit(points_in(read_table(path)), 3);
 }
-
-States read_states(const std::filesystem::path& path, double /*mu*/) {
-  return {read_columns(path, {"x", "y", "z", "vx", "vy", "vz"},
-                       "states need 6, or a header that names x, y, z, vx, vy and vz")};
-}
-
-std::optional<double> length_unit(const Table& /*table*/) { return {}; }
-
-Table in_unit_of(Table table, const Table& /*reference*/) { return table; }
 
 Names segment_names() { return {"x1", "y1", "z1", "x2", "y2", "z2", "bx", "by", "bz"}; }
 
 Network read_network(const std::filesystem::path& path, const PeriodicAxes& periodic) {
-  const std::string bytes = detail::read_bytes(path);
-  if (detail::is_npy(bytes, path)) return {segments_in(detail::parse_npy_table(bytes, path))};
-  if (detail::is_paradis_data(bytes, path))
-    return detail::parse_paradis_data(bytes, path, periodic);
-  return {segments_in(detail::parse_text_table(detail::split_lines(bytes, path), path))};
+  std::string bytes = detail::read_bytes(path);
+  if (detail::is_npy(bytes, path)) return network_in(detail::parse_npy_table(bytes, path));
+  const std::string text = detail::decode_text(std::move(bytes), path);
+  if (detail::is_paradis_data(text, path)) return detail::parse_paradis_data(text, path, periodic);
+  return network_in(detail::parse_text_table(detail::split_lines(text, path), path));
 }
 
 }  // namespace pairfold::io

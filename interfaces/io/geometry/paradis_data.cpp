@@ -68,7 +68,12 @@ bool is_paradis_data(std::string_view text, const std::filesystem::path& path) {
   if (words.peek().empty()) return false;
   const Line first = words.take("a word");
   if (is_old_version(first.text)) {
-    return !words.peek().empty() && words.take("a word").number > first.number;
+    if (words.peek().empty()) return false;
+    // A row of segments under it makes it their count.
+    const std::size_t next_line = words.take("a word").number;
+    std::size_t count = 1;
+    while (count < 9 && !words.peek().empty() && words.take("a word").number == next_line) ++count;
+    return next_line > first.number && count < 9;
   }
   return words.peek() == "=" &&
          is_one_of(lower_case(first.text),

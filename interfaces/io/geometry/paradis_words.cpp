@@ -118,6 +118,12 @@ std::optional<double> ParadisSettings::number(const std::string& name) const {
   return values ? std::optional(values->front()) : std::nullopt;
 }
 
+bool ParadisSettings::has_text(const std::string& name) const {
+  const auto found = settings_.find(lower_case(name));
+  return found != settings_.end() && !found->second.values.empty() &&
+         found->second.values[0].find_first_not_of("\"' ") != std::string_view::npos;
+}
+
 void ParadisSettings::refuse(const std::string& name, const std::string& cause) const {
   fail(path_, settings_.at(lower_case(name)).line, name + ' ' + cause);
 }

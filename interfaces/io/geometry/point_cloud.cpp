@@ -1,7 +1,9 @@
 #include <pairfold/io/point_cloud.hpp>
 
-#include <pairfold/error.hpp>
+#include <pairfold/io/detail/columns.hpp>
 #include <pairfold/io/detail/input_file.hpp>
+#include <pairfold/io/detail/label.hpp>
+#include <pairfold/io/detail/lengths.hpp>
 #include <pairfold/io/detail/output_file.hpp>
 #include <pairfold/io/detail/ply.hpp>
 #include <pairfold/io/detail/text.hpp>
@@ -13,21 +15,18 @@
 namespace pairfold::io {
 namespace {
 
-using Columns = std::vector<std::size_t>;
+using detail::Columns;
 
 std::string extension_of(const std::filesystem::path& path) {
   return detail::lower_case(path.extension().string());
 }
 
 Columns columns_of_numbers(const Table& table) {
-  Columns columns;
-  for (std::size_t column = 0; column < table.columns(); ++column) {
-    try {
-      table(0, column);
-      columns.push_back(column);
-    } catch (const Error&) {  // a column of labels
-    }
-  }
+  // Up to three columns, or in two rows, a first one that counts may well be a coordinate.
+  Columns columns = detail::data_columns(table, table.rows() > 2 ? 3 : table.columns());
+  const auto is_text = [&](std::size_t column) { return table.text_in(column) != nullptr; };
+  columns.erase(std::remove_if(columns.begin(), columns.end(), is_text), columns.end());
+  if (columns.empty()) detail::fail(table.file(), "the table holds only row numbers");
   return columns;
 }
 
@@ -45,6 +44,24 @@ Columns coordinate_columns(const Table& table) {
   });
   detail::fail(table.file(), "it is unclear whether column " + std::to_string(*other + 1) +
                                  " is a coordinate; name three columns x, y and z, or remove it");
+}
+
+// Points of any dimension may mix lengths with other things.
+bool holds_lengths(const Table& points) {
+  const auto is_length = [](const std::string& name) {
+    const detail::Label label = detail::parse_label(name);
+    return detail::is_one_of(label.key(), {"x", "y", "z"}) ||
+           (label.measure && label.measure->kind == detail::Measure::Kind::length);
+  };
+  return std::all_of(points.names().begin(), points.names().end(), is_length);
+}
+
+Table read_ply(const std::filesystem::path& path) {
+  std::string bytes = detail::read_bytes(path);
+  if (detail::has_utf16_mark(bytes) || bytes.rfind("format ascii", 16) != std::string::npos) {
+    bytes = detail::decode_text(std::move(bytes), path);
+  }
+  return detail::parse_ply(bytes, path);
 }
 
 void write_ply(const std::filesystem::path& path, const Table& points) {
@@ -72,9 +89,12 @@ std::vector<std::string> coordinate_names(std::size_t dimensions) {
 }
 
 Table read_point_cloud(const std::filesystem::path& path) {
-  if (extension_of(path) == ".ply") return detail::parse_ply(detail::read_bytes(path), path);
+  if (extension_of(path) == ".ply") return read_ply(path);
   const Table table = read_table(path);
-  return table.select(coordinate_columns(table));
+  Table points = table.select(coordinate_columns(table));
+  const std::size_t dimensions = points.columns();
+  if (!holds_lengths(points)) return points;
+  return detail::in_one_unit(std::move(points), dimensions);
 }
 
 void write_point_cloud(const std::filesystem::path& path, const Table& points) {

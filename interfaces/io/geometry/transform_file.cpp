@@ -5,6 +5,7 @@
 #include <pairfold/io/detail/json_file.hpp>
 #include <pairfold/io/detail/output_file.hpp>
 
+#include <cmath>
 #include <string>
 
 namespace pairfold::io {
@@ -32,11 +33,15 @@ const Json& member(const Json& object, const std::string& name) {
   return object[name];
 }
 
+bool is_finite(const Json& value) {
+  return value.is_number() && std::isfinite(value.get<double>());
+}
+
 /// Appends a list of numbers, and says whether it was one.
 bool append(const Json& list, std::vector<double>& values) {
   if (!list.is_array()) return false;
   for (const Json& number : list) {
-    if (!number.is_number()) return false;
+    if (!is_finite(number)) return false;
     values.push_back(number.get<double>());
   }
   return true;
@@ -67,7 +72,7 @@ Transform transform_in(const Json& file) {
 
   const Json& warp = file["warp"];
   const Json& width = member(warp, "width");
-  require(width.is_number() && width.get<double>() > 0, "width", "a number above 0");
+  require(is_finite(width) && width.get<double>() > 0, "width", "a number above 0");
   transform.width = width.get<double>();
   const std::size_t terms = member(warp, "centres").size();
   transform.centres = table_in(warp, "centres", terms, dimensions);

@@ -89,7 +89,7 @@ double normalise(double value, int n, int m) {
 }  // namespace
 
 GravityField read_gravity_field(const Path& path, std::optional<int> degree, int max_degree) {
-  const std::string text = detail::read_bytes(path);
+  const std::string text = detail::read_text(path);
   const std::vector<Line> lines = detail::split_lines(text, path).content;
   const Header header = read_header(path, lines);
   const int last = chosen_degree(path, header, degree, max_degree);

@@ -1,8 +1,9 @@
-// JCAMP-DX: labelled records, one of which holds the spectrum.
+// JCAMP-DX: labelled records, in blocks that each may hold a spectrum.
 #include <pairfold/io/detail/input_file.hpp>
 #include <pairfold/io/detail/jcamp_numbers.hpp>
 #include <pairfold/io/detail/spectrum_formats.hpp>
 #include <pairfold/io/detail/text.hpp>
+#include <pairfold/io/limits.hpp>
 #include <pairfold/io/number.hpp>
 
 #include <map>
@@ -19,17 +20,20 @@ std::string label_key(std::string_view label) {
   return key;
 }
 
+using Values = std::map<std::string, Line>;
+
+/// One spectrum's records.
 class Records {
  public:
-  Records(std::string_view text, std::filesystem::path path) : path_(std::move(path)) {
-    for_each_line(text, path_, [&](const Line& line) {
-      read({trim(line.text.substr(0, line.text.find("$$"))), line.number});
-    });
-    if (form_.empty()) {
-      fail(path_, "this JCAMP-DX file has no spectrum under ##XYDATA or ##XYPOINTS");
+  Records(Values values, const Line& form, std::filesystem::path path)
+      : path_(std::move(path)), values_(std::move(values)), form_(label_key(form.text)) {
+    if (!has_even_steps() && form_ != "(xy..xy)") {
+      fail(path_, form.number,
+           "the form " + in_quotes(form.text) + " is neither (X++(Y..Y)) nor (XY..XY)");
     }
   }
 
+  void add(const Line& line) { data_.push_back(line); }
   const std::vector<Line>& data() const { return data_; }
   bool has_even_steps() const { return form_ == "(x++(y..y))"; }
 
@@ -49,35 +53,45 @@ class Records {
   }
 
  private:
-  void read(const Line& line) {
-    if (!starts_with(line.text, "##")) {
-      if (in_data_ && !line.text.empty()) data_.push_back(line);
-      return;
-    }
-    const std::size_t equals = std::min(line.text.find('='), line.text.size());
-    const std::string key = label_key(line.text.substr(2, equals - 2));
-    const std::string_view value = trim(line.text.substr(std::min(equals + 1, line.text.size())));
-    if (key.empty()) return;  // "##=" is a comment
-    in_data_ = key == "xydata" || key == "xypoints";
-    if (in_data_ && !form_.empty()) {
-      fail(path_, line.number, "a second spectrum starts here; save each in a file of its own");
-    }
-    // Those after the spectrum belong to other blocks, such as a table of peaks.
-    if (form_.empty()) values_[key] = {value, line.number};
-    if (!in_data_) return;
-    form_ = label_key(value);
-    if (!has_even_steps() && form_ != "(xy..xy)") {
-      fail(path_, line.number,
-           "the form " + in_quotes(value) + " is neither (X++(Y..Y)) nor (XY..XY)");
-    }
-  }
-
   std::filesystem::path path_;
-  std::map<std::string, Line> values_;
+  Values values_;
   std::string form_;
   std::vector<Line> data_;
-  bool in_data_ = false;
 };
+
+// A block runs from ##TITLE to ##END, and inherits the records of one around it.
+std::vector<Records> split_blocks(std::string_view text, const std::filesystem::path& path) {
+  std::vector<Records> spectra;
+  std::vector<Values> open(1);
+  bool in_data = false;
+  bool block_has_data = false;
+  for_each_line(text, path, [&](const Line& whole) {
+    const std::string_view line = trim(whole.text.substr(0, whole.text.find("$$")));
+    if (!starts_with(line, "##")) {
+      if (in_data && !line.empty()) spectra.back().add({line, whole.number});
+      return;
+    }
+    const std::size_t equals = std::min(line.find('='), line.size());
+    const std::string key = label_key(line.substr(2, equals - 2));
+    const Line value{trim(line.substr(std::min(equals + 1, line.size()))), whole.number};
+    if (key.empty()) return;  // "##=" is a comment
+    if (key == "end" || (key == "title" && block_has_data)) {
+      if (open.size() > 1) open.pop_back();
+      block_has_data = false;
+    }
+    if (key == "title") open.push_back(Values(open.back()));
+    in_data = key == "xydata" || key == "xypoints";
+    if (in_data) spectra.emplace_back(open.back(), value, path);
+    block_has_data = block_has_data || in_data;
+    if (is_one_of(key, {"title", "xunits", "yunits", "xfactor", "yfactor", "firstx", "lastx",
+                        "npoints"})) {
+      open.back()[key] = value;
+    }
+  });
+  if (spectra.empty())
+    fail(path, "this JCAMP-DX file has no spectrum under ##XYDATA or ##XYPOINTS");
+  return spectra;
+}
 
 class Points {
  public:
@@ -100,6 +114,7 @@ class Points {
   void read_even_steps() {
     const double first = records_.number("FIRSTX");
     const double last = records_.number("LASTX");
+    if (std::isinf(last - first)) fail(source_.file, "##FIRSTX and ##LASTX are too far apart");
     const double step = count_ > 1 ? (last - first) / static_cast<double>(count_ - 1) : 0;
     const auto x_at = [&](std::size_t i) {
       return i + 1 == count_ ? last : first + static_cast<double>(i) * step;
@@ -154,7 +169,7 @@ class Points {
   void add(const Line& line, double x, double stored_y) {
     if (rows() == count_) refuse(line, "the spectrum goes on past ##NPOINTS");
     const double y = stored_y * y_factor_;
-    if (!std::isfinite(x) || !std::isfinite(y)) refuse(line, "a scaled value is not finite");
+    if (std::isinf(x) || std::isinf(y)) refuse(line, "a scaled value is not finite");
     values_.insert(values_.end(), {x, y});
     source_.lines.push_back(line.number);
   }
@@ -180,12 +195,19 @@ bool is_jcamp(std::string_view text) {
   return false;
 }
 
-Table parse_jcamp(std::string_view text, const std::filesystem::path& path) {
-  const Records records(text, path);
-  Points points(records, path);
-  check_expansion(points.count(), text.size(), path);
-  records.has_even_steps() ? points.read_even_steps() : points.read_pairs();
-  return std::move(points).finish();
+std::vector<JcampBlock> parse_jcamp(std::string_view text, const std::filesystem::path& path) {
+  std::vector<JcampBlock> blocks;
+  std::size_t count = 0;
+  for (const Records& records : split_blocks(text, path)) {
+    Points points(records, path);
+    check_expansion(count += points.count(), text.size(), path);
+    if (2 * count > max_values) {
+      fail(path, "the blocks are over the limit of " + counted(max_values, "value"));
+    }
+    records.has_even_steps() ? points.read_even_steps() : points.read_pairs();
+    blocks.push_back({records.text("TITLE"), std::move(points).finish()});
+  }
+  return blocks;
 }
 
 }  // namespace pairfold::io::detail

@@ -60,14 +60,23 @@ JcampNumbers decode_jcamp_line(const Line& line, std::size_t most,
     const auto refuse = [&](const std::string& cause) {
       fail(path, line.number, in_quotes(text.substr(at)) + ' ' + cause);
     };
+    if (text[at] == '?') {
+      values.push_back(NAN);
+      numbers.ends_with_difference = false;
+      ++at;
+      continue;
+    }
     const std::optional<Lead> lead = read_lead(text[at]);
-    if (!lead) refuse(text[at] == '?' ? "marks a missing value" : "is not a JCAMP-DX number");
+    if (!lead) refuse("is not a JCAMP-DX number");
     const std::size_t end = number_end(text, at, lead->form, values.empty());
     const auto number = parse_number(lead->digits + std::string(text.substr(at + 1, end - at - 1)));
     if (!number || !std::isfinite(*number)) refuse("is not a JCAMP-DX number");
 
     const bool relative = lead->form == Form::difference || lead->form == Form::repeat;
     if (relative && values.size() < 2) refuse("has no y before it on the line");
+    if (lead->form == Form::difference && std::isnan(values.back())) {
+      refuse("is a difference from a missing value");
+    }
     if (lead->form == Form::repeat) {
       if (static_cast<double>(values.size()) + *number - 1 > static_cast<double>(most)) {
         refuse("repeats a value past NPOINTS");

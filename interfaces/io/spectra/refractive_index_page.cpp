@@ -4,6 +4,9 @@
 #include <pairfold/io/detail/input_file.hpp>
 #include <pairfold/io/detail/spectrum_formats.hpp>
 #include <pairfold/io/detail/text.hpp>
+#include <pairfold/io/number.hpp>
+
+#include <map>
 
 namespace pairfold::io::detail {
 namespace {
@@ -12,7 +15,18 @@ struct Block {
   std::string letters;  // the columns after the wavelength: "n", "k" or "nk"
   std::size_t line = 0;
   Lines rows;
+  int formula = 0;  // or else, the number of one for n
+  std::vector<double> coefficients = {};
+  std::vector<double> range = {};
 };
+
+std::vector<double> numbers_after_colon(std::string_view text) {
+  std::vector<double> numbers;
+  for (const std::string_view cell : split_cells(text.substr(text.find(':') + 1), ' ')) {
+    numbers.push_back(parse_number(cell).value_or(NAN));
+  }
+  return numbers;
+}
 
 std::string_view without_comment(std::string_view line) {
   return trim(line.substr(0, line.find(" #")));
@@ -46,6 +60,11 @@ std::optional<std::vector<Block>> yaml_blocks(const std::vector<Line>& lines) {
     if (starts_with(key, tabulated)) {
       blocks.back().letters = key.substr(tabulated.size());
       blocks.back().line = line->number;
+    }
+    if (starts_with(key, "type:formula")) blocks.back().formula = key.back() - '0';
+    if (starts_with(key, "coefficients:")) blocks.back().coefficients = numbers_after_colon(text);
+    if (starts_with(key, "wavelengthrange:") || starts_with(key, "range:")) {
+      blocks.back().range = numbers_after_colon(text);
     }
   }
   return blocks;
@@ -90,16 +109,43 @@ Table table_of(const Block& block, const std::filesystem::path& path) {
   return table;
 }
 
+RealIndex interpolated(const Table& table) {
+  std::map<double, double> points;
+  for (std::size_t row = 0; row < table.rows(); ++row) points[table(row, 0)] = table(row, 1);
+  return [points = std::move(points)](double um) -> double {
+    const auto above = points.lower_bound(um);
+    if (above != points.end() && above->first == um) return above->second;
+    if (above == points.end() || above == points.begin()) return NAN;
+    const auto [x, n] = *std::prev(above);
+    return n + (above->second - n) * (um - x) / (above->first - x);
+  };
+}
+
+RealIndex index_among(const std::vector<Block>& blocks, const std::filesystem::path& path) {
+  for (const Block& block : blocks) {
+    if (block.letters == "n") return interpolated(table_of(block, path));
+    if (block.formula == 0 || block.coefficients.empty()) continue;
+    return [number = block.formula, c = block.coefficients, range = block.range](double um) {
+      const bool outside = range.size() == 2 && (um < range[0] || um > range[1]);
+      return outside ? NAN : dispersion_formula(number, c, um);
+    };
+  }
+  return {};
+}
+
 }  // namespace
 
-std::optional<Table> parse_refractive_index_page(const Lines& lines, std::optional<Quantity> wanted,
-                                                 const std::filesystem::path& path) {
+std::optional<RefractiveIndexPage> parse_refractive_index_page(const Lines& lines,
+                                                               std::optional<Quantity> wanted,
+                                                               const std::filesystem::path& path) {
   auto blocks = yaml_blocks(lines.content);
   if (!blocks) blocks = csv_blocks(lines.content);
   if (!blocks) return std::nullopt;
   const std::string letter = wanted == Quantity::n ? "n" : "k";
   for (const Block& block : *blocks) {
-    if (block.letters == letter || block.letters == "nk") return table_of(block, path);
+    if (block.letters != letter && block.letters != "nk") continue;
+    return RefractiveIndexPage{table_of(block, path),
+                               block.letters == "k" ? index_among(*blocks, path) : nullptr};
   }
   const auto has_n = [](const Block& block) { return block.letters == "n"; };
   const bool n_instead = std::any_of(blocks->begin(), blocks->end(), has_n);

@@ -3,78 +3,25 @@
 #include <pairfold/error.hpp>
 #include <pairfold/io/detail/formats.hpp>
 #include <pairfold/io/detail/input_file.hpp>
+#include <pairfold/io/detail/label.hpp>
 #include <pairfold/io/detail/spectrum_formats.hpp>
 #include <pairfold/io/detail/text.hpp>
+#include <pairfold/io/number.hpp>
 
 #include <array>
-#include <charconv>
+#include <numeric>
+#include <tuple>
+#include <utility>
 
 namespace pairfold::io {
 namespace {
 
-using Columns = std::vector<std::size_t>;
+using detail::Columns;
+using detail::in_quotes;
+using Names = std::vector<std::string>;
 
-bool names_axis(const std::string& name) { return detail::name_key(name) == "x" || unit_in(name); }
-
-template <class Test>
-Columns columns_where(const Table& table, Test test) {
-  Columns columns;
-  for (std::size_t column = 0; column < table.columns(); ++column) {
-    if (test(table.names()[column])) columns.push_back(column);
-  }
-  return columns;
-}
-
-std::string describe_names(const Table& table) {
-  constexpr std::size_t most_shown = 12;
-  const auto& names = table.names();
-  if (std::all_of(names.begin(), names.end(), [](const auto& name) { return name.empty(); })) {
-    return "the file has no header";
-  }
-  std::string list = "the header has";
-  for (std::size_t column = 0; column < std::min(names.size(), most_shown); ++column) {
-    list += (column == 0 ? " " : ", ") + detail::in_quotes(names[column]);
-  }
-  return names.size() > most_shown ? list + " and more" : list;
-}
-
-std::size_t resolve_column(const Table& table, const std::string& choice) {
-  std::size_t number = 0;
-  const char* const end = choice.data() + choice.size();
-  if (const auto [stop, error] = std::from_chars(choice.data(), end, number);
-      error == std::errc() && stop == end) {
-    if (number >= 1 && number <= table.columns()) return number - 1;
-    detail::fail(table.file(), "there is no column " + choice + "; the columns are 1 to " +
-                                   std::to_string(table.columns()));
-  }
-  if (const auto column = table.find_column(choice)) return *column;
-  detail::fail(table.file(),
-               "there is no column " + detail::in_quotes(choice) + "; " + describe_names(table));
-}
-
-Columns default_columns(const Table& table, std::optional<Quantity> wanted) {
-  const auto holding = [&](Quantity quantity) {
-    return columns_where(table, [&](const auto& name) { return quantity_in(name) == quantity; });
-  };
-  Columns values = holding(wanted.value_or(Quantity::k));
-  if (values.empty() && !wanted) values = holding(Quantity::eps2);
-  const Columns axes =
-      columns_where(table, [](const auto& name) { return names_axis(name) && !quantity_in(name); });
-  if (values.size() == 1 && axes.size() == 1) return {axes.front(), values.front()};
-
-  // pandas and R write row numbers in a first column without a name.
-  const bool more = table.columns() > 2;
-  const bool numbered = more && table.names()[0].empty() && !table.names()[1].empty();
-  const bool axis_elsewhere = !axes.empty() && axes.front() != 0;
-  const bool values_elsewhere = !values.empty() && values.front() != 1;
-  const bool n_before_k = more && !wanted && quantity_in(table.names()[1]) == Quantity::n;
-  if (values_elsewhere || axis_elsewhere || numbered || n_before_k) {
-    detail::fail(table.file(), "columns 1 and 2 do not look like x and " +
-                                   name_of(wanted.value_or(Quantity::k)) + " (" +
-                                   describe_names(table) + "); choose with --columns X,Y");
-  }
-  return {0, 1};
-}
+/// No fraction of the light is this large, and nearly every percentage reaches it somewhere.
+constexpr double least_percentage = 2;
 
 // Instruments such as JASCO's put "XUNITS,1/CM" and "YUNITS,ABSORBANCE" among the titles.
 void adopt_stated_units(const std::vector<detail::Line>& titles, Table& table) {
@@ -98,45 +45,156 @@ void adopt_stated_units(const std::vector<detail::Line>& titles, Table& table) {
   }
 }
 
-Table read_any_format(const std::filesystem::path& path, std::optional<Quantity> wanted) {
-  const std::string bytes = detail::read_bytes(path);
-  if (detail::is_npy(bytes, path)) return detail::parse_npy_table(bytes, path);
-  if (detail::is_jcamp(bytes)) return detail::parse_jcamp(bytes, path);
-  const detail::Lines lines = detail::split_lines(bytes, path);
-  if (auto page = detail::parse_refractive_index_page(lines, wanted, path)) return std::move(*page);
-  Table table = detail::parse_text_table(lines, path);
-  adopt_stated_units(lines.content, table);
-  adopt_stated_units(lines.comments, table);
-  return table;
+/// A file's table, with all its columns.
+struct SpectrumFile {
+  Table table;
+  detail::RealIndex n = {};
+  bool has_commas = false;
+};
+
+SpectrumFile parse_lines(const detail::Lines& lines, std::optional<Quantity> wanted,
+                         const std::filesystem::path& path) {
+  if (auto page = detail::parse_refractive_index_page(lines, wanted, path)) {
+    return {std::move(page->table), std::move(page->n)};
+  }
+  SpectrumFile file{detail::parse_text_table(lines, path)};
+  adopt_stated_units(lines.content, file.table);
+  adopt_stated_units(lines.comments, file.table);
+  const auto row = std::find_if(lines.content.begin(), lines.content.end(), [&](const auto& line) {
+    return line.number == file.table.line(0);
+  });
+  file.has_commas = row->text.find(',') != std::string_view::npos &&
+                    row->text.find_first_of(";\t") == std::string_view::npos;
+  return file;
 }
 
-Table read_columns(const std::filesystem::path& path, const std::vector<std::string>& columns,
-                   std::optional<Quantity> wanted) {
-  if (!wanted && columns.size() == 2) wanted = quantity_in(columns[1]);
-  const Table table = read_any_format(path, wanted);
+Columns choose_columns(const SpectrumFile& file, const Names& columns,
+                       std::optional<Quantity> wanted, Names& notes) {
+  const Table& table = file.table;
   if (table.columns() < 2) throw Error(table.where(0) + ": 1 column, but a spectrum needs x and k");
-  if (columns.empty()) return table.select(default_columns(table, wanted));
+  if (columns.empty()) {
+    if (table.is_text()) detail::refuse_doubtful_columns(table, file.has_commas);
+    return detail::choose_spectrum_columns(table, wanted, notes);
+  }
+  Columns chosen = detail::resolve_columns(table, columns);
+  if (chosen.size() < 2) detail::fail(table.file(), "choose a column for x and one for k");
+  if (std::count(chosen.begin(), chosen.end(), chosen.front()) > 1) {
+    detail::fail(table.file(), "x and k are both column " + std::to_string(chosen.front() + 1));
+  }
+  return chosen;
+}
 
-  Columns chosen;
-  for (const std::string& choice : columns) {
-    chosen.push_back(resolve_column(table, choice));
-    if (chosen.size() > 1 && chosen.back() == chosen.front()) {
-      detail::fail(path, "x and k are both column " + std::to_string(chosen.front() + 1));
+void settle_quantity(Spectrum& spectrum, std::optional<Quantity> wanted) {
+  spectrum.quantity = wanted;
+  const Names& names = spectrum.table.names();
+  for (auto name = names.begin() + 1; name != names.end(); ++name) {
+    const std::optional<Quantity> stated = quantity_in(*name);
+    if (!stated || stated == spectrum.quantity) continue;
+    if (wanted)
+      return spectrum.notes.push_back(in_quotes(*name) + " is read as " + name_of(*wanted));
+    spectrum.quantity = spectrum.quantity ? Quantity::other : *stated;
+  }
+}
+
+/// Turns percentages into fractions, and thousandths of absorbance into absorbance.
+void remove_factors(Spectrum& spectrum) {
+  const bool is_fraction =
+      spectrum.quantity == Quantity::transmittance || spectrum.quantity == Quantity::reflectance;
+  Table& table = spectrum.table;
+  bool noted = false;
+  for (std::size_t column = 1; column < table.columns(); ++column) {
+    const std::string& name = table.names()[column];
+    double factor = 1;
+    if (spectrum.quantity == Quantity::absorbance) {
+      if (detail::has_word(detail::words_in(name), {"mau", "mod", "mabs"})) factor = 1000;
+    } else if (is_fraction) {
+      double largest = 0;
+      for (std::size_t row = 0; row < table.rows(); ++row) {
+        largest = std::max(largest, table(row, column));
+      }
+      if (says_percent(name) || largest >= least_percentage) factor = 100;
+      if (factor > 1 && !says_percent(name) && !std::exchange(noted, true)) {
+        spectrum.notes.push_back("the " + name_of(*spectrum.quantity) + " reaches " +
+                                 format_number(largest, 4) + ", so it is read as a percentage");
+      }
+    }
+    if (factor == 1) continue;
+    for (std::size_t row = 0; row < table.rows(); ++row) {
+      table.set(row, column, table(row, column) / factor);
+    }
+    if (is_fraction && !says_percent(name)) continue;
+    const std::string number = table.columns() > 2 ? '_' + std::to_string(column) : "";
+    table.rename(column, name_of(*spectrum.quantity) + number);
+  }
+}
+
+/// The transform is surest where little is absorbed, and least sure near the ends of the range.
+template <class RealPart>
+std::optional<Anchor> anchor_in(const Table& spectrum, RealPart real_part) {
+  std::vector<std::size_t> rows(spectrum.rows());
+  std::iota(rows.begin(), rows.end(), 0);
+  std::stable_sort(rows.begin(), rows.end(),
+                   [&](std::size_t a, std::size_t b) { return spectrum(a, 0) < spectrum(b, 0); });
+  std::optional<Anchor> anchor;
+  std::tuple<bool, double, std::size_t> best;
+  const std::size_t margin = std::max<std::size_t>(rows.size() / 10, 1);
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const std::size_t from_end = std::min(i, rows.size() - 1 - i);
+    const bool near_end = from_end < margin;
+    const std::tuple rank{near_end, near_end ? 0 : std::abs(spectrum(rows[i], 1)),
+                          rows.size() - from_end};
+    if (anchor && rank >= best) continue;
+    if (const double value = real_part(rows[i]); std::isfinite(value)) {
+      anchor = Anchor{spectrum(rows[i], 0), value};
+      best = rank;
     }
   }
-  return table.select(chosen);
+  return anchor;
+}
+
+std::optional<Anchor> find_anchor(const SpectrumFile& file, const Columns& chosen,
+                                  const Spectrum& spectrum) {
+  const Table& table = spectrum.table;
+  const auto quantity = spectrum.quantity;
+  if (chosen.size() != 2 || (quantity != Quantity::k && quantity != Quantity::eps2)) return {};
+  if (const auto real = detail::real_part_beside(file.table, chosen[1], *quantity)) {
+    if (*real == chosen[0]) return {};
+    return anchor_in(table, [&](std::size_t row) { return file.table(row, *real); });
+  }
+  if (!file.n || quantity != Quantity::k) return {};
+  return anchor_in(table, [&](std::size_t row) { return file.n(table(row, 0)); });
+}
+
+Spectrum interpret(Table table, Names notes, std::optional<Quantity> wanted) {
+  Spectrum spectrum{std::move(table)};
+  spectrum.unit = unit_in(spectrum.table.names()[0]);
+  spectrum.notes = std::move(notes);
+  settle_quantity(spectrum, wanted);
+  remove_factors(spectrum);
+  return spectrum;
 }
 
 }  // namespace
 
-Spectrum read_spectrum(const std::filesystem::path& path, const std::vector<std::string>& columns,
+Spectrum read_spectrum(const std::filesystem::path& path, const Names& columns,
                        std::optional<Quantity> wanted) {
-  const Table table = read_columns(path, columns, wanted);
-  return {table, unit_in(table.names()[0]), wanted ? wanted : quantity_in(table.names()[1])};
-}
-
-Table read_axis(const std::filesystem::path& path, const Unit& /*unit*/) {
-  return read_table(path).select({0});
+  Names notes;
+  std::string bytes = detail::read_bytes(path);
+  const bool is_npy = detail::is_npy(bytes, path);
+  if (!is_npy) bytes = detail::decode_text(std::move(bytes), path);
+  if (!is_npy && detail::is_jcamp(bytes)) {
+    Table table =
+        detail::join_jcamp_blocks(detail::parse_jcamp(bytes, path), columns, wanted, notes);
+    return interpret(std::move(table), std::move(notes), wanted);
+  }
+  // A page has a table for each quantity, so a column's name chooses among them too.
+  const auto sought = !wanted && columns.size() == 2 ? quantity_in(columns[1]) : wanted;
+  const SpectrumFile file = is_npy ? SpectrumFile{detail::parse_npy_table(bytes, path)}
+                                   : parse_lines(detail::split_lines(bytes, path), sought, path);
+  const Columns chosen = choose_columns(file, columns, wanted, notes);
+  Spectrum spectrum = interpret(file.table.select(chosen), std::move(notes), wanted);
+  spectrum.anchor = find_anchor(file, chosen, spectrum);
+  return spectrum;
 }
 
 }  // namespace pairfold::io

@@ -1,5 +1,6 @@
 #include <pairfold/io/detail/cells.hpp>
 
+#include <pairfold/io/detail/label.hpp>
 #include <pairfold/io/detail/text.hpp>
 #include <pairfold/io/number.hpp>
 
@@ -10,10 +11,26 @@ namespace {
 
 constexpr auto npos = std::string_view::npos;
 
+/// The length of the date and hour that start a text, if blanks divide them. In the patterns a 9 is
+/// any digit, and an A any letter.
+std::size_t date_length(std::string_view text) {
+  const auto fits = [](char pattern, char c) {
+    return pattern == '9' ? is_digit(c) : pattern == 'A' ? is_letter(c) : pattern == c;
+  };
+  for (const std::string_view pattern :
+       {"9 AAA 9999 99:", "99 AAA 9999 99:", "9999-99-99 99:", "99-AAA-9999 99:"}) {
+    if (text.size() >= pattern.size() &&
+        std::equal(pattern.begin(), pattern.end(), text.begin(), fits)) {
+      return pattern.size();
+    }
+  }
+  return 0;
+}
+
 // A quote left open runs to the end of the line, and stays in the cell to be seen in a message.
 std::size_t cell_end(std::string_view line, std::size_t start, char separator) {
   const auto separates = [=](char c) { return separator == ' ' ? is_blank(c) : c == separator; };
-  std::size_t end = start;
+  std::size_t end = start + (separator == ' ' ? date_length(line.substr(start)) : 0);
   while (end < line.size() && is_blank(line[end]) && !separates(line[end])) ++end;
   while (end < line.size() && line[end] == '"') {
     end = std::min(line.find('"', end + 1), line.size() - 1) + 1;
@@ -46,10 +63,9 @@ bool is_damaged_number(std::string_view cell) {
 void split_cells(std::string_view line, char separator, Cells& cells) {
   cells.clear();
   for (std::size_t start = 0; start <= line.size();) {
-    const std::size_t end = cell_end(line, start, separator);
-    if (end > start || separator != ' ') {
-      cells.push_back(unquote(trim(line.substr(start, end - start))));
-    }
+    const std::size_t end = cell_end(line, start, separator == tabs ? '\t' : separator);
+    const std::string_view cell = trim(line.substr(start, end - start));
+    if (!cell.empty() || (separator != ' ' && separator != tabs)) cells.push_back(unquote(cell));
     start = end + 1;
   }
 }
@@ -85,6 +101,25 @@ bool has_thousands_separators(std::string_view cell) {
   const std::string_view digits = cell.substr(starts_with(cell, "-") ? 1 : 0);
   return !digits.empty() && is_digit(digits.front()) && is_digit(digits.back()) &&
          std::all_of(digits.begin(), digits.end(), belongs) && !parse_number(cell);
+}
+
+bool is_unit(std::string_view cell) {
+  const std::string lower = lower_case(cell);
+  // Alone, these letters are more often names.
+  if (is_one_of(lower, {"a", "d", "h", "in"})) return false;
+  return cell.empty() || starts_with(cell, "(") || starts_with(cell, "[") || measure_of(cell) ||
+         is_one_of(lower, {"-",    "%",   "a.u.", "arb.", "b",   "cm-1", "cm^-1", "cm⁻¹",
+                           "1/cm", "ev",  "mev",  "kev",  "hz",  "mhz",  "ghz",   "thz",
+                           "pa",   "mpa", "gpa",  "kg",   "utc", "jd",   "mjd"});
+}
+
+std::size_t count_familiar(const Cells& names) {
+  return std::count_if(names.begin(), names.end(), [](std::string_view name) {
+    return is_one_of(
+        parse_label(name).key(),
+        {"x",  "y",  "z",  "vx", "vy", "vz", "x1",         "y1",         "z1",   "x2",  "y2",
+         "z2", "bx", "by", "bz", "k",  "n",  "wavenumber", "wavelength", "raan", "argp"});
+  });
 }
 
 Census take_census(const Cells& cells) {

@@ -28,6 +28,13 @@ bool is_comment(std::string_view line) {
   return line.front() == '!' || starts_with(line, "//") || starts_with(line, "```");
 }
 
+// Reports underline their headers with these.
+bool is_rule(std::string_view line) {
+  const std::size_t mark = line.find_first_not_of(" \t,;\"");
+  return line.find_first_not_of(" \t,;\"-=*_", mark) == npos &&
+         line.compare(mark, 3, std::string(3, line[mark])) == 0;
+}
+
 std::string_view without_trailing_comment(std::string_view line) {
   const std::size_t mark = line.find('#');
   const bool spaced = mark != npos && mark >= 2 && is_blank(line[mark - 1]) &&
@@ -41,13 +48,6 @@ std::string_view without_trailing_comment(std::string_view line) {
 
 void for_each_line(std::string_view text, const std::filesystem::path& path,
                    const std::function<void(const Line&)>& take) {
-  if (text.find('\0') != npos) {
-    fail(path,
-         "the file is UTF-16 or binary (a workbook, say), not UTF-8 text; save it as CSV UTF-8");
-  }
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  if (starts_with(text, byte_order_mark)) text.remove_prefix(byte_order_mark.size());
-
   for (std::size_t number = 1; !text.empty(); ++number) {
     if (number > max_lines)
       fail(path, "the file is over the limit of " + counted(max_lines, "line"));
@@ -64,7 +64,7 @@ Lines split_lines(std::string_view text, const std::filesystem::path& path) {
   Lines lines;
   for_each_line(text, path, [&](const Line& numbered) {
     const auto [line, number] = numbered;
-    if (line.find_first_not_of(" \t,;\"") == npos) return;
+    if (line.find_first_not_of(" \t,;\"") == npos || is_rule(line)) return;
     if (const std::string_view trimmed = trim(line); is_comment(trimmed)) {
       const std::size_t marks = std::min(trimmed.find_first_not_of("#%!/`"), trimmed.size());
       lines.comments.push_back({trim(trimmed.substr(marks)), number});

@@ -72,7 +72,8 @@ class RowReader {
                         header_.names.begin() + static_cast<std::ptrdiff_t>(margin));
     has_number_.resize(columns());
     source_.file = path;
-    source_.column_errors.resize(columns());
+    source_.texts.resize(columns());
+    has_row_names_ = columns() > 1 && !header_.names[1].empty();
   }
 
   std::size_t columns() const { return header_.names.size(); }
@@ -85,6 +86,7 @@ class RowReader {
   void read(const Line& line) {
     split_cells(line.text, separator_, cells_);
     check_width(line);
+    if (separator_ == ',') refuse_split_thousands(line);
     for (std::size_t column = 0; column < columns(); ++column) {
       values_.push_back(read_cell(cells_[margin_ + column], line.number, column));
     }
@@ -94,7 +96,7 @@ class RowReader {
   Table finish() && {
     marks_.check(source_.file);
     if (std::find(has_number_.begin(), has_number_.end(), true) == has_number_.end()) {
-      throw Error(source_.column_errors.front());
+      throw Error(source_.texts.front().error);
     }
     return {std::move(header_.names), std::move(values_), std::move(source_)};
   }
@@ -110,8 +112,29 @@ class RowReader {
              std::to_string(header_.line) + " has " + counted(columns(), "column"));
   }
 
+  // No program writes the 000 of 1,000 as a number, unless it pads them all to one width.
+  void refuse_split_thousands(const Line& line) const {
+    for (std::size_t i = margin_ + 1; i < margin_ + columns(); ++i) {
+      const std::string_view cell = cells_[i];
+      if (cell.size() < 3 || cell[0] != '0' || !is_digit(cell[1])) continue;
+      if (!header_.names[i - margin_].empty() && !header_.names[i - margin_ - 1].empty()) continue;
+      const std::string_view before = cells_[i - 1].substr(starts_with(cells_[i - 1], "-") ? 1 : 0);
+      const std::string_view group = cell.substr(0, cell.find('.'));
+      const auto as_wide = [&](std::string_view other) { return other.size() == cell.size(); };
+      if (group.size() != 3 || !is_whole_number(group) || !is_whole_number(before) ||
+          before.size() > 3 || before.data() + before.size() + 1 != cell.data()) {
+        continue;
+      }
+      if (std::all_of(cells_.begin(), cells_.end(), as_wide)) return;
+      fail(source_.file, line.number,
+           in_quotes(std::string(cells_[i - 1]) + ',' + std::string(cell)) +
+               " looks like one number; remove any thousands separators");
+    }
+  }
+
   double read_cell(std::string_view cell, std::size_t line, std::size_t column) {
-    std::string& error = source_.column_errors[column];
+    Table::Text& text = source_.texts[column];
+    std::string& error = text.error;
     const std::string& name = header_.names[column];
     const auto number = parse_number(cell);
     const bool valid = number && std::isfinite(*number);
@@ -122,14 +145,19 @@ class RowReader {
       error = located(source_.file, line,
                       "in column " + (name.empty() ? std::to_string(column + 1) : in_quotes(name)) +
                           ", " + why_not_a_number(cell));
+      text.first = cell;
+    } else if (cell != text.first) {
+      text.varies = true;
     }
-    if (!error.empty() && (has_number_[column] || name.empty())) throw Error(error);
+    const bool may_be_text = !name.empty() || (column == 0 && has_row_names_);
+    if (!error.empty() && (has_number_[column] || !may_be_text)) throw Error(error);
     return valid ? *number : std::numeric_limits<double>::quiet_NaN();
   }
 
   Header header_;
   std::size_t margin_;
   char separator_;
+  bool has_row_names_ = false;
   Cells cells_;
   DecimalMarks marks_;
   std::vector<bool> has_number_;
@@ -159,7 +187,7 @@ std::size_t find_margin(const Lines& lines, const Body& body, const Header& head
 
 Table parse_text_table(const Lines& lines, const std::filesystem::path& path) {
   refuse_jcamp(lines, path);
-  const Body body = find_body(lines.content, path);
+  Body body = find_body(lines.content, path);
   const Header header = find_header(lines, body, path);
 
   RowReader reader(header, find_margin(lines, body, header), body.separator, path);

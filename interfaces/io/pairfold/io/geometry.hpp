@@ -12,13 +12,14 @@
 namespace pairfold::io {
 
 /// Reads points as the columns x, y, z: by name if the header has those names, or else from a table
-/// of 3 columns.
+/// of 3 columns. Each reader here converts all lengths to the unit of the first.
 Table read_points(const std::filesystem::path& path);
 
 /// The unit of length in the first column's name, in metres.
 std::optional<double> length_unit(const Table& table);
 
-/// All of `table` in the unit of `reference` if both state one, and otherwise as it is.
+/// All of `table` in the unit of `reference` if both state one, and otherwise as it is. Throws
+/// Error if they differ and one is not a known unit of length.
 Table in_unit_of(Table table, const Table& reference);
 
 struct Box {

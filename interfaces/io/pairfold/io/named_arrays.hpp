@@ -33,7 +33,8 @@ std::vector<NamedArray> read_mat_struct(const std::filesystem::path& path, const
 /// Writes version 5, whole or not at all. An array of rank 1 becomes a column.
 void write_mat(const std::filesystem::path& path, const std::vector<NamedArray>& variables);
 
-/// An object whose members are numbers, or lists of them up to three deep. Null gives NaN.
+/// An object whose members are numbers, or lists of them up to three deep. Null and NaN give
+/// NaN.
 std::vector<NamedArray> read_json_arrays(const std::filesystem::path& path);
 
 }  // namespace pairfold::io

@@ -18,7 +18,8 @@ struct ParadisControl {
   PeriodicAxes periodic = all_periodic;
 };
 
-/// Throws Error for bad syntax, or for a constant that no material has.
+/// Throws Error for bad syntax, for a constant that no material has, and for anisotropy or
+/// inclusions that are in effect.
 ParadisControl read_paradis_control(const std::filesystem::path& path);
 
 namespace detail {

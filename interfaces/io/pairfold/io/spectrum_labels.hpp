@@ -27,8 +27,8 @@ double convert_axis(double x, const Unit& from, const Unit& to);
 
 enum class Quantity { k, n, eps2, eps1, absorbance, transmittance, reflectance, other };
 
-/// The quantity that a label such as "k", "Abs" or "%T" names. `other` is for those that are known
-/// to be none of the rest, such as an intensity.
+/// The quantity that a label such as "k", "Abs" or "%T" names. `other` is for one that names
+/// something else or has a unit that ours cannot have. "y" or a sample's name gives nothing.
 std::optional<Quantity> quantity_in(std::string_view label);
 
 bool says_percent(std::string_view label);

@@ -14,13 +14,19 @@ namespace pairfold::io {
 /// Rows of numbers under column names, with enough of their origin to word a message.
 class Table {
  public:
+  /// A column of labels or notes. Its values are NaN.
+  struct Text {
+    std::string error;  ///< What reading it as numbers gives. Empty for a column of numbers.
+    std::string first;  ///< Its first cell.
+    bool varies = false;
+  };
+
   /// What a reader knows of the file behind a table.
   struct Source {
     std::filesystem::path file;
     /// Each row's line, from 1. Empty for a binary file.
     std::vector<std::size_t> lines;
-    /// For each column of labels or notes, the error that reading it gives. Its values are NaN.
-    std::vector<std::string> column_errors;
+    std::vector<Text> texts;  ///< One for each column, or none.
   };
 
   /// `values` is row-major, with one column for each name. A name may be empty.
@@ -39,8 +45,20 @@ class Table {
     return value;
   }
 
+  void set(std::size_t row, std::size_t column, double value) {
+    values_[row * columns() + column] = value;
+  }
+
+  /// Null for a column of numbers.
+  const Text* text_in(std::size_t column) const {
+    return source_.texts[column].error.empty() ? nullptr : &source_.texts[column];
+  }
+
   /// All values, row-major. Throws Error if there is a column of labels or notes.
   const std::vector<double>& values() const;
+
+  /// Whether it comes from a text file.
+  bool is_text() const { return !source_.lines.empty(); }
 
   /// The row's line in a text file, or else its number; both start at 1.
   std::size_t line(std::size_t row) const;
@@ -48,12 +66,15 @@ class Table {
   /// The start of a message about a row: "points.csv, line 7" or "points.npy, row 6".
   std::string where(std::size_t row) const;
 
-  /// The column with this name. Letter case, spaces, underscores and a unit in brackets count only
+  /// The column with this name. Letter case, spaces, underscores and a unit count only
   /// to tell two columns apart. Throws Error if two columns fit equally well.
   std::optional<std::size_t> find_column(std::string_view name) const;
 
   /// A table of these columns, in this order.
   Table select(const std::vector<std::size_t>& chosen) const;
+
+  /// The same columns, with these rows and their lines.
+  Table select_rows(const std::vector<std::size_t>& chosen) const;
 
  private:
   void require_numbers(std::size_t column) const;

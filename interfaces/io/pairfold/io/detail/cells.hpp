@@ -10,6 +10,9 @@ namespace pairfold::io::detail {
 /// In order of preference. A space stands for any run of spaces and tabs.
 inline constexpr std::array<char, 4> separators = {';', '\t', ',', ' '};
 
+/// Stands for any run of tabs, which line up the columns of some files.
+inline constexpr char tabs = '\v';
+
 using Cells = std::vector<std::string_view>;
 
 /// Replaces `cells` with the line's, less their quotes and the blanks around them.
@@ -27,6 +30,12 @@ bool is_spreadsheet_error(std::string_view cell);
 
 /// Digits with marks between them, such as 1,234.5 or 1'234, that are not one number.
 bool has_thousands_separators(std::string_view cell);
+
+/// A unit, or nothing, as a row under the header has them.
+bool is_unit(std::string_view cell);
+
+/// How many are names that the commands look for. They tell a header from other lines of words.
+std::size_t count_familiar(const Cells& names);
 
 /// What a line's cells hold, which tells data from titles and names.
 struct Census {

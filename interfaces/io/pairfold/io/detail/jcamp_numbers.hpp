@@ -8,7 +8,7 @@
 namespace pairfold::io::detail {
 
 struct JcampNumbers {
-  std::vector<double> values;
+  std::vector<double> values;  ///< NaN for a ?.
   /// The next line then starts by repeating the last value, as a check.
   bool ends_with_difference = false;
 };

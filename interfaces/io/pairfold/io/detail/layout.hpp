@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,7 @@ struct Body {
   char separator;
   std::size_t first;  ///< Indices into Lines::content.
   std::size_t end;
+  std::size_t top;  ///< `first`, or else the marker or the count of rows just above it.
 };
 
 /// A line that might be a damaged row counts as part of the body, so that reading it fails.
@@ -24,6 +26,14 @@ struct Header {
   std::size_t line;                ///< The line that sets the width: the header or the first row.
 };
 
-Header find_header(const Lines& lines, const Body& body, const std::filesystem::path& path);
+/// A header that looks like a row is taken out of the body.
+Header find_header(const Lines& lines, Body& body, const std::filesystem::path& path);
+
+/// A header with no name, or none that is a word, above its first column.
+std::optional<Header> find_header_over_row_numbers(const std::vector<Line>& lines, Body& body);
+
+/// A first line such as 0,1,2, where it cannot be a row. Throws Error if it could be either.
+std::optional<Header> find_numbered_header(const std::vector<Line>& lines, Body& body,
+                                           const std::filesystem::path& path);
 
 }  // namespace pairfold::io::detail

@@ -13,7 +13,7 @@ struct Line {
   std::size_t number;  ///< From 1, as an editor shows it.
 };
 
-/// A text file's lines, without those that hold only blanks and separators.
+/// A text file's lines, without those that hold only blanks, separators or a rule of dashes.
 struct Lines {
   std::vector<Line> content;
   std::vector<Line> comments;  ///< Without their marks.

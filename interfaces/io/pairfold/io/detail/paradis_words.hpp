@@ -53,6 +53,9 @@ class ParadisSettings {
   std::optional<std::vector<double>> numbers(const std::string& name, std::size_t count) const;
   std::optional<double> number(const std::string& name) const;
 
+  /// Whether the name has a value other than an empty string.
+  bool has_text(const std::string& name) const;
+
   [[noreturn]] void refuse(const std::string& name, const std::string& cause) const;
 
  private:

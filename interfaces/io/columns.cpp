@@ -1,0 +1,138 @@
+#include <pairfold/io/detail/columns.hpp>
+
+#include <pairfold/io/detail/input_file.hpp>
+#include <pairfold/io/detail/label.hpp>
+#include <pairfold/io/detail/text.hpp>
+#include <pairfold/io/number.hpp>
+
+#include <array>
+#include <unordered_map>
+
+namespace pairfold::io {
+namespace {
+
+using detail::Columns;
+
+/// Finds any number of names in one pass over the header for each way to spell them.
+class NameIndex {
+ public:
+  explicit NameIndex(const Table& table) : table_(table) {}
+
+  std::optional<std::size_t> find(std::string_view name) {
+    for (std::size_t level = 0; level < columns_.size(); ++level) {
+      auto& known = columns_.at(level);
+      if (known.empty()) {
+        for (std::size_t column = 0; column < table_.columns(); ++column) {
+          known[spell(table_.names()[column], level)].push_back(column);
+        }
+      }
+      // The unit that ends a column's name may be left out, but one that is asked for must match.
+      const std::string wanted = spell(name, std::min<std::size_t>(level, 2));
+      const auto found = known.find(wanted);
+      if (wanted.empty() || found == known.end()) continue;
+      const Columns& same = found->second;
+      if (same.size() == 1) return same[0];
+      detail::fail(table_.file(), "columns " + std::to_string(same[0] + 1) + " and " +
+                                      std::to_string(same[1] + 1) + " are both named " +
+                                      detail::in_quotes(name));
+    }
+    return std::nullopt;
+  }
+
+ private:
+  static std::string spell(std::string_view name, std::size_t level) {
+    if (level == 0) return std::string(name);
+    if (level == 1) return detail::lower_case(name);
+    return level == 2 ? detail::name_key(name) : detail::parse_label(name).key();
+  }
+
+  const Table& table_;
+  std::array<std::unordered_map<std::string, Columns>, 4> columns_;
+};
+
+bool is_name_for_row_numbers(const std::string& name) {
+  const std::string key = detail::name_key(name);
+  return detail::starts_with(key, "unnamed:") ||
+         detail::is_one_of(key, {"index", "idx", "level0", "...1", "row", "rowid", "rowname",
+                                 "rownames", "row.names", "id", "no.", "nr", "nr.", "#"});
+}
+
+}  // namespace
+
+std::optional<std::size_t> Table::find_column(std::string_view name) const {
+  return NameIndex(*this).find(name);
+}
+
+namespace detail {
+
+bool has_header(const Table& table) {
+  const auto& names = table.names();
+  return std::any_of(names.begin(), names.end(), [](const auto& name) { return !name.empty(); });
+}
+
+bool counts_rows(const Table& table, std::size_t column) {
+  if (table.text_in(column) != nullptr) return false;
+  const double first = table(0, column);
+  for (std::size_t row = 1; row < table.rows(); ++row) {
+    if (table(row, column) != first + static_cast<double>(row)) return false;
+  }
+  return first == 0 || first == 1;
+}
+
+bool labels_rows(const Table& table, std::size_t column) {
+  const std::string& name = table.names()[column];
+  if (name.empty() ? column > 0 || !has_header(table) : !is_name_for_row_numbers(name)) {
+    return false;
+  }
+  if (table.text_in(column) != nullptr) return true;
+  // Rows that were sorted or filtered keep their old numbers.
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    const double value = table(row, column);
+    if (value < 0 || value != std::floor(value)) return false;
+  }
+  return true;
+}
+
+Columns data_columns(const Table& table, std::size_t most) {
+  const bool numbered = table.is_text() && table.columns() > most && table.rows() > 1 &&
+                        !has_header(table) && counts_rows(table, 0);
+  Columns columns;
+  for (std::size_t column = numbered ? 1 : 0; column < table.columns(); ++column) {
+    if (!labels_rows(table, column)) columns.push_back(column);
+  }
+  return columns;
+}
+
+Columns resolve_columns(const Table& table, const std::vector<std::string>& choices) {
+  NameIndex index(table);
+  Columns columns;
+  for (const std::string& choice : choices) {
+    if (is_whole_number(choice)) {
+      const double number = parse_number(choice).value_or(0);
+      if (number < 1 || number > static_cast<double>(table.columns())) {
+        fail(table.file(), "there is no column " + choice + "; the columns are 1 to " +
+                               std::to_string(table.columns()));
+      }
+      columns.push_back(static_cast<std::size_t>(number) - 1);
+    } else if (const auto column = index.find(choice)) {
+      columns.push_back(*column);
+    } else {
+      fail(table.file(), "there is no column " + in_quotes(choice) + "; " + describe_names(table));
+    }
+  }
+  return columns;
+}
+
+std::string describe_names(const Table& table) {
+  constexpr std::size_t most_shown = 12;
+  if (!has_header(table)) return "the file has no header";
+  const auto& names = table.names();
+  std::string list = "the header has";
+  for (std::size_t column = 0; column < std::min(names.size(), most_shown); ++column) {
+    list += (column == 0 ? " " : ", ") + in_quotes(names[column]);
+  }
+  return names.size() > most_shown ? list + " and more" : list;
+}
+
+}  // namespace detail
+}  // namespace pairfold::io

@@ -1,0 +1,125 @@
+#include <pairfold/io/detail/state_columns.hpp>
+
+#include <pairfold/error.hpp>
+#include <pairfold/io/detail/input_file.hpp>
+#include <pairfold/io/detail/label.hpp>
+#include <pairfold/io/detail/text.hpp>
+
+namespace pairfold::io::detail {
+namespace {
+
+/// The name's last part, since GMAT puts the spacecraft's before it.
+Label time_label(const std::string& name) {
+  Label label = parse_label(name);
+  if (label.words.size() == 2 && starts_with(label.words[1], "elapsed")) {
+    label.words.erase(label.words.begin());
+  }
+  const std::string key = label.key();
+  for (const std::string_view stem : {"elapsed", "ep"}) {
+    if (label.measure || !starts_with(key, stem)) continue;
+    label.measure = measure_of(key.substr(stem.size()));
+    if (label.measure) return {{"t"}, key.substr(stem.size()), label.measure};
+  }
+  return label;
+}
+
+bool names_date(const std::string& name) {
+  const Words words = words_in(name);
+  return std::any_of(words.begin(), words.end(), [](const std::string& word) {
+    return ends_with(word, "julian") || ends_with(word, "gregorian") || starts_with(word, "jd") ||
+           starts_with(word, "mjd") || starts_with(word, "julian") ||
+           is_one_of(word, {"date", "datetime", "timestamp", "utc", "utcg", "tdb", "tai", "unix"});
+  });
+}
+
+bool names_elapsed_time(const Label& label) {
+  if (!label.words.empty() && label.words.back() == "epoch") return true;  // "seconds since epoch"
+  return is_one_of(label.key(),
+                   {"t", "t0", "time", "time0", "epoch", "start", "tstart", "starttime", "elapsed",
+                    "elapsedtime", "tsince", "seconds", "secs"});
+}
+
+// Only a plain t is sure to be in seconds, as in pairfold's own output.
+bool looks_like_dates(const Table& table, std::size_t column, const Label& label) {
+  if (table.text_in(column) != nullptr) return true;
+  const bool in_days = label.measure && label.measure->size == 86400 * second;
+  if (!in_days && (label.measure || label.key() == "t")) return false;
+  const double value = table(0, column);
+  const bool julian = value > 2.3e6 && value < 2.6e6;
+  const bool modified_julian = value > 1.5e4 && value < 8e4 && (in_days || label.key() == "epoch");
+  const bool since_1970_or_2000 = value > 1e8;
+  return julian || modified_julian || since_1970_or_2000;
+}
+
+bool varies(const Table& table, std::size_t column) {
+  if (const Table::Text* text = table.text_in(column)) return text->varies;
+  for (std::size_t row = 1; row < table.rows(); ++row) {
+    if (table(row, column) != table(0, column)) return true;
+  }
+  return false;
+}
+
+/// pandas writes an index of dates without a name.
+bool is_index_of_dates(const Table& table, std::size_t column) {
+  const Table::Text* text = table.text_in(column);
+  return text != nullptr && table.names()[column].empty() && text->first.size() >= 10 &&
+         is_whole_number(text->first.substr(0, 4)) && text->first[4] == '-' &&
+         text->first[7] == '-';
+}
+
+std::vector<double> in_seconds(const Table& table, std::size_t column, const Label& label) {
+  if (!label.unit.empty() && (!label.measure || label.measure->kind != Measure::Kind::time)) {
+    fail(table.file(),
+         "the unit of " + in_quotes(table.names()[column]) + " is not s, min, h or day");
+  }
+  std::vector<double> times;
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    times.push_back(
+        rescaled(table(row, column), label.measure ? label.measure->size : second, second));
+    if (!std::isfinite(times.back())) throw Error(table.where(row) + ": the time is too large");
+  }
+  return times;
+}
+
+}  // namespace
+
+bool names_time(const std::string& name) {
+  return names_date(name) || names_elapsed_time(time_label(name));
+}
+
+std::vector<double> start_times(const Table& table, StateColumns::Kind kind) {
+  std::vector<double> times;
+  std::optional<std::size_t> differing_dates;
+  for (std::size_t column = 0; column < table.columns(); ++column) {
+    const std::string& name = table.names()[column];
+    // Among elements, a T is the period.
+    if (kind != StateColumns::Kind::cartesian && words_in(name.substr(0, 2)) == Words{"t"} &&
+        name[0] == 'T') {
+      continue;
+    }
+    if (!names_time(name) && !is_index_of_dates(table, column)) continue;
+    const Label label = time_label(name);
+    if (names_date(name) || looks_like_dates(table, column, label)) {
+      if (varies(table, column)) differing_dates = column;
+      continue;
+    }
+    const std::vector<double> found = in_seconds(table, column, label);
+    const auto agree = [](double p, double q) {
+      return std::abs(p - q) <= 1e-3 + 1e-6 * std::abs(p);
+    };
+    if (times.empty()) times = found;
+    if (!std::equal(times.begin(), times.end(), found.begin(), agree)) {
+      fail(table.file(), in_quotes(name) + " disagrees with an earlier column of times");
+    }
+  }
+  const bool times_differ =
+      std::adjacent_find(times.begin(), times.end(), std::not_equal_to<>()) != times.end();
+  if (differing_dates && !times_differ) {
+    fail(table.file(), "the dates in column " + std::to_string(*differing_dates + 1) +
+                           " differ, but pairfold has no calendar; give each row's start in a "
+                           "column \"t (s)\"");
+  }
+  return times;
+}
+
+}  // namespace pairfold::io::detail

@@ -1,0 +1,224 @@
+#include <pairfold/io/states.hpp>
+
+#include <pairfold/error.hpp>
+#include <pairfold/io/detail/formats.hpp>
+#include <pairfold/io/detail/input_file.hpp>
+#include <pairfold/io/detail/kepler.hpp>
+#include <pairfold/io/detail/label.hpp>
+#include <pairfold/io/detail/state_columns.hpp>
+#include <pairfold/io/detail/text.hpp>
+
+#include <array>
+
+namespace pairfold::io {
+namespace {
+
+using detail::fail;
+using detail::in_quotes;
+using detail::kilometre;
+using detail::Line;
+using detail::Measure;
+using Kind = Measure::Kind;
+
+/// The units that a title gives for the columns that have none.
+struct TitleUnits {
+  std::optional<Measure> length, speed, angle;
+};
+
+struct StateFile {
+  Table table;
+  TitleUnits units;
+};
+
+// "Units: m, m/s", or Horizons' "Output units : AU-D, deg".
+void read_title(const Line& title, TitleUnits& units) {
+  const std::size_t colon = title.text.find_first_of(":=");
+  if (colon == std::string_view::npos ||
+      !detail::is_one_of(detail::name_key(title.text.substr(0, colon)), {"units", "outputunits"})) {
+    return;
+  }
+  for (std::size_t at = colon + 1; at < title.text.size();) {
+    const std::size_t end = std::min(title.text.find_first_of(",; \t", at), title.text.size());
+    const std::string_view word = title.text.substr(at, end - at);
+    const auto measure = detail::measure_of(word == "SI" ? "m" : word == "in" ? "" : word);
+    if (measure && measure->kind == Kind::length && !units.length) units.length = measure;
+    if (measure && measure->kind == Kind::speed) units.speed = measure;
+    if (measure && measure->kind == Kind::angle) units.angle = measure;
+    at = end + 1;
+  }
+  if (units.speed && !units.length) units.length = Measure{Kind::length, units.speed->size};
+}
+
+// Horizons' table lies between these marks, with pages of prose and numbers around it.
+void keep_horizons_table(detail::Lines& lines, const std::filesystem::path& path) {
+  std::vector<Line>& all = lines.content;
+  const auto find = [&](std::string_view mark) {
+    return std::find_if(all.begin(), all.end(),
+                        [&](const Line& line) { return detail::trim(line.text) == mark; });
+  };
+  const auto start = find("$$SOE");
+  if (start == all.end() || start == all.begin()) return;
+  const auto end = find("$$EOE");
+  if (end == all.end() || end < start) fail(path, "Horizons' table ends without $$EOE");
+  if ((start - 1)->text.find(',') == std::string_view::npos) {
+    fail(path, start->number, "ask Horizons for its CSV format");
+  }
+  all = {start - 1, end};
+}
+
+StateFile read_file(const std::filesystem::path& path) {
+  std::string bytes = detail::read_bytes(path);
+  if (detail::is_npy(bytes, path)) return {detail::parse_npy_table(bytes, path), {}};
+  const std::string text = detail::decode_text(std::move(bytes), path);
+  detail::Lines lines = detail::split_lines(text, path);
+  TitleUnits units;
+  for (const auto* titles : {&lines.content, &lines.comments}) {
+    for (const Line& title : *titles) read_title(title, units);
+  }
+  keep_horizons_table(lines, path);
+  return {detail::parse_text_table(lines, path), units};
+}
+
+/// The unit in a column's name. Canonical units count as none, since `mu` alone gives their scale.
+std::optional<Measure> stated_unit(const Table& table, std::size_t column, Kind kind) {
+  const detail::Label label = detail::parse_label(table.names()[column]);
+  if (label.unit.empty() ||
+      detail::is_one_of(label.unit, {"du", "lu", "vu", "du/tu", "lu/tu", "nd", "nondim"})) {
+    return {};
+  }
+  if (kind == Kind::speed && label.unit == "ms") return Measure{kind, detail::metre};
+  if (label.measure && label.measure->kind == kind) return label.measure;
+  const char* const expected = kind == Kind::length  ? "a length such as km, m or AU"
+                               : kind == Kind::speed ? "a speed such as km/s, m/s or AU/day"
+                                                     : "deg or rad";
+  fail(table.file(), "the unit of " + in_quotes(table.names()[column]) + " is not " + expected);
+}
+
+/// The units of `count` columns of one kind; none if no column has one. Those that the header
+/// leaves out are the one that the others share.
+std::vector<Measure> units_of(const Table& table, std::size_t first, std::size_t count, Kind kind,
+                              std::optional<Measure> shared) {
+  std::vector<std::optional<Measure>> stated;
+  bool any = false;
+  bool mixed = false;
+  for (std::size_t column = first; column < first + count; ++column) {
+    const auto& unit = stated.emplace_back(stated_unit(table, column, kind));
+    if (!unit) continue;
+    mixed = mixed || (any && (unit->size != shared->size || unit->per != shared->per));
+    shared = unit;
+    any = true;
+  }
+  std::vector<Measure> units;
+  for (std::size_t i = 0; shared && i < count; ++i) {
+    if (!stated[i] && mixed) {
+      fail(table.file(), in_quotes(table.names()[first + i]) +
+                             " has no unit, and the columns beside it differ in theirs");
+    }
+    units.push_back(stated[i].value_or(*shared));
+  }
+  return units;
+}
+
+/// Metres go with m/s and kilometres with km/s, but AU could go with anything.
+std::vector<Measure> implied_by(const std::vector<Measure>& others, const Table& table,
+                                std::size_t column) {
+  const double size = others[0].size;
+  for (const Measure& other : others) {
+    if (other.size == size && other.per == 1 && (size == detail::metre || size == kilometre)) {
+      continue;
+    }
+    fail(table.file(), in_quotes(table.names()[column]) + " needs a unit, as other columns have");
+  }
+  return others;
+}
+
+void convert_cartesian(States& states, const TitleUnits& title) {
+  Table& table = states.table;
+  std::vector<Measure> units = units_of(table, 0, 3, Kind::length, title.length);
+  std::vector<Measure> speeds = units_of(table, 3, 3, Kind::speed, title.speed);
+  if (units.empty() && speeds.empty()) return;
+  if (units.empty()) units = implied_by(speeds, table, 0);
+  if (speeds.empty()) speeds = implied_by(units, table, 3);
+  units.insert(units.end(), speeds.begin(), speeds.end());
+  states.states_units = true;
+  for (std::size_t column = 0; column < 6; ++column) {
+    const Measure& unit = units[column];
+    states.converted = states.converted || unit.size != kilometre || unit.per != 1;
+    for (std::size_t row = 0; row < table.rows(); ++row) {
+      table.set(row, column, detail::rescaled(table(row, column), unit.size, kilometre) / unit.per);
+    }
+  }
+}
+
+/// The unit of angles whose header gives none.
+Measure evident_angle_unit(const Table& table, bool mean_anomaly) {
+  constexpr double full_turn = 6.3;  // 2 pi, however it was rounded
+  double largest = 0;
+  bool all_zero = true;
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    for (std::size_t column = 2; column < 6; ++column) {
+      all_zero = all_zero && table(row, column) == 0;
+      // A hyperbola's mean anomaly has no bound.
+      if (column == 5 && mean_anomaly && table(row, 1) > 1) continue;
+      largest = std::max(largest, std::abs(table(row, column)));
+    }
+  }
+  if (all_zero || largest > full_turn) return {Kind::angle, 1};
+  fail(table.file(), "the angles could be degrees or radians; say which, as in \"i (deg)\"");
+}
+
+void convert_elements(States& states, const TitleUnits& title, bool mean_anomaly, double mu) {
+  Table& table = states.table;
+  if (!(mu > 0 && std::isfinite(mu))) fail(table.file(), "orbital elements need a mu above 0");
+  const std::vector<Measure> length = units_of(table, 0, 1, Kind::length, title.length);
+  const double size = length.empty() ? kilometre : length[0].size;
+  states.states_units = !length.empty();
+  states.converted = size != kilometre;
+  std::vector<Measure> angles = units_of(table, 2, 4, Kind::angle, title.angle);
+  if (angles.empty()) angles.assign(4, evident_angle_unit(table, mean_anomaly));
+
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    const auto require = [&](bool satisfied, const char* cause) {
+      if (!satisfied) throw Error(table.where(row) + ": " + cause);
+    };
+    const auto angle = [&](std::size_t i) {
+      return detail::rescaled(table(row, i + 2), angles[i].size, detail::radian);
+    };
+    const double a = detail::rescaled(table(row, 0), size, kilometre);
+    const double e = table(row, 1);
+    require(e >= 0, "the eccentricity is below 0");
+    require(e != 1, "a parabola has no semi-major axis; give its position and velocity");
+    require(a > 0 || (a < 0 && e > 1), "the semi-major axis must be above 0, unless e is above 1");
+    const double anomaly = mean_anomaly ? detail::true_anomaly_from_mean(angle(3), e) : angle(3);
+    require(1 + e * std::cos(anomaly) > 0, "the true anomaly is past the hyperbola's asymptote");
+    const auto state = detail::state_from({a, e, angle(0), angle(1), angle(2), anomaly}, mu);
+    for (std::size_t column = 0; column < 6; ++column) table.set(row, column, state.at(column));
+  }
+}
+
+}  // namespace
+
+States read_states(const std::filesystem::path& path, double mu) {
+  using Layout = detail::StateColumns::Kind;
+  const StateFile file = read_file(path);
+  const auto [layout, columns] = detail::find_state_columns(file.table);
+  States states{file.table.select(columns), detail::start_times(file.table, layout)};
+  if (layout == Layout::cartesian) {
+    convert_cartesian(states, file.units);
+  } else {
+    convert_elements(states, file.units, layout == Layout::mean_anomaly, mu);
+  }
+
+  Table& table = states.table;
+  constexpr std::array names{"x", "y", "z", "vx", "vy", "vz"};
+  for (std::size_t column = 0; column < 6; ++column) {
+    table.rename(column, names.at(column));
+    for (std::size_t row = 0; row < table.rows(); ++row) {
+      if (std::isfinite(table(row, column))) continue;
+      throw Error(table.where(row) + ": the state is too large in km and km/s");
+    }
+  }
+  return states;
+}
+
+}  // namespace pairfold::io

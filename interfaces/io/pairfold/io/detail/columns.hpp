@@ -1,0 +1,32 @@
+// What the readers of points, states and spectra all ask of a table's columns.
+#pragma once
+
+#include <pairfold/io/table.hpp>
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+namespace pairfold::io::detail {
+
+using Columns = std::vector<std::size_t>;
+
+bool has_header(const Table& table);
+
+/// Whether a column holds 0, 1, 2... or 1, 2, 3...
+bool counts_rows(const Table& table, std::size_t column);
+
+/// Whether its name and its values both say that a column numbers or names the rows.
+bool labels_rows(const Table& table, std::size_t column);
+
+/// All columns but those that label the rows. Without a header, a first column that counts the rows
+/// is left out if there are more than `most` columns.
+Columns data_columns(const Table& table, std::size_t most);
+
+/// The column for each choice, which is a name or a number from 1. Throws Error.
+Columns resolve_columns(const Table& table, const std::vector<std::string>& choices);
+
+/// `the header has "a", "b"`, or `the file has no header`.
+std::string describe_names(const Table& table);
+
+}  // namespace pairfold::io::detail
