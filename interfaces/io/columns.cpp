@@ -1,5 +1,6 @@
 #include <pairfold/io/detail/columns.hpp>
 
+#include <pairfold/io/detail/cells.hpp>
 #include <pairfold/io/detail/input_file.hpp>
 #include <pairfold/io/detail/label.hpp>
 #include <pairfold/io/detail/text.hpp>
@@ -70,6 +71,16 @@ bool has_header(const Table& table) {
   return std::any_of(names.begin(), names.end(), [](const auto& name) { return !name.empty(); });
 }
 
+bool holds_words(const Table& table, std::size_t column) {
+  const Table::Text* text = table.text_in(column);
+  if (text == nullptr) return false;
+  const std::string_view cell = text->first;
+  // 01.02.2024 is a date.
+  if (has_thousands_separators(cell)) return std::count(cell.begin(), cell.end(), '.') == 2;
+  const std::size_t unit = std::min(cell.find(' '), cell.size());
+  return !parse_number(cell.substr(0, unit)) || !measure_of(cell.substr(unit));
+}
+
 bool counts_rows(const Table& table, std::size_t column) {
   if (table.text_in(column) != nullptr) return false;
   const double first = table(0, column);
@@ -101,6 +112,23 @@ Columns data_columns(const Table& table, std::size_t most) {
     if (!labels_rows(table, column)) columns.push_back(column);
   }
   return columns;
+}
+
+Columns in_order_of_axes(const Table& table, const Columns& columns) {
+  if (columns.size() < 2 || columns.size() > 3) return columns;
+  Words keys;
+  for (const std::size_t column : columns) keys.push_back(parse_label(table.names()[column]).key());
+  const auto place = std::mismatch(keys[0].begin(), keys[0].end(), keys[1].begin(), keys[1].end());
+  if (place.first == keys[0].end()) return columns;
+  Columns ordered;
+  for (std::size_t axis = 0; axis < columns.size(); ++axis) {
+    std::string key = keys[0];
+    key[place.first - keys[0].begin()] = "xyz"[axis];
+    const auto found = std::find(keys.begin(), keys.end(), key);
+    if (found == keys.end()) return columns;
+    ordered.push_back(columns[found - keys.begin()]);
+  }
+  return ordered;
 }
 
 Columns resolve_columns(const Table& table, const std::vector<std::string>& choices) {

@@ -67,8 +67,16 @@ void check(const std::vector<io::NamedArray>& members) {
 
 void table(const Path& path) {
   try_reading([&] { check(io::read_point_cloud(path)); });
-  try_reading([&] { check(io::read_states(path, 398600).table); });
+  try_reading([&] { check(io::in_unit_of(io::read_points(path), io::Table({"x_nm"}, {}))); });
   check(io::read_network(path).segments);
+}
+
+void states(const Path& path) {
+  const io::States read = io::read_states(path, 398600);
+  check(read.table);
+  check(read.times);
+  require(read.table.columns() == 6, "a state has six values");
+  require(read.times.empty() || read.times.size() == read.table.rows(), "each state has its time");
 }
 
 void npy(const Path& path) {
@@ -86,12 +94,23 @@ void mat(const Path& path) {
   check(io::read_recording({path}).data);
 }
 
-void spectrum(const Path& path) {
-  try_reading([&] { check(io::read_spectrum(path).table); });
-  check(io::read_spectrum(path, {"1", "n"}).table);
+void check(const io::Spectrum& spectrum) {
+  check(spectrum.table);
+  require(spectrum.table.columns() >= 2, "a spectrum has an axis and values");
+  if (spectrum.anchor) check({spectrum.anchor->x, spectrum.anchor->value});
 }
 
-void jcamp(const Path& path) { check(io::read_spectrum(path).table); }
+void spectrum(const Path& path) {
+  try_reading([&] { check(io::read_spectrum(path)); });
+  try_reading([&] { check(io::read_spectrum(path, {}, io::Quantity::transmittance)); });
+  try_reading([&] { check(io::read_axis(path, io::Unit{"cm-1"})); });
+  check(io::read_spectrum(path, {"1", "n"}));
+}
+
+void jcamp(const Path& path) {
+  try_reading([&] { check(io::read_spectrum(path)); });
+  check(io::read_spectrum(path, {"1", "3"}));
+}
 
 void ply(const Path& path) { check(io::read_point_cloud(path)); }
 
@@ -134,6 +153,7 @@ struct Reader {
 };
 
 constexpr Reader readers[] = {{"table", "input.csv", table},
+                              {"states", "input.csv", states},
                               {"npy", "input.npy", npy},
                               {"json", "input.json", json},
                               {"mat", "input.mat", mat},

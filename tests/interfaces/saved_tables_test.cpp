@@ -182,9 +182,10 @@ TEST_F(SavedTables, JsonMayHavePythonsNanAndInfinity) {
 }
 
 TEST_F(SavedTables, LengthsComeInTheUnitOfTheFirst) {
-  for (const char* header : {"x (mm),y [um],z (m)", "x_mm,y_um,z_m", "x/mm,y/µm,z/m",
-                             "X..mm.,Y..um.,Z..m.", "x in mm,y in microns,z in metres",
-                             "x,y,z\nmm,um,m", "# x,y,z\n# mm,um,m", "x,y,z\n# mm,um,m"}) {
+  for (const char* header : {"x (mm),y [um],z (m)", "x_mm,y_um,z_m", "x （mm）,y （um）,z （m）",
+                             "x (mm),y (um),z (m)\nmm,um,-", "x/mm,y/µm,z/m", "X..mm.,Y..um.,Z..m.",
+                             "x in mm,y in microns,z in metres", "x,y,z\nmm,um,m",
+                             "# x,y,z\n# mm,um,m", "x,y,z\n# mm,um,m"}) {
     expect_two_points(header + std::string("\n1.5,2000,0.003\n4,5000,0.0065\n"));
     EXPECT_EQ(io::length_unit(io::read_points(path("t.csv"))), 1e-3) << header;
   }
@@ -194,6 +195,16 @@ TEST_F(SavedTables, LengthsComeInTheUnitOfTheFirst) {
   EXPECT_THAT(cloud("d (mm),t (s)\n1,2\n").values(), ElementsAre(1, 2));
   EXPECT_THAT(problem("x (mm),y,z (um)\n" + rows_), HasSubstr("\"y\" has no unit"));
   EXPECT_THAT(problem("x (px),y (px),z (um)\n" + rows_), HasSubstr("cannot convert \"z (um)\""));
+}
+
+TEST_F(SavedTables, LongerNamesStillGiveTheOrder) {
+  expect_two_points("pos_z,pos_x,pos_y\n3,1.5,2\n6.5,4,5\n");
+  save("s.csv", "burg_x,burg_y,burg_z,ax,ay,az,cx,cy,cz\n7,8,9,1,2,3,4,5,6\n");
+  EXPECT_THAT(io::read_network(path("s.csv")).segments.values(),
+              ElementsAre(1, 2, 3, 4, 5, 6, 7, 8, 9));
+  EXPECT_THAT(error_from([&] { io::read_points(save("p.csv", "r,theta,phi\n" + rows_)); }),
+              HasSubstr("\"theta\" is an angle"));
+  EXPECT_THAT(problem("p;q;r\n1;2;1'250\n"), HasSubstr("thousands separators"));
 }
 
 TEST_F(SavedTables, SegmentsAndPointsMeetInOneUnit) {

@@ -70,7 +70,7 @@ TEST_F(SpectrumMeaning, LabelsAreOursOrAnotherQuantityOrNeutral) {
         "吸光度"}},
       {std::nullopt,
        {"value", "col2", "V2", "Sample 1", "PMMA", "Au 20 nm", "Reference", "Film (annealed)",
-        "300 K", "n-Si", "A1", "Ethanol 5%", "Solution B"}}};
+        "300 K", "n-Si", "N 2", "E1 annealed", "A1", "Ethanol 5%", "Solution B"}}};
   for (const auto& [quantity, labels] : cases) {
     for (const std::string& label : labels) EXPECT_EQ(io::quantity_in(label), quantity) << label;
   }
@@ -103,17 +103,19 @@ TEST_F(SpectrumMeaning, PercentagesBecomeFractions) {
 TEST_F(SpectrumMeaning, LabelsChooseTheColumnsInAnyOrder) {
   for (const char* text :
        {"nm,n_o,k_o\n400,7,0.5\n", "nm;Dark [counts];Transmittance [%]\n400;7;50\n",
-        "k,nm\n0.5,400\n", "k,f\n0.5,400\n", "Absorbance,Pixel,Wavelength (nm)\n0.5,7,400\n",
-        ",nm,film\n0,400,0.5\n", ",nm,k\n17,400,0.5\n", ",0,1\n0,400,0.5\n", ",k\n400,0.5\n",
-        ",n,k\n400,7,0.5\n", "\"nm\" \"k\"\n\"1\" 400 0.5\n", "id,wavenumber,a\n0,400,0.5\n",
-        "nm,eV,k\n400,3.1,0.5\n", "eV,T,nm,k\n3,7,400,0.5\n", "nm,Film 100 nm\n400,0.5\n",
-        "name,nm,k_err,k\nA,400,7,0.5\n", "nm,300,310\n400,0.5,7\n", "a,b\n400,0.5\n"}) {
+        "k,nm\n0.5,400\n", "k,f\n0.5,400\n", "k(lambda),λ\n0.5,400\n",
+        "Absorbance,Pixel,Wavelength (nm)\n0.5,7,400\n", ",nm,film\n0,400,0.5\n",
+        ",nm,k\n17,400,0.5\n", ",0,1\n0,400,0.5\n", ",k\n400,0.5\n", ",n,k\n400,7,0.5\n",
+        "\"nm\" \"k\"\n\"1\" 400 0.5\n", "id,wavenumber,a\n0,400,0.5\n", "nm,eV,k\n400,3.1,0.5\n",
+        "eV,T,nm,k\n3,7,400,0.5\n", "nm,Film 100 nm\n400,0.5\n", "name,nm,k_err,k\nA,400,7,0.5\n",
+        "nm,300,310\n400,0.5,7\n", "a,b\n400,0.5\n"}) {
     EXPECT_THAT(read(text).table.values(), ElementsAre(400, 0.5)) << text;
   }
   EXPECT_THAT(read(",nm,k\n0,400,0.5\n", {"2", "3"}).table.values(), ElementsAre(400, 0.5));
   EXPECT_THAT(read("nm,k_o,k_e\n400,0.5,7\n").notes, ElementsAre(HasSubstr("the first of 2")));
   EXPECT_THAT(problem(",k\n0,0.5\n1,0.6\n"), HasSubstr("no axis beside its row numbers"));
   EXPECT_THAT(problem("0,400,0.5\n1,401,0.6\n2,402,0.5\n"), HasSubstr("may hold row numbers"));
+  EXPECT_THAT(problem("nm;n;k\n1'250;2;3\n"), HasSubstr("thousands separators"));
   EXPECT_THAT(problem("1,250,0.01\n1,500,0.02\n"), HasSubstr("thousands separators"));
   EXPECT_THAT(problem("400,5,0,25\n401,5,0,75\n"), HasSubstr("may mark decimals"));
 }
@@ -191,8 +193,9 @@ TEST_F(SpectrumMeaning, OutputPointsComeInTheSpectrumsUnit) {
   const auto at = [&](const std::string& text, const char* label = "cm-1") {
     return io::read_axis(save("at.csv", text), unit(label)).values();
   };
-  for (const char* text : {"1600\n", "1600,7\n", "wavelength (um)\n6.25\n", "note,nm\n7,6250\n",
-                           ",0\n0,1600.0\n", "\"x\"\n\"1\" 1600\n", "um,cm-1\n7,1600\n"}) {
+  for (const char* text :
+       {"1600\n", "1600,7\n", "wavelength (um)\n6.25\n", "note,nm\n7,6250\n", "[nm]\n6250\n",
+        ",0\n0,1600.0\n", "\"x\"\n\"1\" 1600\n", "um,cm-1\n7,1600\n"}) {
     EXPECT_THAT(at(text), ElementsAre(DoubleEq(1600))) << text;
   }
   EXPECT_THAT(at("wavelength\n500\n", "nm"), ElementsAre(500));

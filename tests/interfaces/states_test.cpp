@@ -107,6 +107,8 @@ TEST_F(StateFiles, TimesAreInSecondsAndDatesMustAgree) {
   EXPECT_THAT(read(two("epoch", "10", "20")).times, ElementsAre(10, 20));
   EXPECT_THAT(read(two("Sat.ElapsedDays", "0", "0.5")).times, ElementsAre(0, 43200));
   EXPECT_THAT(read(two("id", "1", "2")).times, IsEmpty());
+  EXPECT_THAT(read(two("launch date", "2001-01-01", "2002-01-01")).times, IsEmpty());
+  EXPECT_THAT(problem(two("t", "2460000.5", "2460000.5")), HasSubstr("could be a Julian day"));
   EXPECT_THAT(problem(two("t (orbits)", "1", "2")), HasSubstr("is not s, min, h or day"));
   const std::vector<std::array<std::string, 3>> dates{
       {"epoch", "2024-01-01T00:00:00", "2024-01-01T00:01:00"},

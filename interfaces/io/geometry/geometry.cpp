@@ -4,6 +4,7 @@
 #include <pairfold/io/detail/columns.hpp>
 #include <pairfold/io/detail/formats.hpp>
 #include <pairfold/io/detail/input_file.hpp>
+#include <pairfold/io/detail/label.hpp>
 #include <pairfold/io/detail/lengths.hpp>
 #include <pairfold/io/detail/text.hpp>
 #include <pairfold/io/number.hpp>
@@ -56,6 +57,26 @@ void require_node_numbers(const Table& table, const Columns& columns) {
   }
 }
 
+void refuse_angles(const Table& table, const Columns& columns) {
+  for (const std::size_t column : columns) {
+    const detail::Label label = detail::parse_label(table.names()[column]);
+    if ((label.measure && label.measure->kind == detail::Measure::Kind::angle) ||
+        detail::has_word(label.words, {"theta", "phi", "θ", "φ", "angle", "azimuth", "lat", "lon",
+                                       "latitude", "longitude"})) {
+      detail::fail(table.file(), detail::in_quotes(table.names()[column]) +
+                                     " is an angle, but coordinates must be Cartesian");
+    }
+  }
+}
+
+// Other names for the two ends say nothing of their order, but the Burgers vector's do.
+Columns with_burgers_last(const Table& table, Columns columns) {
+  std::stable_partition(columns.begin(), columns.end(), [&](std::size_t column) {
+    return !detail::starts_with(detail::name_key(table.names()[column]), "burg");
+  });
+  return columns;
+}
+
 Table points_in(const Table& table) {
   const Names names = {"x", "y", "z"};
   if (const auto columns = find_all(table, names)) return table.select(*columns);
@@ -64,7 +85,8 @@ Table points_in(const Table& table) {
     throw Error(table.where(0) + ": " + describe_count(table, data) +
                 ", but points need 3, or a header that names x, y and z");
   }
-  return select_by_position(table, names, data);
+  refuse_angles(table, data);
+  return select_by_position(table, names, detail::in_order_of_axes(table, data));
 }
 
 Table segments_in(const Table& table) {
@@ -74,7 +96,7 @@ Table segments_in(const Table& table) {
   if (const auto columns = find_all(table, names_from_zero)) return table.select(*columns);
   // The first of DDLab's columns may count the rows too.
   const Columns data = detail::data_columns(table, table.columns() == 11 ? 11 : 9);
-  if (data.size() == 9) return select_by_position(table, names, data);
+  if (data.size() == 9) return select_by_position(table, names, with_burgers_last(table, data));
   if (data.size() == 11) {
     require_node_numbers(table, data);
     Columns order(data.begin() + 5, data.end());

@@ -24,7 +24,7 @@ std::string extension_of(const std::filesystem::path& path) {
 Columns columns_of_numbers(const Table& table) {
   // Up to three columns, or in two rows, a first one that counts may well be a coordinate.
   Columns columns = detail::data_columns(table, table.rows() > 2 ? 3 : table.columns());
-  const auto is_text = [&](std::size_t column) { return table.text_in(column) != nullptr; };
+  const auto is_text = [&](std::size_t column) { return detail::holds_words(table, column); };
   columns.erase(std::remove_if(columns.begin(), columns.end(), is_text), columns.end());
   if (columns.empty()) detail::fail(table.file(), "the table holds only row numbers");
   return columns;
@@ -36,7 +36,7 @@ Columns coordinate_columns(const Table& table) {
     if (const auto column = table.find_column(name)) named.push_back(*column);
   }
   Columns numbers = columns_of_numbers(table);
-  if (named.empty()) return numbers;
+  if (named.empty()) return detail::in_order_of_axes(table, numbers);
   if (named.size() == 3 || named.size() >= numbers.size()) return named;
   // Beside x and y, a column may be a height or a serial number.
   const auto other = std::find_if(numbers.begin(), numbers.end(), [&](std::size_t column) {

@@ -25,6 +25,7 @@ Label time_label(const std::string& name) {
 
 bool names_date(const std::string& name) {
   const Words words = words_in(name);
+  if (has_word(words, {"launch", "creation", "decay"})) return false;
   return std::any_of(words.begin(), words.end(), [](const std::string& word) {
     return ends_with(word, "julian") || ends_with(word, "gregorian") || starts_with(word, "jd") ||
            starts_with(word, "mjd") || starts_with(word, "julian") ||
@@ -39,13 +40,17 @@ bool names_elapsed_time(const Label& label) {
                     "elapsedtime", "tsince", "seconds", "secs"});
 }
 
-// Only a plain t is sure to be in seconds, as in pairfold's own output.
 bool looks_like_dates(const Table& table, std::size_t column, const Label& label) {
-  if (table.text_in(column) != nullptr) return true;
+  if (holds_words(table, column)) return true;
   const bool in_days = label.measure && label.measure->size == 86400 * second;
-  if (!in_days && (label.measure || label.key() == "t")) return false;
+  if (label.measure && !in_days) return false;
   const double value = table(0, column);
-  const bool julian = value > 2.3e6 && value < 2.6e6;
+  const bool julian = value > 2.41e6 && value < 2.49e6;  // the years 1886 to 2105
+  if (!in_days && label.key() == "t") {
+    // pairfold's own output is in seconds.
+    if (!julian || table.find_column("status") || table.find_column("state")) return false;
+    throw Error(table.where(0) + ": t could be a Julian day; name it \"JD\" or \"t (s)\"");
+  }
   const bool modified_julian = value > 1.5e4 && value < 8e4 && (in_days || label.key() == "epoch");
   const bool since_1970_or_2000 = value > 1e8;
   return julian || modified_julian || since_1970_or_2000;

@@ -198,7 +198,8 @@ StateColumns find_state_columns(const Table& table) {
   if (data.size() == 6 && only_numbers_them(table, data)) return {Kind::cartesian, data};
   if (!has_header(table)) {
     throw Error(table.where(0) + ": " + counted(table.columns(), "column") +
-                ", but states need 6, or a header that names x, y, z, vx, vy and vz");
+                ", but states need 6, or a header that names x, y, z, vx, vy and vz" +
+                (table.columns() == 7 ? "; the first could be times or row numbers" : ""));
   }
   refuse_other_frames(table, data);
   int missing = 0;

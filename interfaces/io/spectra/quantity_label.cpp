@@ -124,8 +124,12 @@ QuantityLabel symbol_in(std::string_view label, const Words& words) {
   for (std::size_t count = std::min<std::size_t>(words.size(), 2); count > 0; --count) {
     const auto rest = words.begin() + static_cast<std::ptrdiff_t>(count);
     const auto part = part_with_symbol(joined(words.begin(), rest));
-    const bool doping = part == Quantity::n && starts_with(lower_case(label), "n-");
-    if (part && !doping) return {part, joined(rest, words.end())};
+    if (!part) continue;
+    // These are samples: "n-Si", "n=3", "N 2", "E1 annealed".
+    const bool subscript = words.size() == 2 && label.find('_') != npos;
+    const bool capital = label[0] >= 'A' && label[0] <= 'Z' && words[0].size() < 3 && !subscript;
+    const bool sample = capital || starts_with(label, "n-") || label.find('=') != npos;
+    if (rest == words.end() || !sample) return {part, joined(rest, words.end())};
   }
   if (words.empty()) return {};
   const std::string& last = words.back();

@@ -30,7 +30,9 @@ bool names_axis(const std::string& name) {
   // "Film 100 nm" has no quantity, since a unit after a number describes a sample.
   const QuantityLabel label = read_quantity_label(name);
   if (label.quantity == Quantity::other && !label.by_name) return true;
-  return has_stem(words_in(name), {"wave", "welle", "lambda", "energ", "freq", "omega", "shift"}) ||
+  if (label.quantity.value_or(Quantity::other) != Quantity::other) return false;  // k(lambda)
+  return has_stem(words_in(name),
+                  {"λ", "wave", "welle", "lambda", "energ", "freq", "omega", "shift"}) ||
          (!label.quantity && std::none_of(name.begin(), name.end(), is_digit));
 }
 
@@ -39,7 +41,8 @@ class Chooser {
   Chooser(const Table& table, std::optional<Quantity> wanted) : table_(table), wanted_(wanted) {
     for (const std::string& name : table.names()) labels_.push_back(read_quantity_label(name));
     for (std::size_t column = 0; column < table.columns(); ++column) {
-      if (table.text_in(column) == nullptr && !numbers_rows(column)) data_.push_back(column);
+      const bool is_note = holds_words(table, column) && !names_axis(table.names()[column]);
+      if (!is_note && !numbers_rows(column)) data_.push_back(column);
     }
     if (data_.size() < 2) {
       // Reading a column of words gives the best message.

@@ -107,6 +107,16 @@ void pass_over_count(const std::vector<Line>& lines, Body& body,
   ++body.first;
 }
 
+// A header such as "[nm]" or "begin,end" has as many cells as a row.
+void pass_over_opening_marker(const std::vector<Line>& lines, Body& body) {
+  if (body.top == 0 || !is_marker(lines[body.top - 1], body.separator)) return;
+  const auto width = [&](std::size_t i) {
+    return filled_width(split_cells(lines[i].text, body.separator));
+  };
+  const bool has_arrows = lines[body.top - 1].text.find(">>") != std::string_view::npos;
+  if (has_arrows || width(body.top - 1) != width(body.first)) --body.top;
+}
+
 // Empty cells only line the columns up if each row has as many others, and no name is over them.
 bool is_lined_up_by_tabs(const std::vector<Line>& lines, const Body& body) {
   const auto width = [&](std::size_t i, char separator) {
@@ -139,7 +149,7 @@ Body find_body(const std::vector<Line>& lines, const std::filesystem::path& path
   while (first > 0 && may_be_row(split_cells(lines[first - 1].text, separator), width)) --first;
   Body body{separator, first, find_footer(lines, separator, sure_row), first};
   pass_over_count(lines, body, path);
-  if (body.top > 0 && is_marker(lines[body.top - 1], separator)) --body.top;
+  pass_over_opening_marker(lines, body);
   if (separator == '\t' && is_lined_up_by_tabs(lines, body)) body.separator = tabs;
   return body;
 }

@@ -22,6 +22,18 @@ bool takes_no_unit(const std::string& name) {
   return is_one_of(name_key(name), {"id", "index", "name", "state", "status", "e", "ecc", "n"});
 }
 
+// East Asian keyboards type brackets of their own.
+std::string with_plain_brackets(std::string_view cell) {
+  std::string name;
+  while (!cell.empty()) {
+    const bool wide = starts_with(cell, "（") || starts_with(cell, "［");
+    const bool closes = starts_with(cell, "）") || starts_with(cell, "］");
+    name += wide ? '(' : closes ? ')' : cell[0];
+    cell.remove_prefix(wide || closes ? 3 : 1);
+  }
+  return name;
+}
+
 Names split_names(std::string_view line, char separator) {
   Cells cells = split_cells(line, separator);
   cells.resize(filled_width(cells));
@@ -30,7 +42,7 @@ Names split_names(std::string_view line, char separator) {
     if (separator == ' ' && in_brackets(cell) && !names.empty()) {
       names.back().append(" ").append(cell);
     } else {
-      names.emplace_back(cell);
+      names.push_back(with_plain_brackets(cell));
     }
   }
   return names;
@@ -83,6 +95,8 @@ class HeaderFinder {
       if (skips && takes_no_unit(name)) continue;
       const std::string text(*unit++);
       if (text.empty() || name.empty()) continue;
+      const std::string stated = parse_label(name).unit;
+      if (!stated.empty() && stated == parse_label("x (" + text).unit) continue;
       name += in_brackets(text) ? ' ' + text : " (" + text + ')';
     }
     return names;

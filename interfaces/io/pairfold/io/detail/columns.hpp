@@ -13,6 +13,9 @@ using Columns = std::vector<std::size_t>;
 
 bool has_header(const Table& table);
 
+/// Whether a column holds labels or notes, and not numbers that all have a fault such as "1,234.5".
+bool holds_words(const Table& table, std::size_t column);
+
 /// Whether a column holds 0, 1, 2... or 1, 2, 3...
 bool counts_rows(const Table& table, std::size_t column);
 
@@ -22,6 +25,9 @@ bool labels_rows(const Table& table, std::size_t column);
 /// All columns but those that label the rows. Without a header, a first column that counts the rows
 /// is left out if there are more than `most` columns.
 Columns data_columns(const Table& table, std::size_t most);
+
+/// The same columns in the order x, y, z, if their names differ by only those letters.
+Columns in_order_of_axes(const Table& table, const Columns& columns);
 
 /// The column for each choice, which is a name or a number from 1. Throws Error.
 Columns resolve_columns(const Table& table, const std::vector<std::string>& choices);
