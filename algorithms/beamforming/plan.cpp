@@ -3,6 +3,7 @@
 #include <pairfold/detail/on_space.hpp>
 
 #include "beamformer.hpp"
+#include "coverage.hpp"
 
 namespace pairfold {
 namespace {
@@ -21,6 +22,9 @@ Span<Real, 3> by_parts(const Span<Value, 2>& image) {
 
 struct BeamformingPlan::State : detail::OnSpace<bf::Beamformer> {
   using OnSpace::OnSpace;
+
+  double f_number = 0;
+  Verdict verdict;
 };
 
 BeamformingPlan::BeamformingPlan(const Space& space, const Acquisition& acquisition,
@@ -28,31 +32,44 @@ BeamformingPlan::BeamformingPlan(const Space& space, const Acquisition& acquisit
                                  const BeamformingSettings& settings) {
   const detail::Call call("pairfold::BeamformingPlan");
   bf::check_scene(call, acquisition, pixels, settings);
-  state_ = std::make_unique<State>(space, acquisition, bf::sort_pixels(call, pixels), settings);
+  BeamformingSettings chosen = settings;
+  chosen.f_number = bf::receive_f_number(acquisition, settings);
+  const bf::SortedPixels sorted = bf::sort_pixels(call, pixels);
+  const bf::Transmits transmits = bf::transmits_of(acquisition);
+  state_ = std::make_unique<State>(space, acquisition, transmits.fronts, sorted, chosen);
+  state_->f_number = chosen.f_number;
+  const Verdict coverage = bf::judge_coverage(acquisition, transmits.fronts, pixels, chosen);
+  state_->verdict = coverage.is_sound() ? transmits.verdict : coverage;
 }
 
 BeamformingPlan::~BeamformingPlan() = default;
 BeamformingPlan::BeamformingPlan(BeamformingPlan&&) noexcept = default;
 BeamformingPlan& BeamformingPlan::operator=(BeamformingPlan&&) noexcept = default;
 
-void BeamformingPlan::beamform(const ChannelData<double>& data, Images<Complex<double>> image,
-                               const SolverOptions& options) {
+double BeamformingPlan::f_number() const { return state_->f_number; }
+
+Verdict BeamformingPlan::beamform(const ChannelData<double>& data, Images<Complex<double>> image,
+                                  const SolverOptions& options) {
   state_->visit(options, [&](auto& on) { on.run(data, by_parts<double>(image), options); });
+  return state_->verdict;
 }
 
-void BeamformingPlan::beamform(const ChannelData<float>& data, Images<Complex<float>> image,
-                               const SolverOptions& options) {
+Verdict BeamformingPlan::beamform(const ChannelData<float>& data, Images<Complex<float>> image,
+                                  const SolverOptions& options) {
   state_->visit(options, [&](auto& on) { on.run(data, by_parts<float>(image), options); });
+  return state_->verdict;
 }
 
-void BeamformingPlan::beamform(const ChannelData<double>& data, Images<double> image,
-                               const SolverOptions& options) {
+Verdict BeamformingPlan::beamform(const ChannelData<double>& data, Images<double> image,
+                                  const SolverOptions& options) {
   state_->visit(options, [&](auto& on) { on.run(data, by_parts<double>(image), options); });
+  return state_->verdict;
 }
 
-void BeamformingPlan::beamform(const ChannelData<float>& data, Images<float> image,
-                               const SolverOptions& options) {
+Verdict BeamformingPlan::beamform(const ChannelData<float>& data, Images<float> image,
+                                  const SolverOptions& options) {
   state_->visit(options, [&](auto& on) { on.run(data, by_parts<float>(image), options); });
+  return state_->verdict;
 }
 
 }  // namespace pairfold

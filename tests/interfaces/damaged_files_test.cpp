@@ -124,7 +124,22 @@ TEST_F(DamagedFiles, ALongLineIsNotReadAgainForEachComment) {
   expect_quick([&] { EXPECT_EQ(io::read_table(path("commas.csv")).rows(), 2); });
   save("units.csv",
        repeated("# XUNITS=eV\n", 20'000) + "nm" + repeated(" a", 50'000) + ",k\n1,2\n3,4\n");
-  expect_quick([&] { EXPECT_EQ(io::read_spectrum(path("units.csv")).rows(), 2); });
+  expect_quick([&] { EXPECT_EQ(io::read_spectrum(path("units.csv")).table.rows(), 2); });
+}
+
+TEST_F(DamagedFiles, ManyNamedColumnsTakeLinearTime) {
+  constexpr int count = 30'000;
+  std::vector<std::string> names{"nm"};
+  std::string header = "nm";
+  for (int i = 0; i < count; ++i) {
+    names.push_back("film" + std::to_string(i));
+    header += ",Film_" + std::to_string(i);
+  }
+  save("wide.csv", header + "\n400" + repeated(",0.5", count) + '\n');
+  expect_quick([&] {
+    EXPECT_EQ(io::read_spectrum(path("wide.csv"), names).table.columns(), names.size());
+    EXPECT_EQ(io::read_spectrum(path("wide.csv")).table.columns(), 2U);
+  });
 }
 
 TEST_F(DamagedFiles, AJcampRepeatMayNotMakeUpAHugeSpectrum) {
@@ -135,7 +150,7 @@ TEST_F(DamagedFiles, AJcampRepeatMayNotMakeUpAHugeSpectrum) {
 
 TEST_F(DamagedFiles, AYamlEntryMayStartWithADashAlone) {
   save("a.yml", "DATA:\n  - # k\n    type: tabulated k\n    data: |\n      1 2\n      3 4\n");
-  EXPECT_THAT(io::read_spectrum(path("a.yml")).values(), ElementsAre(1, 2, 3, 4));
+  EXPECT_THAT(io::read_spectrum(path("a.yml")).table.values(), ElementsAre(1, 2, 3, 4));
 }
 
 TEST_F(DamagedFiles, NormalisingAGravityFieldMayNotOverflow) {

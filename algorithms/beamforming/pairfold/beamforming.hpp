@@ -7,6 +7,7 @@
 #include <pairfold/beamforming/acquisition.hpp>
 #include <pairfold/beamforming/arrays.hpp>
 #include <pairfold/beamforming/fourier_sum.hpp>
+#include <pairfold/verdict.hpp>
 
 namespace pairfold {
 
@@ -14,8 +15,9 @@ namespace pairfold {
 enum class Interpolation {
   nearest,
   linear,
-  cubic,    ///< Catmull-Rom
-  fourier,  ///< The sum over the record's spectrum, which is exact for a band-limited signal.
+  cubic,      ///< Catmull-Rom
+  fourier,    ///< The sum over the record's spectrum, which is exact for a band-limited signal.
+  automatic,  ///< The quickest way to stay within 3% of the peak of the `fourier` image.
 };
 
 /// The weights across the receiving aperture.
@@ -27,12 +29,16 @@ struct Band {
   double high = 0;
 };
 
+/// Stands for the acquisition's f-number, or without one for the cone in which the elements hear
+/// well, which follows from their width and the wavelength.
+inline constexpr double automatic_f_number = -1;
+
 /// What is fixed for the life of a plan.
 struct BeamformingSettings {
   /// An element serves the pixels in a cone about its normal, of width depth / f_number. With 0,
   /// it serves all.
-  double f_number = 0;
-  Interpolation interpolation = Interpolation::linear;
+  double f_number = automatic_f_number;
+  Interpolation interpolation = Interpolation::automatic;
 
   Window window = Window::boxcar;
   /// The share of the aperture in a Tukey window's two slopes.
@@ -48,8 +54,9 @@ struct BeamformingSettings {
 ///     tau = arrival[v](pixel) + |pixel - element[e]| / c + pulse_delay
 ///     image[pixel] = sum_v sum_e weight(pixel, e) s[e, v](tau)
 ///
-/// where IQ data is multiplied by exp(2 pi i fc tau). A complex image is the analytic signal, and
-/// RF is demodulated on the way to it. A real image needs RF.
+/// where IQ data is multiplied by exp(2 pi i fc tau). A complex image is the analytic signal, and a
+/// real image needs RF. A focused wave's terms are also weighted by its beam, so that it serves
+/// only the pixels that it insonifies and overlapping beams give an even image.
 ///
 /// A plan keeps its tables and temporary memory, so a repeated call allocates nothing. Use it from
 /// one thread at a time, and destroy it before Kokkos stops.
@@ -63,14 +70,19 @@ class BeamformingPlan {
   BeamformingPlan(BeamformingPlan&&) noexcept;
   BeamformingPlan& operator=(BeamformingPlan&&) noexcept;
 
-  void beamform(const ChannelData<double>& data, Images<Complex<double>> image,
-                const SolverOptions& options = {});
-  void beamform(const ChannelData<float>& data, Images<Complex<float>> image,
-                const SolverOptions& options = {});
-  void beamform(const ChannelData<double>& data, Images<double> image,
-                const SolverOptions& options = {});
-  void beamform(const ChannelData<float>& data, Images<float> image,
-                const SolverOptions& options = {});
+  /// The f-number in use, which is never `automatic_f_number`.
+  double f_number() const;
+
+  /// The verdict is `wrong` if no recorded echo reaches the image. It follows from the plan alone,
+  /// so the call does not wait for the device.
+  Verdict beamform(const ChannelData<double>& data, Images<Complex<double>> image,
+                   const SolverOptions& options = {});
+  Verdict beamform(const ChannelData<float>& data, Images<Complex<float>> image,
+                   const SolverOptions& options = {});
+  Verdict beamform(const ChannelData<double>& data, Images<double> image,
+                   const SolverOptions& options = {});
+  Verdict beamform(const ChannelData<float>& data, Images<float> image,
+                   const SolverOptions& options = {});
 
  private:
   struct State;
@@ -83,7 +95,7 @@ struct DemodulationOptions : SolverOptions {
 };
 
 /// iq = 2 lowpass(rf exp(-2 pi i fc t)), with a Butterworth filter of order 5 that runs forwards
-/// and backwards, and so delays nothing.
+/// and backwards, and so delays nothing. Each record first loses its offset.
 ///
 /// @param rf  N x E, or N x E x F
 /// @param iq  ceil(N / decimation) x E, or the same x F

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 namespace pairfold {
@@ -16,6 +17,8 @@ struct Probe {
   std::vector<Point3> positions;
   /// Where each element faces, at any length. Empty for +z.
   std::vector<Point3> normals = {};
+  /// Along the array. 0 stands for the spacing of neighbouring elements.
+  double element_width = 0;
 
   /// Along x, centred on the origin.
   static Probe linear(std::int64_t elements, double pitch);
@@ -38,14 +41,15 @@ struct Wave {
   /// Of a focused wave: the width of the elements that fire, or 0 for all of them.
   double aperture = 0;
 
-  /// At an angle in radians from +z towards +x.
+  /// At an angle in radians from +z towards +x, within pi/2.
   static Wave plane(double angle = 0);
   static Wave plane(const Point3& direction);
   /// From a point behind the probe, or on it.
   static Wave diverging(const Point3& source);
-  /// From an aperture of this width, centred on `origin`.
+  /// From an aperture of this width, centred on `origin`. It serves only the pixels in its beam.
   static Wave focused(const Point3& focus, const Point3& origin, double aperture);
-  /// The time at which each element fires, or NaN if it does not.
+  /// The time at which each element fires, or NaN if it does not. Delays that converge on a focus
+  /// are taken as a focused wave.
   static Wave element_delays(std::vector<double> delays);
   /// The time at which the wave reaches each pixel.
   static Wave arrival_times(std::vector<double> times);
@@ -54,7 +58,7 @@ struct Wave {
 /// How a channel was sampled. Sample n is taken at start_time + n / sampling_frequency.
 struct Sampling {
   double sampling_frequency = 0;
-  /// Of the pulse, and of the mixer behind IQ data. It may be 0 for RF that is not demodulated.
+  /// Of the pulse, and of the mixer behind IQ data. It may be 0 for RF, if it is not known.
   double centre_frequency = 0;
   double start_time = 0;
   /// The pulse's full width in hertz, which demodulation keeps. 0 keeps all that it can.
@@ -74,6 +78,8 @@ struct Acquisition {
   double sound_speed = 1540;
   /// Added to every round trip: the time to the pulse's peak, and two passes through a lens.
   double pulse_delay = 0;
+  /// The receive aperture that the scanner asks for. A plan's settings may override it.
+  std::optional<double> f_number = {};
 };
 
 inline constexpr std::int64_t most_probe_elements = 65536;

@@ -18,10 +18,17 @@ struct Unit {
 /// The unit in a label such as "Energy (eV)", "wavelength_um" or "1/CM".
 std::optional<Unit> unit_in(std::string_view label);
 
+/// A label that `unit_in` reads back: "wavelength (nm)", or "frequency" if that is all it knows.
+std::string axis_label(const Unit& unit);
+
+/// A point of an axis in another unit, which may be of another kind. Throws Error if the two differ
+/// and the size of either is not known.
+double convert_axis(double x, const Unit& from, const Unit& to);
+
 enum class Quantity { k, n, eps2, eps1, absorbance, transmittance, reflectance, other };
 
-/// The quantity that a label such as "k", "Abs" or "%T" names. `other` is for those that are known
-/// to be none of the rest, such as an intensity.
+/// The quantity that a label such as "k", "Abs" or "%T" names. `other` is for one that names
+/// something else or has a unit that ours cannot have. "y" or a sample's name gives nothing.
 std::optional<Quantity> quantity_in(std::string_view label);
 
 bool says_percent(std::string_view label);
