@@ -114,21 +114,55 @@ Columns data_columns(const Table& table, std::size_t most) {
   return columns;
 }
 
+std::vector<NamedVector> vectors_in(const Table& table, const Columns& among, std::size_t size) {
+  constexpr std::size_t longest_name = 64;
+  std::unordered_map<std::string, std::size_t> unused;
+  Words keys;
+  for (const std::size_t column : among) {
+    std::string key = parse_label(table.names()[column]).key();
+    if (key.size() <= longest_name && unused.emplace(key, column).second)
+      keys.push_back(std::move(key));
+  }
+  std::vector<NamedVector> vectors;
+  const auto take = [&](const std::string& key, std::size_t place) {
+    const auto sibling = [&](int step) {
+      std::string other = key;
+      other[place] = static_cast<char>(key[place] + step);
+      return other;
+    };
+    const int count = static_cast<int>(size);
+    // V1, V2 and so on only number the columns.
+    if (is_digit(key[place]) &&
+        (unused.count(sibling(-1)) + unused.count(sibling(count)) > 0 ||
+         is_one_of(key.substr(0, place), {"", "v", "var", "col", "column", "field"}))) {
+      return;
+    }
+    NamedVector vector{key.substr(0, place) + '*' + key.substr(place + 1), {}};
+    for (int axis = 0; axis < count; ++axis) {
+      const auto found = unused.find(sibling(axis));
+      if (found == unused.end()) return;
+      vector.columns.push_back(found->second);
+    }
+    for (int axis = 0; axis < count; ++axis) unused.erase(sibling(axis));
+    vectors.push_back(std::move(vector));
+  };
+  for (const std::string& key : keys) {
+    for (std::size_t place = 0; place < key.size(); ++place) {
+      if (key[place] == 'x') take(key, place);
+    }
+  }
+  for (const std::string& key : keys) {
+    if (ends_with(key, "0") || ends_with(key, "1")) take(key, key.size() - 1);
+  }
+  std::sort(vectors.begin(), vectors.end(),
+            [](const NamedVector& a, const NamedVector& b) { return a.columns < b.columns; });
+  return vectors;
+}
+
 Columns in_order_of_axes(const Table& table, const Columns& columns) {
   if (columns.size() < 2 || columns.size() > 3) return columns;
-  Words keys;
-  for (const std::size_t column : columns) keys.push_back(parse_label(table.names()[column]).key());
-  const auto place = std::mismatch(keys[0].begin(), keys[0].end(), keys[1].begin(), keys[1].end());
-  if (place.first == keys[0].end()) return columns;
-  Columns ordered;
-  for (std::size_t axis = 0; axis < columns.size(); ++axis) {
-    std::string key = keys[0];
-    key[place.first - keys[0].begin()] = "xyz"[axis];
-    const auto found = std::find(keys.begin(), keys.end(), key);
-    if (found == keys.end()) return columns;
-    ordered.push_back(columns[found - keys.begin()]);
-  }
-  return ordered;
+  const auto vectors = vectors_in(table, columns, columns.size());
+  return vectors.empty() ? columns : vectors[0].columns;
 }
 
 Columns resolve_columns(const Table& table, const std::vector<std::string>& choices) {

@@ -2,9 +2,15 @@
 
 #include "parameters.hpp"
 
+#include <cmath>
+
 #include <pairfold/beamforming/acquisition.hpp>
 
 namespace pairfold::io {
+
+inline double length_between(const Point3& a, const Point3& b) {
+  return std::hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2]);
+}
 
 /// What the parameters say of data with this shape, which starts with its samples and channels.
 Acquisition acquisition_from(const Parameters& parameters, const std::vector<std::size_t>& shape);

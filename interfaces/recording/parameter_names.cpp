@@ -1,5 +1,6 @@
 #include "parameter_names.hpp"
 
+#include <pairfold/io/detail/label.hpp>
 #include <pairfold/io/detail/text.hpp>
 
 #include <algorithm>
@@ -50,6 +51,27 @@ constexpr KnownName known_names[] = {{"fs", Measure::frequency},
                                      {"rx_delay", Measure::time},
                                      {"passive"}};
 
+// What people write in full is spelt nothing like the symbol.
+constexpr KnownName in_words[] = {{"sampling_frequency", {}, "fs"},
+                                  {"sampling_rate", {}, "fs"},
+                                  {"sample_rate", {}, "fs"},
+                                  {"centre_frequency", {}, "fc"},
+                                  {"center_frequency", {}, "fc"},
+                                  {"f0", {}, "fc"},
+                                  {"sound_speed", {}, "c"},
+                                  {"speed_of_sound", {}, "c"},
+                                  {"c0", {}, "c"},
+                                  {"sos", {}, "c"},
+                                  {"start_time", {}, "t0"},
+                                  {"t_zero", {}, "t0"},
+                                  {"t_start", {}, "t0"},
+                                  {"time_zero", {}, "t0"},
+                                  {"initial_time", {}, "t0"},
+                                  {"time_offset", {}, "t0"},
+                                  {"lens_delay", {}, "pulse_delay"},
+                                  {"f_num", {}, "f_number"},
+                                  {"radius_of_curvature", {}, "radius"}};
+
 struct Unit {
   const char* symbol;
   Measure measure;
@@ -91,6 +113,21 @@ ParameterName name_of(const KnownName& known, const Unit* unit) {
           unit != nullptr ? unit->scale : 1, unit != nullptr, true};
 }
 
+/// What a word measures, if it is a unit other than the one that parameters are in.
+Measure other_unit(const std::string& word) {
+  for (const Unit& unit : known_units) {
+    if (word == unit.symbol && unit.scale != 1) return unit.measure;
+  }
+  const auto starts = [&](std::initializer_list<std::string_view> stems) {
+    return detail::has_stem({word}, stems);
+  };
+  if (starts({"deg", "°"})) return Measure::angle;
+  if (starts({"millimet", "centimet", "micromet", "micron", "wavelength"})) return Measure::length;
+  if (starts({"millisec", "microsec", "nanosec", "usec", "\u03bcs", "sample"}))
+    return Measure::time;
+  return starts({"kilohertz", "megahertz"}) ? Measure::frequency : Measure::none;
+}
+
 /// Levenshtein's distance.
 std::size_t edits_between(const std::string& a, const std::string& b) {
   std::vector<std::size_t> row(b.size() + 1);
@@ -122,13 +159,43 @@ ParameterName parse_parameter_name(const std::string& name) {
   return {squeezed(name)};
 }
 
+std::string parameter_meant_by(const std::string& name) {
+  const std::size_t mark = name.find_last_of("([_");
+  const std::string last = mark == std::string::npos ? "" : squeezed(name.substr(mark + 1));
+  const bool has_unit = other_unit(last) != Measure::none ||
+                        std::any_of(std::begin(known_units), std::end(known_units),
+                                    [&](const Unit& unit) { return last == unit.symbol; });
+  const std::string key = squeezed(has_unit ? name.substr(0, mark) : name);
+  const KnownName* known = find_name(key);
+  for (const KnownName& synonym : in_words) {
+    if (squeezed(synonym.name) == key) known = &synonym;
+  }
+  if (known == nullptr) return {};
+  return known->same_as != nullptr ? known->same_as : known->name;
+}
+
+std::vector<std::string> parameters_in_other_units(const std::string& subject,
+                                                   const std::string& units) {
+  const std::string meant = parameter_meant_by(subject);
+  const std::string key = squeezed(subject);
+  const bool is_general =
+      key.empty() || detail::has_stem({key}, {"angle", "angular", "txangle", "length", "distance",
+                                              "position", "spatial", "time", "delay", "freq"});
+  std::vector<std::string> names;
+  if (meant.empty() && !is_general) return names;
+  const detail::Words words = detail::words_in(units);
+  for (const KnownName& known : known_names) {
+    if (known.measure == Measure::none || (!meant.empty() && meant != known.name)) continue;
+    const auto is_other = [&](const std::string& word) {
+      return other_unit(word) == known.measure ||
+             (meant == "c" && other_unit(word) != Measure::none);
+    };
+    if (std::any_of(words.begin(), words.end(), is_other)) names.emplace_back(known.name);
+  }
+  return names;
+}
+
 std::string nearest_parameter_name(const std::string& name) {
-  // What people write in full is spelt nothing like the symbol.
-  constexpr KnownName in_words[] = {{"sampling_frequency", {}, "fs"}, {"sampling_rate", {}, "fs"},
-                                    {"centre_frequency", {}, "fc"},   {"f0", {}, "fc"},
-                                    {"sound_speed", {}, "c"},         {"speed_of_sound", {}, "c"},
-                                    {"start_time", {}, "t0"},         {"t_zero", {}, "t0"},
-                                    {"lens_delay", {}, "pulse_delay"}};
   const std::string key =
       squeezed(name.substr(0, std::min<std::size_t>(name.find_first_of("(["), 40)));
   std::string nearest;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 namespace pairfold::io {
 
@@ -17,6 +18,14 @@ struct ParameterName {
 
 /// A name with a unit that does not suit it is not known.
 ParameterName parse_parameter_name(const std::string& name);
+
+/// The parameter that a name spells or is a plain synonym of, whatever its unit. Empty if none.
+std::string parameter_meant_by(const std::string& name);
+
+/// The parameters that a note would take out of metres, seconds, hertz or radians. Of
+/// `"angle_unit": "deg"` the subject is "angle", and of `"units": "mm"` it is empty.
+std::vector<std::string> parameters_in_other_units(const std::string& subject,
+                                                   const std::string& units);
 
 /// The known name that is spelt most like this one.
 std::string nearest_parameter_name(const std::string& name);

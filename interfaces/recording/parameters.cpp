@@ -2,6 +2,7 @@
 #include "parameter_names.hpp"
 
 #include <pairfold/io/detail/input_file.hpp>
+#include <pairfold/io/detail/label.hpp>
 #include <pairfold/io/detail/text.hpp>
 #include <pairfold/io/number.hpp>
 
@@ -12,6 +13,29 @@ namespace pairfold::io {
 namespace {
 
 std::string parameter_key(const std::string& name) { return parse_parameter_name(name).key; }
+
+bool is_nonzero(const NpyArray& array) {
+  return std::any_of(array.values.begin(), array.values.end(),
+                     [](double value) { return std::isfinite(value) && value != 0; });
+}
+
+/// The number in a text such as "10 us". A date or a time of day has none.
+std::optional<NpyArray> quantity_in(std::string_view text) {
+  text = detail::trim(text);
+  const std::size_t end = text.find_last_of("0123456789") + 1;
+  const auto number = parse_number(text.substr(0, end));
+  return number ? std::optional(NpyArray{{}, {*number}, {}}) : std::nullopt;
+}
+
+/// What a name such as "angle_unit" gives the unit of.
+std::optional<std::string> subject_of_unit(const std::string& name) {
+  const std::string key = parameter_key(name);
+  for (const std::string_view word : {"units", "unit"}) {
+    if (detail::ends_with(key, word)) return key.substr(0, key.size() - word.size());
+    if (detail::starts_with(key, word)) return key.substr(word.size());
+  }
+  return std::nullopt;
+}
 
 }  // namespace
 
@@ -146,6 +170,72 @@ void Parameters::refuse_unused(const std::filesystem::path& file) const {
   for (const auto& [key, entry] : entries_) {
     if (files_[entry.file] != file || !entry.given.array || entry.used) continue;
     refuse(entry.given.name, "would have no effect " + why_unused(key));
+  }
+}
+
+// Whether this file or a later one gives the parameter, or another that takes its place.
+bool Parameters::is_settled(const std::string& name, const std::filesystem::path& file) const {
+  const auto any_given = [&](std::initializer_list<std::string> names) {
+    return std::any_of(names.begin(), names.end(), [&](const std::string& other) {
+      return has(other) && (file != files_.back() || files_[file_of(other)] == file);
+    });
+  };
+  if (detail::is_one_of(name, {"tx_delays", "tx_angles", "tx_sources", "tx_foci"})) {
+    return any_given({"tx_delays", "tx_angles", "tx_sources", "tx_foci"});
+  }
+  if (detail::is_one_of(name, {"element_width", "kerf"}))
+    return has("element_width") || has("kerf");
+  if (name == "pitch" || name == "radius")
+    return any_given({name, "element_positions", "elements"});
+  if (name == "element_positions") return any_given({name, "elements", "pitch"});
+  if (name == "element_normals" && !has("element_positions")) return true;
+  if (name == "tx_apodization" && !has("tx_delays")) return true;
+  if ((name == "tx_origins" || name == "tx_aperture") && !has("tx_foci")) return true;
+  // These describe the file or the probe, and the image is right without them.
+  return detail::is_one_of(name, {"version", "n_elements", "elements", "bandwidth"}) ||
+         any_given({name});
+}
+
+void Parameters::refuse_stray(const std::filesystem::path& file, const std::string& parent,
+                              const NamedArray& stray, const std::string& remedy) const {
+  const std::string name = parameter_meant_by(stray.name);
+  if (name.empty() || !stray.array || stray.array->values.empty() || is_settled(name, file)) return;
+  const std::vector<double>& values = stray.array->values;
+  if (has(name)) {
+    const auto& given = entries_.at(parameter_key(name)).given.array;
+    if (given && given->values == values) return;
+  } else if (!is_nonzero(*stray.array) ||
+             (name == "c" && (values.size() > 1 || values[0] == 1540))) {
+    return;
+  }
+  // A phantom or a picture has a width and a radius too, and a start time may be a date.
+  const bool of_probe = detail::has_stem(detail::words_in(parent),
+                                         {"probe", "trans", "array", "element", "geom", "param"});
+  if (!of_probe && detail::has_stem({detail::lower_case(stray.name)}, {"width", "radius"}) &&
+      !detail::has_stem(detail::words_in(stray.name), {"curv"}))
+    return;
+  if (name == "t0" && values[0] > 1e5) return;
+  detail::fail(file, detail::in_quotes(stray.name) +
+                         (parent.empty() ? "" : " in " + detail::in_quotes(parent)) +
+                         " would have no effect; give \"" + name + "\" " + remedy +
+                         ", or remove it");
+}
+
+void Parameters::refuse_note(const std::filesystem::path& file, const JsonNote& note) const {
+  const std::string& name = note.member.name;
+  auto subject = subject_of_unit(note.parent.empty() ? name : note.parent);
+  if (!subject || note.text.empty()) {
+    const NamedArray stray{name, note.member.array ? note.member.array : quantity_in(note.text)};
+    return refuse_stray(file, note.parent, stray, "as a number at the top level");
+  }
+  if (!note.parent.empty()) subject = name;
+  for (const std::string& other : parameters_in_other_units(*subject, note.text)) {
+    if (!has(other) || has_unit(other) || files_[file_of(other)] != file) continue;
+    const NamedArray& given = entries_.at(parameter_key(other)).given;
+    if (!given.array || !is_nonzero(*given.array)) continue;
+    detail::fail(file, detail::in_quotes(note.parent.empty() ? name : note.parent) +
+                           " would have no effect on " + detail::in_quotes(given.name) +
+                           "; put the unit in the name, as in \"tx_angles_deg\" or \"pitch_mm\"");
   }
 }
 

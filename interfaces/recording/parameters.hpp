@@ -42,6 +42,13 @@ class Parameters {
   void refuse_unknown(const std::filesystem::path& file) const;
   void refuse_unused(const std::filesystem::path& file) const;
 
+  /// Refuses a value that stands where no parameter is read, if it would have changed the image.
+  /// `parent` is the object around it, and `remedy` says where it belongs.
+  void refuse_stray(const std::filesystem::path& file, const std::string& parent,
+                    const NamedArray& stray, const std::string& remedy) const;
+  /// The same for a JSON file's text and nested values, and for text that states a unit.
+  void refuse_note(const std::filesystem::path& file, const JsonNote& note) const;
+
   [[noreturn]] void refuse(const std::string& name, const std::string& problem) const;
   [[noreturn]] void missing(const std::string& what) const;
 
@@ -53,6 +60,7 @@ class Parameters {
   };
 
   const NpyArray& array(const std::string& name, bool allow_nan = false) const;
+  bool is_settled(const std::string& name, const std::filesystem::path& file) const;
   std::string why_unused(const std::string& key) const;
 
   std::vector<std::filesystem::path> files_;

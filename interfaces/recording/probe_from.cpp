@@ -2,6 +2,7 @@
 
 #include <pairfold/io/number.hpp>
 
+#include <algorithm>
 #include <cmath>
 
 namespace pairfold::io {
@@ -46,6 +47,27 @@ Probe regular_probe(const Parameters& parameters, std::int64_t count, double wav
   return Probe::convex(count, pitch, radius);
 }
 
+/// Beside the elements' own positions, a pitch and a radius are checks on them.
+void check_regular_sizes(const Parameters& parameters, const std::vector<Point3>& x) {
+  const auto check = [&](const char* name, double found) {
+    if (!parameters.has(name)) return;
+    const double stated = parameters.positive(name);
+    // A flat array's radius is infinite, and rounding makes it only very large.
+    const bool flat = std::min(stated, found) > 1;
+    if (flat || !(std::abs(found / stated - 1) > 0.02)) return;
+    parameters.refuse(name, "is " + format_number(stated) + ", but the elements' positions give " +
+                                format_number(found, 4));
+  };
+  const Point3& first = x.front();
+  const Point3& middle = x[x.size() / 2];
+  check("pitch", x.size() > 1 ? length_between(first, x[1]) : NAN);
+  const double a = length_between(first, middle);
+  const double b = length_between(middle, x.back());
+  const double c = length_between(first, x.back());
+  const double heron = (a + b + c) * (b + c - a) * (a + c - b) * (a + b - c);
+  check("radius", a * b * c / std::sqrt(std::max(heron, 0.0)));
+}
+
 }  // namespace
 
 Probe probe_from(const Parameters& parameters, std::size_t channels, const std::string& mismatch,
@@ -73,6 +95,9 @@ Probe probe_from(const Parameters& parameters, std::size_t channels, const std::
       probe.positions.push_back({rows[0][e], rows[1][e], 0});
   } else {
     probe = regular_probe(parameters, count, wavelength);
+  }
+  if (parameters.has("element_positions") || parameters.has("elements")) {
+    check_regular_sizes(parameters, probe.positions);
   }
   probe.element_width = element_width(parameters, wavelength);
   return probe;

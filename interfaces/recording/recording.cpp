@@ -1,5 +1,6 @@
 #include "recording.hpp"
 #include "acquisition_from.hpp"
+#include "parameter_names.hpp"
 
 #include <pairfold/error.hpp>
 #include <pairfold/io/detail/input_file.hpp>
@@ -8,6 +9,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <set>
 
 namespace pairfold::io {
 namespace {
@@ -39,8 +41,12 @@ std::string data_variable(const std::filesystem::path& path, const Variables& va
                          " could be the channel data; choose with --variable");
 }
 
+/// What a .mat file holds that is named like a parameter but is not read as one.
+using Strays = std::vector<JsonNote>;
+
 /// Reads the data, and says whether a struct of parameters came with it.
-bool read_data(const RecordingFiles& files, NpyArray& data, Parameters& parameters) {
+bool read_data(const RecordingFiles& files, NpyArray& data, Parameters& parameters,
+               Strays& strays) {
   const std::filesystem::path& path = files.data;
   if (detail::lower_case(path.extension().string()) != ".mat") {
     if (!files.variable.empty()) throw Error("--variable needs a .mat file");
@@ -48,13 +54,29 @@ bool read_data(const RecordingFiles& files, NpyArray& data, Parameters& paramete
     return false;
   }
   const Variables variables = list_mat(path);
-  data = read_mat_array(path,
-                        files.variable.empty() ? data_variable(path, variables) : files.variable);
+  const std::string data_name =
+      files.variable.empty() ? data_variable(path, variables) : files.variable;
+  data = read_mat_array(path, data_name);
+  std::set<std::string> meant;  // Each reading opens the file again.
+  for (const MatVariable& variable : variables) {
+    const std::string name = parameter_meant_by(variable.name);
+    if (variable.kind == MatVariable::Kind::numbers && variable.name != data_name &&
+        !name.empty() && meant.insert(name).second) {
+      strays.push_back({{}, {variable.name, read_mat_array(path, variable.name)}, {}});
+    }
+  }
   const auto structs = names_where(variables, [](const MatVariable& variable) {
     return detail::is_one_of(detail::lower_case(variable.name), {"param", "params"});
   });
-  if (!structs.empty()) parameters.add(path, read_mat_struct(path, structs[0]));
-  return !structs.empty();
+  if (structs.empty()) return false;
+  std::vector<NamedArray> fields = read_mat_struct(path, structs[0]);
+  for (const NamedArray& field : fields) {
+    if (!parse_parameter_name(field.name).is_known && !parameter_meant_by(field.name).empty()) {
+      strays.push_back({structs[0], field, {}});
+    }
+  }
+  parameters.add(path, std::move(fields));
+  return true;
 }
 
 void check_values(const RecordingFiles& files, const NpyArray& data, bool for_float) {
@@ -96,13 +118,20 @@ void name_axes(const std::filesystem::path& path, Recording& recording) {
 Recording read_recording(const RecordingFiles& files, bool for_float) {
   Recording recording;
   Parameters parameters;
-  const bool has_struct = read_data(files, recording.data, parameters);
+  Strays strays;
+  const bool has_struct = read_data(files, recording.data, parameters, strays);
   check_values(files, recording.data, for_float);
   if (!files.parameters.empty()) {
-    parameters.add(files.parameters, read_json_arrays(files.parameters));
+    std::vector<JsonNote> notes;
+    parameters.add(files.parameters, read_json_arrays(files.parameters, &notes));
     parameters.refuse_unknown(files.parameters);
+    for (const JsonNote& note : notes) parameters.refuse_note(files.parameters, note);
   } else if (!has_struct) {
     detail::fail(files.data, "the file has no param struct; give --params FILE.json");
+  }
+  for (const JsonNote& stray : strays) {
+    parameters.refuse_stray(files.data, stray.parent, stray.member,
+                            "in the param struct or with --params");
   }
   if (has_struct && !parameters.has("c")) {
     parameters.add(files.parameters.empty() ? files.data : files.parameters,

@@ -7,10 +7,6 @@
 namespace pairfold::io {
 namespace {
 
-double length_between(const Point3& a, const Point3& b) {
-  return std::hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2]);
-}
-
 double size_of(const Probe& probe) {
   double size = 0;
   for (const Point3& x : probe.positions)
@@ -40,15 +36,17 @@ std::vector<Wave> delayed_waves(const Parameters& parameters, std::size_t channe
 }
 
 std::vector<Wave> plane_waves(const Parameters& parameters) {
-  // No probe steers a plane wave by a whole radian, but many do by a degree.
-  const double limit = parameters.has_unit("tx_angles") ? M_PI / 2 : 1;
+  const std::vector<double> angles = parameters.list("tx_angles");
+  // Few probes steer by a radian, and none in steps of exactly half a one, but many by a degree.
+  const auto is_round = [](double angle) { return std::fmod(angle, 0.5) == 0; };
+  const bool has_unit = parameters.has_unit("tx_angles");
+  const bool like_degrees = !has_unit && std::all_of(angles.begin(), angles.end(), is_round);
   std::vector<Wave> waves;
-  for (const double angle : parameters.list("tx_angles")) {
-    if (std::abs(angle) >= limit) {
-      parameters.refuse(
-          "tx_angles",
-          limit > 1 ? "must be within a right angle"
-                    : R"(must be in radians, below 1; or state the unit, as in "tx_angles_deg")");
+  for (const double angle : angles) {
+    if (std::abs(angle) >= (like_degrees ? 1 : M_PI / 2)) {
+      parameters.refuse("tx_angles", has_unit ? "must be within a right angle"
+                                              : "must be in radians, but looks like degrees; state "
+                                                "the unit, as in \"tx_angles_deg\"");
     }
     waves.push_back(Wave::plane(angle));
   }

@@ -25,9 +25,10 @@ TEST_F(NamedArrays, EveryVersionOfMatGivesCOrder) {
       EXPECT_THAT(rf.values, ElementsAre(1, 2, 3, 4, 5, -6));
       const auto fields = io::read_mat_struct(path("a.mat"), "param");
       ASSERT_EQ(fields.size(), 2);
-      EXPECT_FALSE(fields[0].array);
-      EXPECT_EQ(fields[1].name, "fs");
-      EXPECT_THAT(fields[1].array.value().values, ElementsAre(7, 8));
+      const int fs = fields[0].name == "fs" ? 0 : 1;  // HDF5 sorts the names
+      EXPECT_FALSE(fields[1 - fs].array);
+      EXPECT_EQ(fields[fs].name, "fs");
+      EXPECT_THAT(fields[fs].array.value().values, ElementsAre(7, 8));
     }
   }
 }

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "interfaces/scratch_folder.hpp"
+#include "mat_fixture.hpp"
 
 namespace pairfold::test {
 namespace {
@@ -60,8 +61,7 @@ TEST_F(RecordingParameters, AKeyWithNoEffectOrInAnotherUnitIsRefused) {
       {plane + R"("t_zero": 5e-6)", R"("t_zero" is not a parameter; the nearest is "t0")"},
       {R"("pich": 3e-4, "tx_angles": 0)", R"(the nearest is "pitch")"},
       {plane + R"("t0 [mm]": 5)", R"(the nearest is "t0")"},
-      {plane + R"("elements": [[0, 1, 2, 3], [0, 0, 0, 0]])",
-       R"("pitch" would have no effect beside "elements")"},
+      {plane + R"("elements": [[0, 1, 2, 3], [0, 0, 0, 0]])", "but the elements' positions give"},
       {plane + R"("tx_aperture": 1e-3)", R"(no effect without "tx_foci")"},
       {plane + R"("width": 2e-4, "kerf": 5e-5)", "must add up to the pitch"},
       {plane + R"("width": 0.25)", "lengths are in metres"},
@@ -75,6 +75,43 @@ TEST_F(RecordingParameters, AKeyWithNoEffectOrInAnotherUnitIsRefused) {
   for (const auto& [members, message] : cases) {
     EXPECT_THAT(error_from([&, &text = members] { read(text); }), testing::HasSubstr(message));
   }
+}
+
+TEST_F(RecordingParameters, ANoteIsRefusedOnlyIfItWouldChangeTheImage) {
+  const std::string tilted = R"("pitch": 3e-4, "tx_angles": 0.1, )";
+  for (const char* note :
+       {R"("timing": {"t0": 1e-5})", R"("a": [{"b": {"start_time_us": 10}}])",
+        R"("start_time": "10 us")", R"("probe": {"radius": 0.05})", R"("angle_unit": "deg")",
+        R"("units": "mm, us")", R"("units": {"pitch": "millimetres"})"}) {
+    EXPECT_THAT(error_from([&] { read(tilted + note); }),
+                testing::HasSubstr("would have no effect"))
+        << note;
+  }
+  for (const char* note :
+       {R"("timing": {"t0": 0})", R"("t0": 1e-5, "timing": {"t0": 10})",
+        R"("start_time": "2024-03-01 10:00")", R"("sampling_rate": "20 MHz")",
+        R"("probe": {"fc": 7e6, "pitch": 0.3, "elements": 4, "bandwidth": 67})",
+        R"("phantom": {"radius": 0.003, "version": 2})", R"("angle_unit": "rad")",
+        R"("units": "SI")", R"("time_unit": "us")", R"("depth_unit": "mm")"}) {
+    EXPECT_NO_THROW(read(tilted + note)) << note;
+  }
+}
+
+TEST_F(RecordingParameters, AMatFilesStrayParameterIsRefused) {
+  const auto problem = [&] {
+    return error_from([&] { io::read_recording({path("a.mat"), path("scan.json")}); });
+  };
+  const std::vector<double> zeros(160);
+  read(plane + R"("version": 1)");
+  io::write_mat(path("a.mat"),
+                {{"RF", io::NpyArray{{40, 4}, zeros, {}}}, {"t0", io::NpyArray{{1}, {1e-5}, {}}}});
+  EXPECT_THAT(problem(),
+              testing::HasSubstr(R"("t0" would have no effect; give "t0" in the param)"));
+  save_must_file(path("a.mat"), {40, 4}, std::vector<std::int16_t>(160), {{"startTime", {1e-5}}});
+  EXPECT_THAT(problem(), testing::HasSubstr(R"("startTime" in "param" would have no effect)"));
+  read(plane + R"("t0": 2e-5)");
+  EXPECT_EQ(io::read_recording({path("a.mat"), path("scan.json")}).acquisition.sampling.start_time,
+            2e-5);
 }
 
 TEST_F(RecordingParameters, MoreChannelsThanSamplesNeedConfirming) {

@@ -140,7 +140,9 @@ void transform(const Path& path) {
 void parameters(const Path& path) {
   constexpr std::size_t channels = 2;
   io::Parameters given;
-  given.add(path, io::read_json_arrays(path));
+  std::vector<io::JsonNote> notes;
+  given.add(path, io::read_json_arrays(path, &notes));
+  for (const io::JsonNote& note : notes) given.refuse_note(path, note);
   const pairfold::Acquisition acquisition = io::acquisition_from(given, {8, channels});
   require(acquisition.probe.positions.size() == channels, "each channel has an element");
   require(!acquisition.waves.empty(), "there is a wave");

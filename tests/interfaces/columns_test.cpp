@@ -1,6 +1,7 @@
 #include "scratch_folder.hpp"
 
 #include <pairfold/io/geometry.hpp>
+#include <pairfold/io/point_cloud.hpp>
 #include <pairfold/io/spectrum.hpp>
 
 #include <gmock/gmock.h>
@@ -59,6 +60,46 @@ TEST_F(Columns, SegmentsRefuseWhatIsUnclear) {
               HasSubstr("line 1: 1.5 is not a node number"));
   EXPECT_THAT(error_from([&] { segments("bx,by,bz,a,b,c,d,e,f\n7,8,9,1,2,3,4,5,6\n"); }),
               HasSubstr("has bx in column 1, not 7"));
+}
+
+TEST_F(Columns, VectorsAreKnownByTheirNames) {
+  const Values expected = {1, 2, 3, 4, 5, 6, 7, 8, 9};
+  for (const char* text :
+       {"start_x,end_x,start_y,end_y,start_z,end_z,burg_x,burg_y,burg_z\n1,4,2,5,3,6,7,8,9\n",
+        "b1,b2,b3,xs,ys,zs,xe,ye,ze\n7,8,9,1,2,3,4,5,6\n",
+        "xe,ye,ze,xs,ys,zs,bx,by,bz,length\n4,5,6,1,2,3,7,8,9,0\n",
+        "x_A,y_A,z_A,x_B,y_B,z_B,bx,by,bz\n1,2,3,4,5,6,7,8,9\n",
+        "x1,x2,x3,y1,y2,y3,b1,b2,b3\n1,2,3,4,5,6,7,8,9\n",
+        "ax,ay,az,bx,by,bz,burgers_x,burgers_y,burgers_z\n1,2,3,4,5,6,7,8,9\n",
+        "V1,V2,V3,V4,V5,V6,V7,V8,V9,V10,V11\n0,1,7,8,9,1,2,3,4,5,6\n",
+        "x1_nm,y1_nm,z1_nm,x2_nm,y2_nm,z2_nm,bx_A,by_A,bz_A\n1,2,3,4,5,6,70,80,90\n"}) {
+    EXPECT_EQ(segments(text), expected) << text;
+  }
+  EXPECT_EQ(points("Points:2,Points:1,Points:0\n3,2,1\n"), (Values{1, 2, 3}));
+  EXPECT_EQ(points("T,Points:0,Points:1,Points:2\n0,1,2,3\n"), (Values{1, 2, 3}));
+
+  const auto under = [&](const std::string& header) {
+    return error_from([&] { segments(header + "\n1,2,3,4,5,6,7,8,9\n"); });
+  };
+  EXPECT_THAT(under("x,y,z,tx,ty,tz,bx,by,bz"), HasSubstr("\"tx\" is not an end"));
+  EXPECT_THAT(under("xs,xe,ys,ye,zs,ze,p,q,r"), HasSubstr("out of the usual order"));
+  EXPECT_THAT(under("b1,b2,b3,p,q,r,s,t,u"), HasSubstr("out of the usual order"));
+  EXPECT_THAT(under("x1_nm,y1,z1,x2,y2,z2,bx_a,by_a,bz_a"), HasSubstr("cannot convert"));
+}
+
+TEST_F(Columns, ATitleGivesTheUnitOfLengths) {
+  for (const char* text :
+       {"# Units: um\nx,y,z\n1,2,3\n", "Units = µm\n1,2,3\n", "# Units: nm\nx (um),y,z\n1,2,3\n"}) {
+    EXPECT_EQ(io::length_unit(io::read_points(save("t.csv", text))), 1e-6) << text;
+    EXPECT_EQ(io::length_unit(io::read_point_cloud(save("t.csv", text))), 1e-6) << text;
+  }
+  const auto network = io::read_network(save("t.csv", "# Units: nm\n1,2,3,4,5,6,7,8,9\n"));
+  EXPECT_EQ(io::length_unit(network.segments), 1e-9);
+  EXPECT_FALSE(io::length_unit(io::read_points(save("t.csv", "# Units: b = 0.25 nm\n1,2,3\n"))));
+  for (const std::string units : {"um, nm", "1e-6 m"}) {
+    EXPECT_THAT(error_from([&] { points("# Units: " + units + "\n1,2,3\n"); }),
+                HasSubstr("line 1: the title does not give one plain unit"));
+  }
 }
 
 TEST_F(Columns, SpectraTakeNumbersNamesOrTheHeader) {

@@ -42,13 +42,78 @@ TEST(SpectrumLabels, GiveTheUnit) {
       {"Å", {"lambda (Å)"}},
       {"wavelength", {"Wavelength", "wl", "Wave length"}},
       {"um-1", {"Wavenumber (1/um)"}},
-      {"wavenumber", {"q (nm^-1)"}},
+      {"wavenumber (unknown unit)", {"q (nm^-1)"}},
       {"none", {"", "x", "column", "level", "sum"}}};
   for (const auto& [unit, labels] : cases) {
     for (const std::string& label : labels) {
       EXPECT_EQ(io::unit_in(label).value_or(io::Unit{"none"}).name, unit) << label;
     }
   }
+}
+
+TEST(SpectrumLabels, GiveTheSizeOfTheUnitWithItsFactor) {
+  const std::vector<std::tuple<AxisUnit, double, std::vector<std::string>>> cases{
+      {AxisUnit::per_cm,
+       1e3,
+       {"Wavenumber (10^3 cm-1)", "Wavenumber (1000/cm)", "nu [×10³ cm⁻¹]",
+        "Wavenumber / 10**3 cm^-1", "wavenumber ($10^{3}$ cm$^{-1}$)", "1e3 1/cm",
+        "Wavenumber (1e5 m-1)"}},
+      {AxisUnit::per_cm, 1, {"Wavenumber 2 (cm-1)", "Wavenumber (cm-1) (100 scans)", "cm.1"}},
+      {AxisUnit::per_cm,
+       0,
+       {"wavenumber x 1000", "Wavenumber (cm-1 x 10^-3)", "wavenumber/1000 (cm-1)",
+        "10^-3 wavenumber / cm-1", "Wavenumber (103 cm-1)", "Wavenumber (2 x 10^3 cm-1)",
+        "wavenumber in thousands of cm-1"}},
+      {AxisUnit::THz, 1, {"Frequency (10^12 Hz)", "f (10¹² Hz)", "omega/2pi (THz)"}},
+      {AxisUnit::THz, 1e3 / 6.283185307179586, {"omega (1e15 rad/s)", "ω (10^15 rad s-1)"}},
+      {AxisUnit::THz, 0, {"Angular frequency (THz)", "omega (THz)", "Frequency (10^15 s-1)"}},
+      {AxisUnit::um,
+       1,
+       {"Wavelength (x10^-6 m)", "Wavelength (10-6 m)", "Wavelength (1e-4 cm)",
+        "Wavelength (.001 mm)", "Wavelength (10-20 um)"}},
+      {AxisUnit::um, 1e4, {"Wavelength (cm)"}},
+      {AxisUnit::nm,
+       1,
+       {"Wavelength (400-800 nm)", "Wavelength (10 nm steps)", "Wavelength (nm).1"}},
+      {AxisUnit::eV, 1e6, {"Energy (MeV)"}},
+      {AxisUnit::eV, 1e-3, {"Energy (meV)", "energy_mev"}}};
+  for (const auto& [base, size, labels] : cases) {
+    for (const std::string& label : labels) {
+      const io::Unit unit = io::unit_in(label).value_or(io::Unit{"none", {}, -1});
+      EXPECT_EQ(unit.base, base) << label;
+      EXPECT_DOUBLE_EQ(unit.size, size) << label;
+    }
+  }
+}
+
+// The command, Python and MATLAB pass a unit on as text.
+TEST(SpectrumLabels, AUnitsNameAndLabelReadBack) {
+  for (const std::string kind : {"", "Wavenumber", "Wavelength", "Energy", "omega", "q", "x"}) {
+    for (const char* factor :
+         {"", "10^3 ", "x10^-6 ", "0.1 ", "1e-1 ", "100", "1e22 ", "1e99 ", "3 "}) {
+      for (const char* name :
+           {"",    "cm-1", "/cm", "m-1", "mm-1", "µm-1", "nm-1", "nm",    "um",     "Å",
+            "A",   "mm",   "cm",  "m",   "eV",   "meV",  "keV",  "MeV",   "Ry",     "hartree",
+            "PHz", "THz",  "GHz", "MHz", "kHz",  "Hz",   "mHz",  "rad/s", "furlong"}) {
+        const std::string label = kind + " (" + factor + name + ')';
+        const auto unit = io::unit_in(label);
+        if (!unit) continue;
+        for (const std::string& text : {unit->name, io::axis_label(*unit)}) {
+          const auto again = io::unit_in(text);
+          EXPECT_TRUE(again && again->base == unit->base && again->size == unit->size)
+              << label << " as " << text;
+        }
+      }
+    }
+  }
+}
+
+TEST_F(SpectrumFiles, PerkinElmersRowsFollowTheirMark) {
+  const io::Table table = read(
+      "PE IR SUBTECH SPECTRUM ASCII PEDS "
+      "4.00\n-1\na.sp\n#HDR\n-1\n#GR\nCM-1\n%T\n1.0\n0.0\n#DATA\n500.0\t50\n510.0\t25\n");
+  EXPECT_THAT(table.names(), ElementsAre("CM-1", "transmittance"));
+  EXPECT_THAT(table.values(), ElementsAre(500, 0.5, 510, 0.25));
 }
 
 TEST(SpectrumLabels, GiveTheQuantity) {

@@ -38,11 +38,12 @@ TEST_F(SpectrumMeaning, LabelsAreOursOrAnotherQuantityOrNeutral) {
   const std::vector<std::pair<std::optional<Quantity>, std::vector<std::string>>> cases{
       {Quantity::k,
        {"k_o", "ke", "k_2", "Au_k", "k (300 K)", "k (100 nm film)", "Extinction coefficient, k",
-        "Im(n)", "Refractive index (imaginary)", "k (from transmittance)"}},
-      {Quantity::n, {"n_o", "Refractive index, n", "Index of refraction", "n (-)"}},
+        "Im(n)", "Refractive index (imaginary)", "k (from transmittance)", "n\"", "n″"}},
+      {Quantity::n,
+       {"n_o", "Refractive index, n", "Index of refraction", "n (-)", "RI", "RIndex", "n'"}},
       {Quantity::eps2, {"eps2_1", "Im(eps)", "eps_imag", "<e2>", "ε″"}},
       {Quantity::absorbance, {"Absorbance (a.u.)", "Abs 10 mm", "OD", "Absorbanz"}},
-      {Quantity::transmittance, {"Transmittance [%]", "T_film", "Sample 1 (%T)"}},
+      {Quantity::transmittance, {"Transmittance [%]", "T_film", "Sample 1 (%T)", "Tr"}},
       {Quantity::reflectance, {"Rs", "R_p", "Reflexion"}},
       {Quantity::other,
        {"extinction coefficient (M-1 cm-1)",
@@ -57,6 +58,11 @@ TEST_F(SpectrumMeaning, LabelsAreOursOrAnotherQuantityOrNeutral) {
         "phase",
         "y (dB)",
         "k x 10^3",
+        "1000k",
+        "1000 k",
+        "k x 1000",
+        "sigma1",
+        "σ2",
         "Emissivity",
         "Conductivity (S/m)",
         "Extinction",
@@ -70,7 +76,7 @@ TEST_F(SpectrumMeaning, LabelsAreOursOrAnotherQuantityOrNeutral) {
         "吸光度"}},
       {std::nullopt,
        {"value", "col2", "V2", "Sample 1", "PMMA", "Au 20 nm", "Reference", "Film (annealed)",
-        "300 K", "n-Si", "N 2", "E1 annealed", "A1", "Ethanol 5%", "Solution B"}}};
+        "300 K", "n-Si", "N 2", "E1 annealed", "A1", "Ethanol 5%", "Solution B", "1000K"}}};
   for (const auto& [quantity, labels] : cases) {
     for (const std::string& label : labels) EXPECT_EQ(io::quantity_in(label), quantity) << label;
   }
@@ -101,28 +107,43 @@ TEST_F(SpectrumMeaning, PercentagesBecomeFractions) {
 }
 
 TEST_F(SpectrumMeaning, LabelsChooseTheColumnsInAnyOrder) {
-  for (const char* text :
-       {"nm,n_o,k_o\n400,7,0.5\n", "nm;Dark [counts];Transmittance [%]\n400;7;50\n",
-        "k,nm\n0.5,400\n", "k,f\n0.5,400\n", "k(lambda),λ\n0.5,400\n",
-        "Absorbance,Pixel,Wavelength (nm)\n0.5,7,400\n", ",nm,film\n0,400,0.5\n",
-        ",nm,k\n17,400,0.5\n", ",0,1\n0,400,0.5\n", ",k\n400,0.5\n", ",n,k\n400,7,0.5\n",
-        "\"nm\" \"k\"\n\"1\" 400 0.5\n", "id,wavenumber,a\n0,400,0.5\n", "nm,eV,k\n400,3.1,0.5\n",
-        "eV,T,nm,k\n3,7,400,0.5\n", "nm,Film 100 nm\n400,0.5\n", "name,nm,k_err,k\nA,400,7,0.5\n",
-        "nm,300,310\n400,0.5,7\n", "a,b\n400,0.5\n"}) {
+  for (const char* text : {"nm,n_o,k_o\n400,7,0.5\n",
+                           "nm;Dark [counts];Transmittance [%]\n400;7;50\n",
+                           "k,nm\n0.5,400\n",
+                           "k,f\n0.5,400\n",
+                           "k(lambda),λ\n0.5,400\n",
+                           "Absorbance,Pixel,Wavelength (nm)\n0.5,7,400\n",
+                           ",nm,film\n0,400,0.5\n",
+                           ",nm,k\n17,400,0.5\n",
+                           ",0,1\n0,400,0.5\n",
+                           ",k\n400,0.5\n",
+                           ",n,k\n400,7,0.5\n",
+                           "\"nm\" \"k\"\n\"1\" 400 0.5\n",
+                           "id,wavenumber,a\n0,400,0.5\n",
+                           "nm,eV,k\n400,3.1,0.5\n",
+                           "eV,T,nm,k\n3,7,400,0.5\n",
+                           "nm,Film 100 nm\n400,0.5\n",
+                           "name,nm,k_err,k\nA,400,7,0.5\n",
+                           "nm,300,310\n400,0.5,7\n",
+                           "a,b\n400,0.5\n",
+                           "nm,n',n\"\n400,7,0.5\n"}) {
     EXPECT_THAT(read(text).table.values(), ElementsAre(400, 0.5)) << text;
   }
   EXPECT_THAT(read(",nm,k\n0,400,0.5\n", {"2", "3"}).table.values(), ElementsAre(400, 0.5));
   EXPECT_THAT(read("nm,k_o,k_e\n400,0.5,7\n").notes, ElementsAre(HasSubstr("the first of 2")));
   EXPECT_THAT(problem(",k\n0,0.5\n1,0.6\n"), HasSubstr("no axis beside its row numbers"));
   EXPECT_THAT(problem("0,400,0.5\n1,401,0.6\n2,402,0.5\n"), HasSubstr("may hold row numbers"));
+  EXPECT_THAT(problem("5,550,0.5\n6,560,0.6\n7,570,0.5\n"), HasSubstr("may hold row numbers"));
+  EXPECT_EQ(read("400,85.1,1\n401,85.3,2\n402,85.4,3\n").table(0, 0), 400);
   EXPECT_THAT(problem("nm;n;k\n1'250;2;3\n"), HasSubstr("thousands separators"));
   EXPECT_THAT(problem("1,250,0.01\n1,500,0.02\n"), HasSubstr("thousands separators"));
   EXPECT_THAT(problem("400,5,0,25\n401,5,0,75\n"), HasSubstr("may mark decimals"));
 }
 
 TEST_F(SpectrumMeaning, TheCommandsOwnOutputReadsBack) {
-  for (const char* label : {"nm", "um", "per_cm", "eV", "THz", "keV", "Å", "1/m", "rad/s", "Hz",
-                            "wavelength", "frequency", "energy", "q (1/nm)"}) {
+  for (const char* label :
+       {"nm", "um", "per_cm", "eV", "THz", "keV", "Å", "1/m", "rad/s", "Hz", "wavelength",
+        "frequency", "energy", "q (1/nm)", "1000/cm", "1e15 rad/s", "lambda (cm)"}) {
     const io::Unit own = unit(label);
     const io::Spectrum again =
         read(io::axis_label(own) + ",k,n,phase,n_uncertainty\n4,0.5,2,7,8\n");
@@ -136,6 +157,11 @@ TEST_F(SpectrumMeaning, TheCommandsOwnOutputReadsBack) {
   EXPECT_THAT(read(two, {}, Quantity::n).table.values(), ElementsAre(1, 3, 5));
   EXPECT_FALSE(read(two).anchor);
   EXPECT_EQ(read(two, {"1", "k_2"}).anchor.value().value, 5);
+}
+
+TEST_F(SpectrumMeaning, AFactorCountsInAFileOfPoints) {
+  const auto file = save("at.csv", "Wavenumber (10^3 cm-1)\n1.5\n");
+  EXPECT_THAT(io::read_axis(file, unit("cm-1")).values(), ElementsAre(1500));
 }
 
 TEST_F(SpectrumMeaning, TheAnchorIsAtTheClearestRowInside) {

@@ -50,8 +50,7 @@ TEST_F(StateFiles, NamesComeInAnyOrderAndTheUsualSpellings) {
         "velX,velY,velZ,acc_x,pos_x,pos_y,pos_z", "vx_km_s,vy_km_s,vz_km_s,a,x_km,y_km,z_km",
         "vx0,vy0,vz0,n,x0,y0,z0", "u,v,w,sigma_x,x,y,z", "v1,v2,v3,id,r1,r2,r3",
         "vx_eci,vy_eci,vz_eci,id,x (ECI),y (ECI),z (ECI)",
-        "Sat.EarthMJ2000Eq.VX,Sat.EarthMJ2000Eq.VY,Sat.EarthMJ2000Eq.VZ,Sat.TotalMass,"
-        "Sat.EarthMJ2000Eq.X,Sat.EarthMJ2000Eq.Y,Sat.EarthMJ2000Eq.Z"}) {
+        "Sat.ICRF.VX,Sat.ICRF.VY,Sat.ICRF.VZ,Sat.TotalMass,Sat.ICRF.X,Sat.ICRF.Y,Sat.ICRF.Z"}) {
     expect_state(header + std::string("\n0.5,4.5,6,9,7000,100,200\n"));
   }
   for (const char* header : {"", "V1,V2,V3,V4,V5,V6\n", "r[0],r[1],r[2],v[0],v[1],v[2]\n",
@@ -110,6 +109,19 @@ TEST_F(StateFiles, TimesAreInSecondsAndDatesMustAgree) {
   EXPECT_THAT(read(two("launch date", "2001-01-01", "2002-01-01")).times, IsEmpty());
   EXPECT_THAT(problem(two("t", "2460000.5", "2460000.5")), HasSubstr("could be a Julian day"));
   EXPECT_THAT(problem(two("t (orbits)", "1", "2")), HasSubstr("is not s, min, h or day"));
+  for (const char* name : {"sim_time", "TimeSec", "met (s)", "epoch_offset_s", "Zeit (s)"}) {
+    EXPECT_THAT(read(two(name, "0", "600")).times, ElementsAre(0, 600)) << name;
+  }
+  for (const char* name :
+       {"launch time (s)", "GPS_time", "et", "dt (s)", "offset (s)", "delay_s", "hours"}) {
+    EXPECT_THAT(problem(two(name, "0", "600")), HasSubstr("name it \"t (s)\"")) << name;
+    EXPECT_THAT(read(two(name, "600", "600")).times, IsEmpty()) << name;
+    EXPECT_THAT(read(two(name + std::string(",t"), "0,1", "600,2")).times, ElementsAre(1, 2));
+  }
+  for (const char* name : {"period (min)", "lifetime", "Isp (s)", "C_d", "alt_min", "launch_year",
+                           "revs_per_day", "time of perigee"}) {
+    EXPECT_THAT(read(two(name, "1", "2")).times, IsEmpty()) << name;
+  }
   const std::vector<std::array<std::string, 3>> dates{
       {"epoch", "2024-01-01T00:00:00", "2024-01-01T00:01:00"},
       {"", "2024-01-01 00:00:00", "2024-01-02 00:00:00"},
@@ -145,8 +157,7 @@ TEST_F(StateFiles, ElementsNeedAnEvidentUnitOfAngle) {
   for (const char* header :
        {"a,e,i,raan,argp,nu", "SMA,ECC,INC,RAAN,AOP,TA", "a,e,i,Omega,omega,M", "A,EC,IN,OM,W,MA",
         "a,e,i,Ω,ω,ν", "Sat.Earth.SMA,Sat.Earth.ECC,Sat.INC,Sat.RAAN,Sat.AOP,Sat.Earth.TA",
-        "SEMI_MAJOR_AXIS,ECCENTRICITY,INCLINATION,RA_OF_ASC_NODE,"
-        "ARG_OF_PERICENTER,TRUE_ANOMALY"}) {
+        "SEMI_MAJOR_AXIS,ECCENTRICITY,INCLINATION,RA_OF_ASC_NODE,ARG_OF_PERICENTER,TRUE_ANOMALY"}) {
     expect_state(header + std::string("\n7000,0,0,30,40,20\n"), quarter_turn);
   }
   expect_state("nu,a (m),e,i (rad),raan,argp\n" + row({90 * degree, 7e6, 0, 0, 0, 0}),
@@ -156,6 +167,10 @@ TEST_F(StateFiles, ElementsNeedAnEvidentUnitOfAngle) {
 
   const auto of = [&](const std::string& text) { return problem("a,e,i,raan,argp,nu\n" + text); };
   EXPECT_THAT(of("7000,0,1,2,3,4\n"), HasSubstr("degrees or radians"));
+  EXPECT_THAT(of("8000,0.1,0.89,0.7,1.22,6.5\n"), HasSubstr("degrees or radians"));
+  expect_state("a,e,i,raan,argp,nu\n7000,0,0,0,0,90\n", quarter_turn);
+  EXPECT_NEAR(read("a,e,i,raan,argp,nu\n7000,0,5,0,0,0\n").table(0, 5),
+              std::sqrt(mu / 7000) * std::sin(5 * degree), 1e-12);
   EXPECT_THAT(of("7000,1,10,0,0,0\n"), HasSubstr("line 2: a parabola"));
   EXPECT_THAT(of("-7000,0.5,10,0,0,0\n"), HasSubstr("semi-major axis must be above 0"));
   EXPECT_THAT(of("-7000,2,10,0,0,150\n"), HasSubstr("asymptote"));

@@ -35,13 +35,33 @@ std::optional<NpyArray> array_of(const Json& value) {
   return array;
 }
 
+void collect_notes(const std::string& parent, const std::string& name, const Json& value,
+                   std::vector<JsonNote>& notes) {
+  if (value.is_string()) {
+    notes.push_back({parent, {name, {}}, value.get<std::string>()});
+  } else if (value.is_object()) {
+    // The name is copied for each member, so a long one is cut.
+    const std::string holder = name.empty() ? "\"\"" : name.substr(0, 64);
+    for (const auto& member : value.items())
+      collect_notes(holder, member.key(), member.value(), notes);
+  } else if (auto array = array_of(value)) {
+    if (!parent.empty()) notes.push_back({parent, {name, std::move(array)}, {}});
+  } else {
+    for (const Json& item : value) {
+      if (item.is_object()) collect_notes(parent, name, item, notes);
+    }
+  }
+}
+
 }  // namespace
 
-std::vector<NamedArray> read_json_arrays(const std::filesystem::path& path) {
+std::vector<NamedArray> read_json_arrays(const std::filesystem::path& path,
+                                         std::vector<JsonNote>* notes) {
   const Json object = detail::read_json_object(path);
   std::vector<NamedArray> members;
   for (const auto& member : object.items()) {
     members.push_back({member.key(), array_of(member.value())});
+    if (notes != nullptr) collect_notes({}, member.key(), member.value(), *notes);
   }
   return members;
 }

@@ -1,10 +1,12 @@
 #include <pairfold/io/detail/lengths.hpp>
 
 #include <pairfold/error.hpp>
+#include <pairfold/io/detail/formats.hpp>
 #include <pairfold/io/detail/input_file.hpp>
 #include <pairfold/io/detail/label.hpp>
 #include <pairfold/io/detail/text.hpp>
 #include <pairfold/io/geometry.hpp>
+#include <pairfold/io/number.hpp>
 
 namespace pairfold::io {
 namespace {
@@ -57,7 +59,73 @@ void share_unit(const Table& table, std::vector<Label>& labels, std::size_t firs
   }
 }
 
+void read_title(const detail::Line& title, detail::TitledTable& file) {
+  const auto words = detail::units_in_title(title.text);
+  // "Units: b = 0.25 nm" says that the lengths are not in nm.
+  if (!words.empty() && detail::is_one_of(words[0], {"b", "a"})) return;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const auto measure = detail::measure_of(words[i]);
+    if (!measure || measure->kind != detail::Measure::Kind::length || words[i] == "a") continue;
+    const auto earlier = detail::measure_of(file.unit);
+    const bool scaled =
+        i > 0 && (parse_number(words[i - 1]) || detail::starts_with(words[i - 1], "10"));
+    if (file.doubt.empty() && (scaled || (earlier && earlier->size != measure->size))) {
+      file.doubt = detail::located(file.table.file(), title.number,
+                                   "the title does not give one plain unit of length; put each "
+                                   "column's in the header, as in \"x (nm)\"");
+    }
+    file.unit = detail::words_in(words[i])[0];
+  }
+}
+
 }  // namespace
+
+std::vector<std::string_view> detail::units_in_title(std::string_view title) {
+  std::vector<std::string_view> words;
+  const std::size_t colon = title.find_first_of(":=");
+  if (colon == std::string_view::npos ||
+      !is_one_of(name_key(title.substr(0, colon)),
+                 {"unit", "units", "outputunits", "lengthunit", "lengthunits"})) {
+    return words;
+  }
+  for (std::size_t at = colon + 1; at < title.size();) {
+    const std::size_t end = std::min(title.find_first_of(",; \t", at), title.size());
+    const std::string_view word = title.substr(at, end - at);
+    if (!word.empty() && word != "in") words.push_back(word == "SI" ? "m" : word);
+    at = end + 1;
+  }
+  return words;
+}
+
+detail::TitledTable detail::parse_titled_table(const Lines& lines,
+                                               const std::filesystem::path& path) {
+  TitledTable file{parse_text_table(lines, path)};
+  for (const auto* titles : {&lines.content, &lines.comments}) {
+    for (const Line& title : *titles) read_title(title, file);
+  }
+  return file;
+}
+
+detail::TitledTable detail::read_titled_table(const std::filesystem::path& path) {
+  std::string bytes = read_bytes(path);
+  if (is_npy(bytes, path)) return {parse_npy_table(bytes, path)};
+  const std::string text = decode_text(std::move(bytes), path);
+  return parse_titled_table(split_lines(text, path), path);
+}
+
+Table detail::with_title_unit(Table table, std::size_t positions, const TitledTable& file) {
+  if (file.unit.empty()) return table;
+  for (std::size_t column = 0; column < positions; ++column) {
+    if (!parse_label(table.names()[column]).unit.empty()) return table;
+  }
+  if (!file.doubt.empty()) throw Error(file.doubt);
+  for (std::size_t column = 0; column < positions; ++column) {
+    const std::string key = parse_label(table.names()[column]).key();
+    table.rename(column,
+                 (key.empty() ? std::string(1, "xyz"[column % 3]) : key) + " (" + file.unit + ')');
+  }
+  return table;
+}
 
 Table detail::in_one_unit(Table table, std::size_t positions) {
   std::vector<Label> labels;

@@ -90,9 +90,10 @@ std::vector<std::string> coordinate_names(std::size_t dimensions) {
 
 Table read_point_cloud(const std::filesystem::path& path) {
   if (extension_of(path) == ".ply") return read_ply(path);
-  const Table table = read_table(path);
-  Table points = table.select(coordinate_columns(table));
+  const detail::TitledTable file = detail::read_titled_table(path);
+  Table points = file.table.select(coordinate_columns(file.table));
   const std::size_t dimensions = points.columns();
+  if (dimensions <= 3) points = detail::with_title_unit(std::move(points), dimensions, file);
   if (!holds_lengths(points)) return points;
   return detail::in_one_unit(std::move(points), dimensions);
 }

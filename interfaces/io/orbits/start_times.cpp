@@ -15,7 +15,7 @@ Label time_label(const std::string& name) {
     label.words.erase(label.words.begin());
   }
   const std::string key = label.key();
-  for (const std::string_view stem : {"elapsed", "ep"}) {
+  for (const std::string_view stem : {"elapsed", "ep", "time", "simtime", "elapsedtime"}) {
     if (label.measure || !starts_with(key, stem)) continue;
     label.measure = measure_of(key.substr(stem.size()));
     if (label.measure) return {{"t"}, key.substr(stem.size()), label.measure};
@@ -35,9 +35,60 @@ bool names_date(const std::string& name) {
 
 bool names_elapsed_time(const Label& label) {
   if (!label.words.empty() && label.words.back() == "epoch") return true;  // "seconds since epoch"
-  return is_one_of(label.key(),
-                   {"t", "t0", "time", "time0", "epoch", "start", "tstart", "starttime", "elapsed",
-                    "elapsedtime", "tsince", "seconds", "secs"});
+  return is_one_of(label.key(), {"t",
+                                 "t0",
+                                 "time",
+                                 "time0",
+                                 "epoch",
+                                 "start",
+                                 "tstart",
+                                 "starttime",
+                                 "elapsed",
+                                 "elapsedtime",
+                                 "tsince",
+                                 "seconds",
+                                 "secs",
+                                 "simtime",
+                                 "simulationtime",
+                                 "tsim",
+                                 "missiontime",
+                                 "met",
+                                 "missionelapsedtime",
+                                 "timeelapsed",
+                                 "epochoffset",
+                                 "reltime",
+                                 "relativetime",
+                                 "zeit",
+                                 "startzeit"});
+}
+
+/// Whether a column that is not named as the start has the unit or the name of a time.
+bool may_be_start(const Table& table, std::size_t column) {
+  const std::string& name = table.names()[column];
+  const Label label = parse_label(name);
+  const Words& words = label.words;
+  if (has_stem(words,
+               {"period", "duration", "life", "decay", "creat", "peri", "step", "timestep", "sigma",
+                "err", "uncertain", "run", "cpu", "wall", "light", "flight", "rev"}) ||
+      has_word(words, {"tof", "tp", "age", "isp", "impulse", "per", "rate", "motion", "deg", "rad",
+                       "kg"})) {
+    return false;
+  }
+  if (const Table::Text* text = table.text_in(column)) {
+    // A catalogue's launch is history, and words are no times.
+    if (has_stem(words, {"launch"}) ||
+        std::none_of(text->first.begin(), text->first.end(), is_digit))
+      return false;
+  }
+  const auto is_time = [](const std::string& word) {
+    return starts_with(word, "time") || ends_with(word, "time") || ends_with(word, "zeit") ||
+           is_one_of(word, {"epoch", "seconds", "minutes", "hours", "days"});
+  };
+  if (std::any_of(words.begin(), words.end(), is_time) || label.key() == "et") return true;
+  // Without brackets these are more often subscripts, as in C_d and alt_min.
+  const bool subscript = name.find_first_of("([") == std::string::npos &&
+                         is_one_of(label.unit, {"d", "h", "min", "ms", "yr", "year"});
+  return label.measure && label.measure->kind == Measure::Kind::time && !subscript;
 }
 
 bool looks_like_dates(const Table& table, std::size_t column, const Label& label) {
@@ -92,17 +143,22 @@ bool names_time(const std::string& name) {
   return names_date(name) || names_elapsed_time(time_label(name));
 }
 
-std::vector<double> start_times(const Table& table, StateColumns::Kind kind) {
+std::vector<double> start_times(const Table& table, const StateColumns& state) {
   std::vector<double> times;
   std::optional<std::size_t> differing_dates;
+  std::optional<std::size_t> doubtful;
   for (std::size_t column = 0; column < table.columns(); ++column) {
     const std::string& name = table.names()[column];
     // Among elements, a T is the period.
-    if (kind != StateColumns::Kind::cartesian && words_in(name.substr(0, 2)) == Words{"t"} &&
+    if (state.kind != StateColumns::Kind::cartesian && words_in(name.substr(0, 2)) == Words{"t"} &&
         name[0] == 'T') {
       continue;
     }
-    if (!names_time(name) && !is_index_of_dates(table, column)) continue;
+    if (!names_time(name) && !is_index_of_dates(table, column)) {
+      const bool in_state = std::count(state.columns.begin(), state.columns.end(), column) > 0;
+      if (!in_state && may_be_start(table, column) && varies(table, column)) doubtful = column;
+      continue;
+    }
     const Label label = time_label(name);
     if (names_date(name) || looks_like_dates(table, column, label)) {
       if (varies(table, column)) differing_dates = column;
@@ -123,6 +179,10 @@ std::vector<double> start_times(const Table& table, StateColumns::Kind kind) {
     fail(table.file(), "the dates in column " + std::to_string(*differing_dates + 1) +
                            " differ, but pairfold has no calendar; give each row's start in a "
                            "column \"t (s)\"");
+  }
+  if (doubtful && times.empty()) {
+    fail(table.file(), in_quotes(table.names()[*doubtful]) +
+                           " could be each row's start; name it \"t (s)\" if it is, or remove it");
   }
   return times;
 }

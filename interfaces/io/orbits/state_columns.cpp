@@ -5,6 +5,7 @@
 #include <pairfold/io/detail/label.hpp>
 #include <pairfold/io/detail/text.hpp>
 
+#include <array>
 #include <map>
 
 namespace pairfold::io::detail {

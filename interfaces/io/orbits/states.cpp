@@ -5,6 +5,7 @@
 #include <pairfold/io/detail/input_file.hpp>
 #include <pairfold/io/detail/kepler.hpp>
 #include <pairfold/io/detail/label.hpp>
+#include <pairfold/io/detail/lengths.hpp>
 #include <pairfold/io/detail/state_columns.hpp>
 #include <pairfold/io/detail/text.hpp>
 
@@ -32,19 +33,11 @@ struct StateFile {
 
 // "Units: m, m/s", or Horizons' "Output units : AU-D, deg".
 void read_title(const Line& title, TitleUnits& units) {
-  const std::size_t colon = title.text.find_first_of(":=");
-  if (colon == std::string_view::npos ||
-      !detail::is_one_of(detail::name_key(title.text.substr(0, colon)), {"units", "outputunits"})) {
-    return;
-  }
-  for (std::size_t at = colon + 1; at < title.text.size();) {
-    const std::size_t end = std::min(title.text.find_first_of(",; \t", at), title.text.size());
-    const std::string_view word = title.text.substr(at, end - at);
-    const auto measure = detail::measure_of(word == "SI" ? "m" : word == "in" ? "" : word);
+  for (const std::string_view word : detail::units_in_title(title.text)) {
+    const auto measure = detail::measure_of(word);
     if (measure && measure->kind == Kind::length && !units.length) units.length = measure;
     if (measure && measure->kind == Kind::speed) units.speed = measure;
     if (measure && measure->kind == Kind::angle) units.angle = measure;
-    at = end + 1;
   }
   if (units.speed && !units.length) units.length = Measure{Kind::length, units.speed->size};
 }
@@ -153,17 +146,19 @@ void convert_cartesian(States& states, const TitleUnits& title) {
 /// The unit of angles whose header gives none.
 Measure evident_angle_unit(const Table& table, bool mean_anomaly) {
   constexpr double full_turn = 6.3;  // 2 pi, however it was rounded
-  double largest = 0;
+  // What radians can reach in i, raan, argp and an anomaly, which is often left to run on.
+  constexpr std::array most{full_turn / 2, full_turn, full_turn, 4 * full_turn};
+  bool too_large = false;
   bool all_zero = true;
   for (std::size_t row = 0; row < table.rows(); ++row) {
     for (std::size_t column = 2; column < 6; ++column) {
       all_zero = all_zero && table(row, column) == 0;
       // A hyperbola's mean anomaly has no bound.
       if (column == 5 && mean_anomaly && table(row, 1) > 1) continue;
-      largest = std::max(largest, std::abs(table(row, column)));
+      too_large = too_large || std::abs(table(row, column)) > most.at(column - 2);
     }
   }
-  if (all_zero || largest > full_turn) return {Kind::angle, 1};
+  if (all_zero || too_large) return {Kind::angle, 1};
   fail(table.file(), "the angles could be degrees or radians; say which, as in \"i (deg)\"");
 }
 
@@ -201,12 +196,17 @@ void convert_elements(States& states, const TitleUnits& title, bool mean_anomaly
 States read_states(const std::filesystem::path& path, double mu) {
   using Layout = detail::StateColumns::Kind;
   const StateFile file = read_file(path);
-  const auto [layout, columns] = detail::find_state_columns(file.table);
-  States states{file.table.select(columns), detail::start_times(file.table, layout)};
-  if (layout == Layout::cartesian) {
+  const detail::StateColumns found = detail::find_state_columns(file.table);
+  States states{file.table.select(found.columns), detail::start_times(file.table, found)};
+  if (found.kind == Layout::cartesian) {
     convert_cartesian(states, file.units);
   } else {
-    convert_elements(states, file.units, layout == Layout::mean_anomaly, mu);
+    convert_elements(states, file.units, found.kind == Layout::mean_anomaly, mu);
+  }
+
+  constexpr double most_mu = 1e12;  // several times the Sun's
+  if (states.states_units && mu > most_mu) {
+    fail(path, "the file states its units, so the GM must be in km^3/s^2, and any radius in km");
   }
 
   Table& table = states.table;

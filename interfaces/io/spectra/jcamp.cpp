@@ -79,7 +79,7 @@ std::vector<Records> split_blocks(std::string_view text, const std::filesystem::
       if (open.size() > 1) open.pop_back();
       block_has_data = false;
     }
-    if (key == "title") open.push_back(Values(open.back()));
+    if (key == "title") open.push_back(open.back());
     in_data = key == "xydata" || key == "xypoints";
     if (in_data) spectra.emplace_back(open.back(), value, path);
     block_has_data = block_has_data || in_data;

@@ -44,7 +44,14 @@ bool has_dimension(std::string_view label) {
 bool has_factor(std::string_view label) {
   std::string tight = lower_case(label);
   tight.erase(std::remove_if(tight.begin(), tight.end(), is_blank), tight.end());
-  const std::array marks{"10^", "10⁻", "*1", "×1", "0*", "(x1", "[x1", "(1e", "[1e", "(10-"};
+  // "1000k" is a multiple of k, but "1000K" is a temperature.
+  const std::size_t digits = tight.find_first_not_of('0', 1);
+  if ((ends_with(label, "k") || ends_with(label, "n")) &&
+      (starts_with(tight, "1e") || (starts_with(tight, "10") && digits + 1 == tight.size()))) {
+    return true;
+  }
+  const std::array marks{"10^", "10⁻", "*1",  "×1",   "0*",   "(x1",
+                         "[x1", "(1e", "[1e", "(10-", "kx10", "k/10"};
   return std::any_of(marks.begin(), marks.end(),
                      [&](const char* mark) { return tight.find(mark) != npos; });
 }
@@ -52,7 +59,9 @@ bool has_factor(std::string_view label) {
 /// Words that make even an absorbance or a k something else.
 bool is_derived(const Words& words) {
   return has_word(words, {"atr", "err", "std", "sd", "stdev", "sigma", "phase", "diffuse", "ln"}) ||
-         has_stem(words, {"molar", "uncertain", "error", "derivativ", "kubelka", "residual"});
+         has_stem(words,
+                  {"molar", "uncertain", "error", "derivativ", "kubelka", "residual", "σ"}) ||
+         has_word(words, {"sigma1", "sigma2", "sigma'", "sigma''"});
 }
 
 bool names_another_quantity(const Words& words) {
@@ -99,15 +108,16 @@ std::optional<Quantity> spelt_out_part(const Words& words) {
   const auto has = [&](const char* part) { return key.find(part) != npos; };
   if (has("extinctioncoef") || has("extinktionskoef") || has("absorptionindex")) return Quantity::k;
   if (has("refractiveind") || has("indexofrefraction") || has("brechungsindex") ||
-      (has_word(words, {"n", "index"}) && (imaginary || real))) {
+      is_one_of(key, {"ri", "rindex", "refindex", "refrindex", "ior"}) ||
+      (has_word(words, {"n", "index", "ri", "rindex"}) && (imaginary || real))) {
     return imaginary || has_word(words, {"k"}) ? Quantity::k : Quantity::n;
   }
   return {};
 }
 
 std::optional<Quantity> part_with_symbol(std::string_view symbol) {
-  if (is_one_of(symbol, {"k", "kappa", "κ", "n''"})) return Quantity::k;
-  if (is_one_of(symbol, {"n", "n'"})) return Quantity::n;
+  if (is_one_of(symbol, {"k", "kappa", "κ", "n''", "n″", "n′′"})) return Quantity::k;
+  if (is_one_of(symbol, {"n", "n'", "n′", "ri", "rindex"})) return Quantity::n;
   for (const std::string_view stem : {"epsilon", "eps", "e", "ε"}) {
     if (!starts_with(symbol, stem)) continue;
     const std::string_view mark = symbol.substr(stem.size());
@@ -167,7 +177,7 @@ std::optional<Quantity> measurement_in(std::string_view label, const Words& name
                          (name[1].size() == 1 || !is_digit(name[1][0]));
   if (name.size() > 1 && !subscript && name[1] != "percent") return {};
   if (name[0] == "a") return Quantity::absorbance;
-  if (is_one_of(name[0], {"t", "ts", "tp"})) return Quantity::transmittance;
+  if (is_one_of(name[0], {"t", "tr", "ts", "tp"})) return Quantity::transmittance;
   if (is_one_of(name[0], {"r", "rs", "rp"})) return Quantity::reflectance;
   return {};
 }
@@ -176,6 +186,14 @@ std::optional<Quantity> measurement_in(std::string_view label, const Words& name
 
 QuantityLabel read_quantity_label(std::string_view label) {
   label = trim(label);
+  // A double quote after a symbol stands for two primes, and CSV doubles it again.
+  std::string primed;
+  if (const std::size_t quote = label.find('"');
+      quote != npos && part_with_symbol(lower_case(label.substr(0, quote)) + "''")) {
+    primed = std::string(label.substr(0, quote)) + "''";
+    primed += label.substr(std::min(label.find_first_not_of('"', quote), label.size()));
+    label = primed;
+  }
   const Words all = words_in(label);
   const std::size_t bracket = std::min(label.find_first_of("([", 1), label.size());
   const Words name = words_in(label.substr(0, bracket));

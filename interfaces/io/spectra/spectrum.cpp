@@ -52,11 +52,34 @@ struct SpectrumFile {
   bool has_commas = false;
 };
 
+// PerkinElmer's rows follow #DATA, and the two lines after #GR are their units.
+std::optional<Table> parse_perkin_elmer(const detail::Lines& lines,
+                                        const std::filesystem::path& path) {
+  const auto& all = lines.content;
+  if (all.empty() || !detail::starts_with(all[0].text, "PE ")) return {};
+  const auto after = [&](std::string_view mark) {
+    const auto found = std::find_if(lines.comments.begin(), lines.comments.end(),
+                                    [&](const detail::Line& line) { return line.text == mark; });
+    if (found == lines.comments.end()) return all.end();
+    return std::find_if(all.begin(), all.end(),
+                        [&](const detail::Line& line) { return line.number > found->number; });
+  };
+  const auto rows = after("DATA");
+  const auto units = after("GR");
+  if (rows == all.end() || rows - units < 2) return {};
+  Table table = detail::parse_text_table({{rows, all.end()}, {}}, path);
+  if (table.columns() != 2) return {};
+  table.rename(0, std::string(detail::trim(units[0].text)));
+  table.rename(1, std::string(detail::trim(units[1].text)));
+  return table;
+}
+
 SpectrumFile parse_lines(const detail::Lines& lines, std::optional<Quantity> wanted,
                          const std::filesystem::path& path) {
   if (auto page = detail::parse_refractive_index_page(lines, wanted, path)) {
     return {std::move(page->table), std::move(page->n)};
   }
+  if (auto table = parse_perkin_elmer(lines, path)) return {std::move(*table)};
   SpectrumFile file{detail::parse_text_table(lines, path)};
   adopt_stated_units(lines.content, file.table);
   adopt_stated_units(lines.comments, file.table);

@@ -102,7 +102,7 @@ class Chooser {
     if (found.empty() && !wanted_) found = holding(rest, Quantity::eps2);
     if (!found.empty()) return found;
 
-    const Columns unlabelled = holding(rest, std::nullopt);
+    Columns unlabelled = holding(rest, std::nullopt);
     const Columns usable = those_where(rest, [&](std::size_t column) {
       return labels_[column].quantity.value_or(Quantity::other) != Quantity::other;
     });
@@ -199,8 +199,17 @@ void refuse_doubtful_columns(const Table& table, bool has_commas) {
     return table(row, 1) > 50 ||
            std::abs(table(row, 1) - table(row - 1, 1) - step) < 0.05 * std::abs(step);
   };
+  // A slice of a frame keeps its old numbers. An axis in nm may count too, so the signs are
+  // stricter.
+  const auto is_sliced = [&](std::size_t row) {
+    const double step = table(1, 1) - table(0, 1);
+    return is_whole(row, 0) && table(row, 0) == table(row - 1, 0) + 1 &&
+           (table(row, 1) > 150 ||
+            std::abs(table(row, 1) - table(row - 1, 1) - step) < 1e-4 * std::abs(step));
+  };
   const char* cause = nullptr;
-  if (monotonic && counts_rows(table, 0) && all_rows(table, 2, is_axis_like)) {
+  if (monotonic && ((counts_rows(table, 0) && all_rows(table, 2, is_axis_like)) ||
+                    all_rows(table, 1, is_sliced))) {
     cause = "column 1 may hold row numbers, and column 2 the axis";
   } else if (has_commas && (thousands || decimals)) {
     cause = thousands ? "the first comma may be one of the thousands separators in x"

@@ -33,8 +33,16 @@ std::vector<NamedArray> read_mat_struct(const std::filesystem::path& path, const
 /// Writes version 5, whole or not at all. An array of rank 1 becomes a column.
 void write_mat(const std::filesystem::path& path, const std::vector<NamedArray>& variables);
 
+/// A text in a JSON object, or a member of an object inside it.
+struct JsonNote {
+  std::string parent;  ///< The name of the object that holds it; empty at the top.
+  NamedArray member;
+  std::string text;
+};
+
 /// An object whose members are numbers, or lists of them up to three deep. Null and NaN give
 /// NaN.
-std::vector<NamedArray> read_json_arrays(const std::filesystem::path& path);
+std::vector<NamedArray> read_json_arrays(const std::filesystem::path& path,
+                                         std::vector<JsonNote>* notes = nullptr);
 
 }  // namespace pairfold::io

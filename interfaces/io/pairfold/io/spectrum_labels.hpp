@@ -10,7 +10,9 @@
 namespace pairfold::io {
 
 struct Unit {
-  std::string name;  ///< "cm-1", "keV"; or "wavelength" if that is all that is known.
+  /// "cm-1", "1e3 cm-1", "keV"; or "wavelength" if that is all that is known. `unit_in` reads it
+  /// back, so a unit can travel as this text.
+  std::string name;
   AxisUnit base = AxisUnit::per_cm;
   double size = 1;  ///< In `base`; 0 if it is not known.
 };

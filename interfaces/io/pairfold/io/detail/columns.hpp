@@ -26,7 +26,16 @@ bool labels_rows(const Table& table, std::size_t column);
 /// is left out if there are more than `most` columns.
 Columns data_columns(const Table& table, std::size_t most);
 
-/// The same columns in the order x, y, z, if their names differ by only those letters.
+/// Columns whose names differ only by x, y, z, or by a last digit that counts from 0 or 1.
+struct NamedVector {
+  std::string pattern;  ///< The names' key with a star for that difference: "start*", "*1".
+  Columns columns;      ///< In the order of the axes.
+};
+
+/// The vectors of 2 or 3 components among some columns, in the order of their first.
+std::vector<NamedVector> vectors_in(const Table& table, const Columns& among, std::size_t size);
+
+/// The same columns in the order of the axes, if they are one such vector.
 Columns in_order_of_axes(const Table& table, const Columns& columns);
 
 /// The column for each choice, which is a name or a number from 1. Throws Error.

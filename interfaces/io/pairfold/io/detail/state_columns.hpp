@@ -21,7 +21,8 @@ StateColumns find_state_columns(const Table& table);
 /// Whether a name says that its column holds times or dates.
 bool names_time(const std::string& name);
 
-/// Each row's time in seconds, or none. Throws Error if the rows have only dates, which differ.
-std::vector<double> start_times(const Table& table, StateColumns::Kind kind);
+/// Each row's time in seconds, or none. Throws Error if the rows differ only in a date, or in a
+/// time that may or may not be their start.
+std::vector<double> start_times(const Table& table, const StateColumns& state);
 
 }  // namespace pairfold::io::detail
