@@ -9,7 +9,7 @@
 int main() {
   const pairfold::Runtime runtime;
   const pairfold::ElasticMedium copper{54.6e9, 0.324, 0.255e-9};  // Pa and m
-  const pairfold::Film film{300e-9, 300e-9, 50e-9, 4};            // with 4 rings of images
+  const pairfold::Film film{300e-9, 300e-9, 50e-9};               // sizes and half thickness
   constexpr int sides = 12;
   constexpr double radius = 20e-9;
   constexpr double height = 20e-9;
@@ -34,5 +34,6 @@ int main() {
   std::printf("Traction on the faces: %.3g Pa, and %.3g Pa with the image stress\n",
               report.uncorrected_traction, report.residual_traction);
   std::printf("Force towards the nearer face: %.4g N\n", upwards);
-  return upwards > 0 && report.residual_traction < 1e-5 * report.uncorrected_traction ? 0 : 1;
+  const bool freed = report.residual_traction < 1e-5 * report.uncorrected_traction;
+  return report.verdict.is_sound() && freed && upwards > 0 ? 0 : 1;
 }

@@ -54,6 +54,12 @@ class Survey {
     return {(record_.low - delay) / 2, (std::max(record_.high, record_.low) - delay) / 2};
   }
 
+  /// By ten times the depth that the records reach.
+  bool is_far_beyond(const Position& x) const {
+    const double probe_size = distance(elements_.front().position, elements_.back().position);
+    return distance(x, elements_.front().position) > probe_size + 10 * depths().high;
+  }
+
   void count(const Position& x, std::int64_t pixel, Tally& tally) const {
     Interval ranges;
     bool ahead = false;
@@ -138,14 +144,25 @@ Verdict judge_coverage(const Acquisition& acquisition, const std::vector<Wavefro
 
   // A hundredth of the pixels is more than the corner that a grid in the wrong unit leaves.
   const std::int64_t tried = std::min<std::int64_t>(count, 4096);
+  const auto tried_pixel = [&](std::int64_t i) {
+    // Steps of the golden ratio fall in with no grid's rows.
+    const double share = std::fmod(0.6180339887498949 * static_cast<double>(i), 1);
+    return tried == count ? i : static_cast<std::int64_t>(share * static_cast<double>(count));
+  };
+  // With only one axis in the wrong unit, a whole column may be reached.
+  const std::int64_t glanced = std::min<std::int64_t>(tried, 256);
+  std::int64_t beyond = 0;
+  for (std::int64_t i = 0; i < glanced; ++i) {
+    beyond +=
+        survey.is_far_beyond(pixel_position(pixels, tried_pixel(i * tried / glanced))) ? 1 : 0;
+  }
+  if (2 * beyond > glanced) return wrong("no echo reaches the image in most of its pixels", units);
+
   Tally tally;
   const auto is_reached = [&] { return 100 * tally.ahead >= tried || 2 * tally.recorded > tried; };
   const auto is_resolved = [&] { return tally.longest_range > 2 * survey.sample_length(); };
   for (std::int64_t i = 0; i < tried; ++i) {
-    // Steps of the golden ratio fall in with no grid's rows.
-    const double share = std::fmod(0.6180339887498949 * static_cast<double>(i), 1);
-    const auto p =
-        tried == count ? i : static_cast<std::int64_t>(share * static_cast<double>(count));
+    const std::int64_t p = tried_pixel(i);
     survey.count(pixel_position(pixels, p), p, tally);
     if (is_reached() && is_resolved() && tally.insonified > 0) return {};
   }

@@ -22,7 +22,9 @@ void check_sampling(const detail::Call& call, const Sampling& sampling) {
                sampling.centre_frequency >= 0 && sampling.centre_frequency <= 1000 * rate,
                "from 0 to 1000 times the sampling frequency");
   call.require("start_time", sampling.start_time, true, "finite");
-  call.require("bandwidth", sampling.bandwidth, sampling.bandwidth >= 0, "0 or more");
+  call.require("bandwidth", sampling.bandwidth,
+               sampling.bandwidth == 0 || sampling.bandwidth >= sampling.centre_frequency / 1000,
+               "0, or in hertz and at least a thousandth of the centre frequency");
 }
 
 void check_record(const detail::Call& call, std::int64_t samples, std::int64_t channels) {

@@ -24,7 +24,7 @@ Vec<double, Lattice::weighted_rings> extrapolating_weights(int rings) {
       [&](int k) { return k < terms ? running[k] / total : 1; });
 }
 
-/// Four rings err by under 1e-3 across a height of one cell, and the need grows in proportion.
+/// Four rings err by about 1e-3 across a height of one cell, and the need grows in proportion.
 int rings_for(const detail::Call& call, const Periodicity& periodic, const Extents& extents) {
   if (periodic.images != automatic_images) return periodic.images;
   if (!needs_extents(periodic)) return 0;

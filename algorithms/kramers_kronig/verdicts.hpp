@@ -19,8 +19,8 @@ namespace pairfold::kk {
 template <class PoleAt>
 std::vector<double> judged_poles(std::int64_t count, const PoleAt& pole_at) {
   std::vector<double> poles(std::min<std::int64_t>(count, 40));
-  const auto parts = static_cast<std::int64_t>(poles.size());
-  for (std::int64_t i = 0; i < parts; ++i) poles[i] = pole_at((2 * i + 1) * count / (2 * parts));
+  const auto size = static_cast<std::int64_t>(poles.size());
+  for (std::int64_t i = 0; i < size; ++i) poles[i] = pole_at((2 * i + 1) * count / (2 * size));
   return poles;
 }
 
@@ -50,10 +50,12 @@ struct SignedAreas {
   float above;
   float below;
   float lowest;
+  float highest;
 
   /// Noise and a cut tail leave less than this.
   bool far_below_zero() const { return lowest < -0.05F && below > above / 4; }
   bool has_the_other_sign() const { return lowest < -0.005F && below > 10 * above; }
+  bool has_a_band_of_gain() const { return lowest < -0.1F && lowest < -highest / 10; }
 };
 
 template <class ExecutionSpace, class Real>
@@ -64,11 +66,12 @@ std::vector<SignedAreas> signed_areas(const ExecutionSpace& space, Span<const Re
   const std::int64_t step = detail::divide_up(k.extent(1), 1024);
   detail::for_each(
       "pairfold::kramers_kronig::signs", space, k.extent(0), KOKKOS_LAMBDA(std::int64_t b) {
-        SignedAreas sums{0, 0, 0};
+        SignedAreas sums{0, 0, 0, 0};
         for (std::int64_t j = 0; j < k.extent(1); j += step) {
           const auto value = static_cast<float>(k(b, j));
           (value > 0 ? sums.above : sums.below) += detail::smaller(std::abs(value), 1.0F);
           sums.lowest = detail::smaller(sums.lowest, value);
+          sums.highest = detail::larger(sums.highest, value);
         }
         areas(b) = sums;
       });
@@ -81,7 +84,8 @@ Verdict judge_sign(const ExecutionSpace& space, Span<const Real, 2> k, const cha
                    bool is_input, const char* likely_cause, const Options& options) {
   const std::vector<SignedAreas> areas = signed_areas(space, k, options);
   for (std::int64_t b = 0; b < k.extent(0); ++b) {
-    if (!areas[b].far_below_zero() && !(is_input && areas[b].has_the_other_sign())) continue;
+    const bool given_gain = areas[b].has_the_other_sign() || areas[b].has_a_band_of_gain();
+    if (!areas[b].far_below_zero() && !(is_input && given_gain)) continue;
     return Verdict::wrong(name + (" falls to " + detail::number_text(areas[b].lowest, 2)) +
                               ", which no passive medium gives; " + likely_cause,
                           b);

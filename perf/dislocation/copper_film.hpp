@@ -10,7 +10,7 @@
 namespace pairfold::perf {
 
 inline constexpr double box = 58824;
-inline constexpr Film film{box, box, box / 2};
+inline constexpr Film film{box, box, box / 2, 0};
 inline constexpr ElasticMedium copper{54.6e9, 0.324, 6};
 
 inline reference::Matrix<double> copper_film(const std::filesystem::path& cases) {

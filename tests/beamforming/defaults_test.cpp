@@ -178,10 +178,14 @@ TEST(BeamformingDefaults, AnImageThatNoEchoReachesIsWrong) {
       {[](Scan& s) {
          s.pixels = pixel_grid({-3, 3, 5}, {6, 16, 5});
        },
-       "no echo reaches the image: the records cover depths from 0 to 0.02 m, and the pixels have "
-       "x from -3 to 3 m and z from 6 to 16 m"},
+       "the records cover depths from 0 to 0.02 m, and the pixels have x from -3 to 3 m and z from "
+       "6 to 16 m"},
       {[](Scan& s) {
-         s.pixels = pixel_grid({-3, 3, 5}, {0, 16, 5});
+         s.pixels = pixel_grid({-3, 3, 5}, {0, 0.016, 5});
+       },
+       "in most of its pixels"},
+      {[](Scan& s) {
+         s.pixels = pixel_grid({0, 0.1, 21}, {0.019, 0.12, 21});
        },
        "but for a corner"},
       {[](Scan& s) {

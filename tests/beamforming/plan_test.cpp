@@ -214,7 +214,8 @@ TEST(BeamformingPlan, TakesIntegersAndLeavesOutAxes) {
   const Kokkos::View<Complex<double>**> frames("frames", 9, 2);
   BeamformingPlan(Device{}, scan.acquisition, span_of(scan.pixels), scan.settings)
       .beamform(data, frames);
-  EXPECT_EQ(error_over_peak(download(frames), scan.image(rf, Form::rf_to_complex)), 0);
+  // The offset of a record is rounded in a way that depends on its layout.
+  EXPECT_LE(error_over_peak(download(frames), scan.image(rf, Form::rf_to_complex)), 1e-14);
 
   scan.acquisition.waves.push_back(Wave::plane());
   const Kokkos::View<double*> compound("compound", 9);

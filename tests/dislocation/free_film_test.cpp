@@ -1,3 +1,5 @@
+#include <set>
+
 #include "networks.hpp"
 
 namespace pairfold::test {
@@ -323,12 +325,42 @@ TEST(FreeFilms, BadInputIsNamed) {
   EXPECT_THAT(refusal([&] {
                 solved.plan.solve(segment, {}, checking({1, 1, 2}));
               }),
-              HasSubstr("periodic.images is 2"));
+              HasSubstr("periodic must be left out"));
 
   DislocationOptions cancelling;
   cancelling.progress = [](double) { return false; };
   EXPECT_THROW(solved.plan.solve(segment, {}, cancelling), Cancelled);
   EXPECT_THAT(refusal([&] { solved.plane(0); }), HasSubstr("no call of solve has finished"));
+}
+
+TEST(FilmVerdict, TheDefaultsFreeTheFaces) {
+  SolvedFilm<> solved({6, 5, 1}, {1, 0.3, 0.02}, {32, 27}, tilted_loop(4, {2.5, 2.75, 0}, 0.5));
+  EXPECT_TRUE(solved.report.verdict.is_sound()) << solved.report.verdict.reason;
+  EXPECT_LT(solved.traction_left(60), 1e-3 * solved.report.uncorrected_traction);
+}
+
+TEST(FilmVerdict, FollowsTheTractionThatIsLeft) {
+  std::set<Verdict::Level> levels;
+  for (const int nodes : {2, 4, 8, 12, 16, 32}) {
+    SolvedFilm<> solved({6, 5, 1}, {1, 0.3, 0.02}, {nodes, nodes},
+                        tilted_loop(4, {2.5, 2.75, 0}, 0.5));
+    const Verdict& verdict = solved.report.verdict;
+    const double left = solved.traction_left(100) / solved.report.uncorrected_traction;
+    EXPECT_LT(left, verdict.is_sound() ? 2e-3 : verdict.is_wrong() ? inf : 0.2) << nodes;
+    levels.insert(verdict.level);
+  }
+  EXPECT_EQ(levels.size(), 3U);
+}
+
+TEST(FilmVerdict, ALineThatStopsAtAFaceIsContinued) {
+  const Film slab{6, 5, 1};
+  const Table half_loop = rows_of(9, {2, 2, 1, 3, 2, 0, 1, 0, 0.5, 3, 2, 0, 4, 3, 1, 1, 0, 0.5});
+  const Table outside = rows_of(9, {2, 2, 7, 2, 2, 1, 1, 0, 0.5, 4, 3, 1, 4, 3, 7, 1, 0, 0.5});
+  SolvedFilm<> bare(slab, {1, 0.3, 0.05}, {16, 16}, half_loop);
+  SolvedFilm<> continued(slab, {1, 0.3, 0.05}, {16, 16}, half_loop, outside);
+  const Table points = rows_of(3, {1, 1, 0, 5, 4, -0.5});
+  EXPECT_LT(error_over_peak(bare.at(points), continued.at(points)), 1e-10);
+  EXPECT_EQ(bare.report.verdict.level, Verdict::Level::uncertain);
 }
 
 }  // namespace

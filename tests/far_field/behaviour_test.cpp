@@ -1,6 +1,8 @@
 // When the far field is chosen, refined, kept or given up.
 #include <algorithm>
 
+#include <pairfold/kernel_sums.hpp>
+
 #include "formulas.hpp"
 
 namespace pairfold::test {
@@ -149,6 +151,22 @@ TEST(ApproximateSum, RefusesBadArguments) {
   const Span<double, 1> huge(three.data(), {600'000'000}, {0}, Span(three).reach());
   EXPECT_THAT(refusal([&] { approximate_sum(Device{}, Wave{}, three, huge, three, 1e-3); }),
               testing::HasSubstr("at most 500 million"));
+}
+
+TEST(FarFieldSigns, ASumOfTermsOfOneSignKeepsIt) {
+  const auto sources = upload(random_matrix<double>(12000, 2, 1));
+  const auto targets = upload(random_matrix<double>(12000, 2, 2, 0, 2.5));
+  const Kokkos::View<double*> weights("weights", 12000);
+  const Kokkos::View<double*> sums("sums", 12000);
+  RadialSumOptions options;
+  options.tolerance = 1e-3;
+  for (const double sign : {1, -1}) {
+    Kokkos::deep_copy(weights, sign);
+    const Approximation report =
+        radial_sum(Device{}, RadialKernel::gaussian(0.2), targets, sources, weights, sums, options);
+    ASSERT_EQ(report.method, Approximation::Method::far_field);
+    for (const double sum : download(sums).values) ASSERT_GE(sign * sum, 0);
+  }
 }
 
 }  // namespace

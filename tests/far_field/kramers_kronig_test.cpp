@@ -38,7 +38,7 @@ void expect_like_direct(double tolerance) {
   EXPECT_EQ(transform(0).method, Method::direct);
   const Matrix<Real> direct = download(real);
 
-  const Approximation report = transform(tolerance);
+  const KramersKronigReport report = transform(tolerance);
   EXPECT_EQ(report.method, Method::far_field);
   EXPECT_LT(report.work, 0.2);
   EXPECT_LE(error_over_peak(download(real), direct), tolerance);

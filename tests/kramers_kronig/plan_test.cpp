@@ -162,7 +162,7 @@ TEST(KkPlan, BadArraysAreNamedAndNothingIsWritten) {
   EXPECT_THAT(real_part(upload_column(Column(4))),
               HasSubstr("real has shape 1 x 4 but must have shape 1 x 5"));
   EXPECT_THAT(refusal([&] { plan.phase(upload_column(values), out, {}, checked); }),
-              HasSubstr("reflectance(0, 2) is not between 0 and 1"));
+              HasSubstr("reflectance(0, 3) is not between 0 and 1"));
   const auto extinction = [&](double thickness) {
     return refusal([&] {
       plan.extinction(Attenuation::transmittance, upload_column(values), thickness, out, checked);

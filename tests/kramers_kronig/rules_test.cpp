@@ -137,14 +137,13 @@ TYPED_TEST(KkRules, AGridFromZeroMatchesTheClosedForm) {
   constexpr double step = 0.0125;
   const Column x = even_points(0, step, 8001);
   const Column k = map(x, [](double v) { return 2 * v / std::pow(1 + v * v, 2); });
-  Column n = map(x, [](double v) { return (1 - v * v) / std::pow(1 + v * v, 2); });
+  const Column n = map(x, [](double v) { return (1 - v * v) / std::pow(1 + v * v, 2); });
   EXPECT_LE(error_over_peak(transform<TypeParam>(x, k), n), 2e-4);
   for (const Rule rule : {Rule::linear, Rule::corrected}) {
     Request request(Want::imaginary_part, rule);
     request.options.high_tail = Tail::power(-2);
     EXPECT_LE(error_over_peak(transform<TypeParam>(x, n, request), k), 2e-4);
   }
-  n(0) += step / pi;  // at zero itself the corrected rule is too high by h k' / 2 pi
   EXPECT_LE(
       error_over_peak(transform<TypeParam>(x, k, Request(Want::real_part, Rule::corrected)), n),
       1e-4);

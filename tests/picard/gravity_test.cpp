@@ -64,8 +64,9 @@ void expect_gradient_at_the_limit(int n, double limit) {
   const Matrix<double> start(Matrix<Real>(
       states_of({{0, 0, 1, 0, 0, 0}, {0.6, 0, 0.8, 0, 0, 0}, {0.28, 0.96, 0, 0, 0, 0}})));
   constexpr double fall = 1e-8;
-  const Matrix<double> end =
-      Flight<Real>(start).orbit(gravity, {0, fall}, with_fixed(1, 4, 1e-6)).end();
+  OrbitOptions options = with_fixed(1, 4, 1e-6);
+  options.surface_radius = 0;
+  const Matrix<double> end = Flight<Real>(start).orbit(gravity, {0, fall}, options).end();
   const auto gradient = Matrix<double>::from(3, 3, [&](int i, int d) {
     const auto at = [&](Wide step) {
       return potential(gravity, 0, start(i, 0) + (d == 0 ? step : 0),

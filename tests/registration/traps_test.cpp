@@ -75,7 +75,8 @@ TEST(Traps, AQuarterTurnIsRecovered) {
 
 TEST(Traps, IdenticalSetsStayAsTheyAre) {
   for (const int dimensions : {2, 3, 5}) {
-    for (const int count : {1, 2, 3, 50}) {
+    // Two or three points in 5-D would be taken for a transposed array.
+    for (const int count : dimensions < 5 ? std::vector{1, 2, 3, 50} : std::vector{1, 4, 50}) {
       const Points points = random_exact<float>(count, dimensions, 1);
       for (const Motion motion : motions) {
         SCOPED_TRACE(std::to_string(count) + " in " + std::to_string(dimensions) + "-D");
@@ -115,6 +116,30 @@ TEST(Traps, AWarpFittedToASubsampleMovesTheRest) {
   const Points fixed = scaled(bent(lumpy_surface(3000, 1), 0.1), 100);
   const Fitted fit = fitted(fixed.every(10), moving.every(10), options_for(Motion::nonrigid));
   EXPECT_LE(largest_gap(transformed(fit.transform, moving), fixed), 0.01);
+}
+
+TEST(RegistrationVerdict, IsWrongUnlessTheFitMatchedAndConverged) {
+  const Points fixed = random_matrix<double>(60, 3, 1);
+  const Points moving = bent(fixed, 0.02);
+  EXPECT_TRUE(fitted(fixed, moving, {}).verdict.is_sound());
+  EXPECT_TRUE(fitted(fixed, moving, exactly(2, Motion::rigid)).verdict.is_sound());
+  RegistrationOptions options;
+  options.max_iterations = 2;
+  EXPECT_THAT(fitted(fixed, moving, options).verdict.reason, HasSubstr("did not converge"));
+  options = {};
+  options.outliers = 0.5;
+  options.sigma2 = 1e-4;
+  options.start = Transform{{1, 0, 0, 0, 1, 0, 0, 0, 1}, {0, 0, 0}, {}, {}};
+  const Verdict apart = fitted(fixed, scaled(fixed, 1, 100), options).verdict;
+  EXPECT_TRUE(apart.is_wrong());
+  EXPECT_THAT(apart.reason, HasSubstr("outlier"));
+}
+
+TEST(RegistrationVerdict, PointsGivenAsColumnsAreRefusedAtOnce) {
+  for (const int dimensions : {2, 3, 6}) {
+    const Points columns = random_matrix<double>(dimensions, 900, 1);
+    EXPECT_THAT(refusal([&] { fitted(columns, columns, {}); }), HasSubstr("transpose it"));
+  }
 }
 
 }  // namespace
