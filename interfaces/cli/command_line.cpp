@@ -1,9 +1,12 @@
 #include "command_line.hpp"
 
 #include "commands.hpp"
+#include "option_values.hpp"
 
 #include <pairfold/build_info.hpp>
 #include <pairfold/error.hpp>
+#include <pairfold/io/outputs.hpp>
+#include <pairfold/io/plot.hpp>
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -39,19 +42,30 @@ bool is_failed_allocation(const std::string& message) {
   return message.rfind("Kokkos", 0) == 0 && message.find("failed to allocate") != std::string::npos;
 }
 
+std::string wrapped(std::string help) {
+  constexpr std::size_t width = 70;
+  for (std::size_t start = 0; help.size() - start > width;) {
+    const std::size_t space = help.rfind(' ', start + width);
+    if (space == std::string::npos || space < start) break;
+    help[space] = '\n';
+    start = space + 1;
+  }
+  return help;
+}
+
 }  // namespace
 
-const Option& Option::required() const {
+const Flag& Flag::required() const {
   option_->required();
   return *this;
 }
 
-const Option& Option::excludes(const Option& other) const {
+const Flag& Flag::excludes(const Flag& other) const {
   option_->excludes(other.option_);
   return *this;
 }
 
-const Option& Option::needs(const Option& other) const {
+const Flag& Flag::needs(const Flag& other) const {
   option_->needs(other.option_);
   return *this;
 }
@@ -60,8 +74,8 @@ Command Command::subcommand(const std::string& name, const std::string& summary)
   return Command(*app_->add_subcommand(name, summary));
 }
 
-Option Command::option(const std::string& name, const std::string& form, const Handler& handle,
-                       const std::string& help) const {
+Flag Command::option(const std::string& name, const std::string& form, const Handler& handle,
+                     const std::string& help) const {
   const auto callback = [name, handle](const CLI::results_t& texts) {
     try {
       handle(texts.front());
@@ -70,17 +84,54 @@ Option Command::option(const std::string& name, const std::string& form, const H
     }
     return true;
   };
-  return Option(*app_->add_option(name, callback, help)->type_name(form));
+  return Flag(*app_->add_option(name, callback, wrapped(help))->type_name(form));
 }
 
-Option Command::flag(const std::string& name, bool& given, const std::string& help) const {
-  return Option(*app_->add_flag_callback(
-      name, [&given] { given = true; }, help));
+Flag Command::flag(const std::string& name, const std::function<void()>& handle,
+                   const std::string& help) const {
+  return Flag(*app_->add_flag_callback(name, handle, wrapped(help)));
+}
+
+Flag Command::flag(const std::string& name, bool& given, const std::string& help) const {
+  return flag(
+      name, [&given] { given = true; }, help);
+}
+
+Flag Command::input(const std::string& name, Path& path, const std::string& help) const {
+  files_->inputs.push_back(&path);
+  return option(name, "FILE", store(path, file_name), help);
+}
+
+Flag Command::output(const std::string& name, Path& path, const Check& check,
+                     const std::string& help) const {
+  files_->outputs.emplace_back(&path, check);
+  return option(name, "FILE", store(path, file_name), help);
+}
+
+Flag Command::result(Path& path, const Check& check, const std::string& formats) const {
+  return output("-o,--output", path, check,
+                "Write a " + formats + " file (default: CSV to standard output)");
+}
+
+Flag Command::plot(Path& path, const std::string& help) const {
+  return output("--plot", path, io::check_plot_path, help + ", as a .png file");
 }
 
 void Command::footer(const std::string& text) const { app_->footer(text); }
 
-void Command::on_run(const std::function<void()>& run) const { app_->callback(run); }
+void Command::on_run(const std::function<void()>& run) const {
+  app_->callback([run, files = files_] {
+    std::vector<Path> inputs;
+    std::vector<Path> outputs;
+    for (const Path* path : files->inputs) inputs.push_back(*path);
+    for (const auto& [path, check] : files->outputs) {
+      if (!path->empty()) check(*path);
+      outputs.push_back(*path);
+    }
+    io::require_separate(outputs, inputs);
+    run();
+  });
+}
 
 void run_command_line(int argc, const char* const* argv) {
   CLI::App app("Sums over all pairs of targets and sources, on every core or a GPU.", "pairfold");

@@ -1,8 +1,10 @@
 #include "commands.hpp"
 #include "option_values.hpp"
+#include "world.hpp"
 
 #include <pairfold/build_info.hpp>
 #include <pairfold/error.hpp>
+#include <pairfold/io/outputs.hpp>
 #include <pairfold/io/write_table.hpp>
 #include <pairfold/reference/alignment.hpp>
 #include <pairfold/reference/workloads.hpp>
@@ -27,7 +29,7 @@ struct Part {
 
 constexpr auto float32 = reference::Precision::float32;
 constexpr auto float64 = reference::Precision::float64;
-constexpr Part parts[] = {
+constexpr Part demo_parts[] = {
     {"gaussian_sum.csv", [] { return reference::gaussian_workload(float32, 20000); }, 5},
     {"kramers_kronig.csv", [] { return reference::kramers_kronig_workload(float64, 90001); }, 40},
     {"segment_stress.csv", [] { return reference::dislocation_workload(float64, 8000); }, 10},
@@ -42,7 +44,7 @@ void prepare_folder(const std::filesystem::path& folder) {
   std::error_code failure;
   std::filesystem::create_directories(folder, failure);
   if (failure) throw Error(folder.string() + ": cannot make this folder: " + failure.message());
-  for (const Part& part : parts) io::check_table_path(folder / part.file);
+  for (const Part& part : demo_parts) io::check_table_path(folder / part.file);
 }
 
 io::Table result_table(const Workload& work) {
@@ -77,11 +79,13 @@ void run_demo(const std::filesystem::path& folder) {
   std::printf("pairfold %s on %s, %d thread%s\n\n", info.version.c_str(), info.device_space.c_str(),
               info.device_concurrency, info.device_concurrency == 1 ? "" : "s");
   std::printf("%-40s %11s %12s %9s %9s\n", "Job", "pairfold", "plain loop", "speed-up", "error");
-  for (const Part& part : parts) {
+  io::OutputGroup outputs;
+  for (const Part& part : demo_parts) {
     const Workload work = part.make();
     show(work, part.plain_step);
     if (!folder.empty()) io::write_table(folder / part.file, result_table(work));
   }
+  outputs.commit();
   std::printf(
       "\nThe plain loop is serial; it is timed on some of the targets and scaled to all.\n"
       "The error is the largest difference from a plain loop in double, over the peak.\n");

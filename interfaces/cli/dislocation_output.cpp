@@ -3,7 +3,6 @@
 #include <pairfold/io/number.hpp>
 
 #include <algorithm>
-#include <iostream>
 
 namespace pairfold::cli::dislocations {
 namespace {
@@ -17,16 +16,6 @@ double colour_limit(std::vector<double> values) {
 }
 
 }  // namespace
-
-void require_finite(const std::vector<double>& values, const Job& job, Precision precision,
-                    const std::function<std::string(std::size_t)>& place) {
-  const auto bad =
-      std::find_if(values.begin(), values.end(), [](double x) { return !std::isfinite(x); });
-  if (bad == values.end()) return;
-  throw Error(place(static_cast<std::size_t>(bad - values.begin()) / 6) + " is not finite; " +
-              (job.medium.core == 0 ? "with --core 0 the stress is singular on a segment's line"
-                                    : overflow_advice(precision)));
-}
 
 io::Table side_by_side(Names left_names, const std::vector<double>& left, const Names& names,
                        const std::vector<double>& values) {
@@ -51,12 +40,19 @@ std::vector<double> columns_of(const std::vector<double>& values, std::size_t fi
   return part;
 }
 
-std::array<io::EvenAxis, 2> grid_axes(const Arguments& arguments) {
-  const auto along = [](double size, std::size_t count) {
-    return io::EvenAxis{0, size * static_cast<double>(count - 1) / static_cast<double>(count),
-                        count};
+std::array<io::EvenAxis, 2> grid_axes(const Flags& flags) {
+  const auto along = [&](const char* size, const char* nodes) {
+    const double count = flags.number(nodes);
+    return io::EvenAxis{0, flags.number(size) * (count - 1) / count,
+                        static_cast<std::size_t>(count)};
   };
-  return {along(arguments.size[0], arguments.grid[0]), along(arguments.size[1], arguments.grid[1])};
+  return {along("size_x", "nx"), along("size_y", "ny")};
+}
+
+std::vector<double> along_x_first(Array on_nodes) {
+  std::swap(on_nodes.extents[0], on_nodes.extents[1]);
+  std::swap(on_nodes.strides[0], on_nodes.strides[1]);
+  return doubles_of(on_nodes);
 }
 
 io::Map::Axis map_axis(const std::string& label, const io::EvenAxis& axis) {
@@ -79,36 +75,6 @@ std::vector<io::Map> six_maps(const Names& titles, const io::Map::Axis& x, const
                     io::Map::Colours::diverging});
   }
   return maps;
-}
-
-void describe_film(const FilmReport& report, Job& job) {
-  const auto rounded = [](double value) { return io::format_number(value, 3); };
-  const double noticeable = 1e-3 * report.uncorrected_traction;
-  job.notes.emplace_back() = "the largest traction on the faces, mean aside, is " +
-                             rounded(report.residual_traction) + " with the image stress and " +
-                             rounded(report.uncorrected_traction) + " without";
-  if (report.grid_too_coarse) {
-    job.notes.back() += "; beside an unresolved line, the image stress cannot lower it";
-    job.warnings.push_back(
-        job.where(static_cast<std::size_t>(report.least_resolved)) +
-        ": the grid is too coarse for this segment, which is " + rounded(report.steps_to_face) +
-        " steps from a face and should be 2; check the result with a finer --grid");
-  } else if (report.residual_traction > noticeable) {
-    job.warnings.emplace_back("the faces are far from free; raise --images or --grid");
-  }
-  // Beside a line that reaches a face, the peak is far above the stress that the mean disturbs.
-  if (report.mean_traction > (report.grid_too_coarse ? noticeable / 10 : noticeable)) {
-    job.warnings.push_back("a mean traction of " + rounded(report.mean_traction) +
-                           " stays on a face; a net Burgers vector threads the cell, lines have "
-                           "loose ends, or --images is too low");
-  }
-}
-
-void print_messages(const Job& job) {
-  for (const std::string& note : job.notes) std::cerr << "pairfold: " << note << '\n';
-  for (const std::string& warning : job.warnings) {
-    std::cerr << "pairfold: warning: " << warning << '\n';
-  }
 }
 
 }  // namespace pairfold::cli::dislocations

@@ -1,6 +1,7 @@
+#include "commands.hpp"
 #include "dislocation_output.hpp"
-#include "dislocation_solver.hpp"
 
+#include <pairfold/error.hpp>
 #include <pairfold/io/geometry.hpp>
 #include <pairfold/io/write_table.hpp>
 
@@ -11,15 +12,6 @@ namespace pairfold::cli {
 namespace dislocations {
 namespace {
 
-struct ForceArguments : Arguments {
-  std::optional<UniformStress> applied;
-};
-
-UniformStress stress_components(const std::string& text) {
-  const std::vector<double> s = number_list(text, ',', 6, "six stresses: xx,yy,zz,xy,yz,xz");
-  return {s[0], s[1], s[2], s[3], s[4], s[5]};
-}
-
 /// Each segment, with a stroke from its middle for the sum of its two forces.
 std::vector<io::Panel> force_panels(const Segments& segments, const std::vector<double>& forces) {
   const auto total = [&](std::size_t j, std::size_t d) {
@@ -28,7 +20,8 @@ std::vector<io::Panel> force_panels(const Segments& segments, const std::vector<
   double lengths = 0;
   double sizes = 0;
   for (std::size_t j = 0; j < segments.count(); ++j) {
-    lengths += length_of(segments.row(j));
+    const double* x = segments.row(j);
+    lengths += std::hypot(x[3] - x[0], x[4] - x[1], x[5] - x[2]);
     sizes += std::hypot(total(j, 0), total(j, 1), total(j, 2));
   }
   const double scale = sizes > 0 ? lengths / sizes : 0;
@@ -75,37 +68,41 @@ void write_forces(const Arguments& arguments, const Segments& segments,
                       {{"burgers", 3, burgers}});
 }
 
-void run_forces(const ForceArguments& arguments) {
-  Job job = prepare_job(arguments, FilmUse::image_stress);
-  if (job.medium.core == 0) throw Error("--core must be above 0, or the self force is infinite");
-  job.applied = arguments.applied.value_or(job.applied);
-  const bool must_fit = arguments.has_image_stress() && arguments.extension == 0;
-  for (std::size_t j = 0; must_fit && j < job.segments.count(); ++j) {
-    const double* x = job.segments.row(j);
-    if (is_in_film(x[2], job.film) && is_in_film(x[5], job.film)) continue;
-    throw Error(job.where(j) + ": this segment leaves the film; --extend would cut it at the face");
+void run_forces(Arguments& arguments) {
+  const Flags& flags = *arguments.flags;
+  if (!arguments.has_image_stress())
+    flags.require_used({"segment_forces", "cut_to_film"}, {"nx", "ny"});
+  Run run("forces");
+  Network network(run, arguments);
+  if (flags.number("core") == 0)
+    throw Error("--core must be above 0, or the self force is infinite");
+  const Segments& segments = network.real();
+  for (std::size_t j = 0; arguments.has_image_stress() && j < segments.count(); ++j) {
+    const double* x = segments.row(j);
+    if (is_in_film(flags, x[2]) && is_in_film(flags, x[5])) continue;
+    throw Error(network.where(segments, j) +
+                ": this segment leaves the film; --extend would cut it at the face");
   }
 
-  const std::vector<double> forces = solve_forces(job, arguments);
-  if (!World::leads()) return;
-  require_finite(forces, job, arguments.precision,
-                 [&](std::size_t j) { return job.where(j) + ": the force on this segment"; });
-  write_forces(arguments, job.segments, forces);
-  print_messages(job);
+  const Record results =
+      arguments.has_image_stress()
+          ? run.perform("FreeFilm/forces", flags, {network.solved_film(run, flags)})
+          : run.perform("segment_forces", flags, network.in_medium(run));
+  std::vector<double> forces = values_in(results, "forces");
+  forces.resize(6 * segments.count());
+  run.finish([&] { write_forces(arguments, segments, forces); });
 }
 
 }  // namespace
 }  // namespace dislocations
 
 void add_forces(const Command& program) {
-  const auto arguments = std::make_shared<dislocations::ForceArguments>();
+  const auto arguments = std::make_shared<dislocations::Arguments>();
   const Command command =
       program.subcommand("forces", "Peach-Koehler forces on the ends of dislocation segments");
-  command.option("--applied", "XX,YY,ZZ,XY,YZ,XZ",
-                 store(arguments->applied, dislocations::stress_components),
-                 "A uniform stress to add (default: appliedStress of --ctrl, or none)");
-  add_options(command, *arguments, dislocations::FilmUse::image_stress,
+  add_options(command, *arguments, {"segment_forces", "FreeFilm", "FreeFilm/solve"},
               "Draw the segments and their forces");
+  make_film_optional(command, *arguments);
   command.footer(
       "Output: x1, y1, z1, x2, y2, z2, bx, by, bz, fx1, fy1, fz1, fx2, fy2, fz2.\n"
       "Example: pairfold forces network.data --ctrl network.ctrl -o forces.vtk");

@@ -1,4 +1,5 @@
 #include "commands.hpp"
+#include "world.hpp"
 
 #include <pairfold/build_info.hpp>
 #include <pairfold/runtime.hpp>

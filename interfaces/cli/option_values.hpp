@@ -1,10 +1,8 @@
 #pragma once
 
-#include "kk.hpp"
+#include <pairfold/io/vtk.hpp>
 
-#include <array>
 #include <cstddef>
-#include <functional>
 #include <string>
 #include <vector>
 
@@ -14,25 +12,21 @@ namespace pairfold::cli {
 
 inline constexpr std::size_t max_grid_points = std::size_t{1} << 24;
 
+void expect(bool satisfied, const std::string& expectation);
+
 double finite_number(const std::string& text);
-double positive_number(const std::string& text);
-double non_negative_number(const std::string& text);
-/// From 0 up to but not including 1.
-double share(const std::string& text);
-double poisson_ratio(const std::string& text);
-std::function<int(const std::string&)> whole_number(int least, int most);
 
-std::array<double, 2> film_size(const std::string& text);
-std::array<std::size_t, 2> grid_size(const std::string& text);
+/// Numbers in a form such as "X=N" or "J2,J3,...", which shows their separator. A `count` of 0
+/// takes any number of them.
+std::vector<double> number_list(const std::string& text, const std::string& form,
+                                std::size_t count);
+
+/// One value, or FROM:TO:COUNT in either direction.
+io::EvenAxis even_axis(const std::string& text);
+std::vector<double> coordinates_of(const io::EvenAxis& axis);
+
 std::vector<std::string> column_list(const std::string& text);
-Anchor anchor_point(const std::string& text);
-Tail tail_named(const std::string& text);
 double length_in_metres(const std::string& text);
-
 std::string file_name(const std::string& text);
-io::Unit axis_unit(const std::string& text);
-io::Quantity quantity_named(const std::string& text);
-Precision precision_named(const std::string& text);
-KramersKronigRule rule_named(const std::string& text);
 
 }  // namespace pairfold::cli

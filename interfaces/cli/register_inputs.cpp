@@ -34,15 +34,15 @@ std::vector<double> read_weights(const std::filesystem::path& path, const io::Ta
   return weights;
 }
 
-std::vector<Landmark> read_landmarks(const std::filesystem::path& path, const io::Table& fixed,
-                                     const io::Table& moving) {
+std::vector<double> read_landmarks(const std::filesystem::path& path, const io::Table& fixed,
+                                   const io::Table& moving) {
   const io::Table table = io::read_table(path);
   const auto of_fixed = table.find_column("fixed");
   const auto of_moving = table.find_column("moving");
   if (!(of_fixed && of_moving) && (table.columns() != 2 || of_fixed == 1U || of_moving == 0U)) {
     fail(path, "landmarks need 2 columns, or a header that names both fixed and moving");
   }
-  std::vector<Landmark> landmarks;
+  std::vector<double> landmarks;
   for (std::size_t row = 0; row < table.rows(); ++row) {
     const auto index_in = [&](const io::Table& points, std::size_t column) {
       const double index = table(row, column);
@@ -51,10 +51,10 @@ std::vector<Landmark> read_landmarks(const std::filesystem::path& path, const io
                     points.file().string() + ", which are numbered from 0 to " +
                     std::to_string(points.rows() - 1));
       }
-      return static_cast<std::int64_t>(index);
+      return index;
     };
-    landmarks.push_back(
-        {index_in(fixed, of_fixed.value_or(0)), index_in(moving, of_moving.value_or(1))});
+    landmarks.insert(landmarks.end(), {index_in(fixed, of_fixed.value_or(0)),
+                                       index_in(moving, of_moving.value_or(1))});
   }
   return landmarks;
 }

@@ -12,8 +12,9 @@ namespace pairfold::cli {
 /// One weight for each fixed point: none negative, and not all zero.
 std::vector<double> read_weights(const std::filesystem::path& path, const io::Table& fixed);
 
-std::vector<Landmark> read_landmarks(const std::filesystem::path& path, const io::Table& fixed,
-                                     const io::Table& moving);
+/// Rows of a fixed and a moving point's number.
+std::vector<double> read_landmarks(const std::filesystem::path& path, const io::Table& fixed,
+                                   const io::Table& moving);
 
 /// A transform of as many dimensions as these points.
 Transform read_transform_for(const std::filesystem::path& path, const io::Table& points);

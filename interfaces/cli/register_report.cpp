@@ -66,19 +66,20 @@ std::vector<std::size_t> widest_axes(const io::Table& points) {
 
 }  // namespace
 
-std::string summary(const io::Table& fixed, const io::Table& moving, Motion motion,
-                    const Registration& result) {
-  std::string text = counted(moving.rows(), "point") + " onto " + std::to_string(fixed.rows()) +
-                     " in " + counted(fixed.columns(), "dimension") + ": " +
-                     (result.converged ? "converged" : "stopped") + " after " +
-                     counted(result.iterations, "iteration") + ", sigma " +
-                     format_number(std::sqrt(result.sigma2), 4) + '\n';
-  if (motion == Motion::rigid) text += rigid_motion(result.transform) + '\n';
-  if (motion == Motion::nonrigid) {
-    text += "a warp of " + counted(result.transform.centres.size() / fixed.columns(), "Gaussian") +
-            " of width " + format_number(result.transform.width, 4) + '\n';
+Names summary(const io::Table& fixed, const io::Table& moving, const std::string& motion,
+              const Transform& transform, const Record& results) {
+  Names lines{counted(moving.rows(), "point") + " onto " + std::to_string(fixed.rows()) + " in " +
+              counted(fixed.columns(), "dimension") + ": " +
+              (number_in(results, "converged") != 0 ? "converged" : "stopped") + " after " +
+              counted(static_cast<std::size_t>(number_in(results, "iterations")), "iteration") +
+              ", sigma " + format_number(std::sqrt(number_in(results, "sigma2")), 4)};
+  if (motion == "nonrigid") {
+    lines.push_back("a warp of " + counted(transform.centres.size() / fixed.columns(), "Gaussian") +
+                    " of width " + format_number(transform.width, 4));
+  } else if (motion != "affine") {
+    lines.push_back(rigid_motion(transform));
   }
-  return text;
+  return lines;
 }
 
 std::vector<io::Panel> before_and_after(const io::Table& fixed, const io::Table& moving,
@@ -103,11 +104,13 @@ std::vector<io::Panel> before_and_after(const io::Table& fixed, const io::Table&
   return {panel("Before", dots("moving", moving, 1)), panel("After", dots("moved", moved, 1))};
 }
 
-io::Table match_table(const std::string& other, const std::vector<Match>& matches) {
+io::Table match_table(const std::string& other, const Record& matches) {
+  const std::vector<double> indices = values_in(matches, "index");
+  const std::vector<double> probabilities = values_in(matches, "probability");
   std::vector<double> values;
-  values.reserve(2 * matches.size());
-  for (const Match& match : matches) {
-    values.insert(values.end(), {static_cast<double>(match.index), match.probability});
+  values.reserve(2 * indices.size());
+  for (std::size_t i = 0; i < indices.size(); ++i) {
+    values.insert(values.end(), {indices[i], probabilities[i]});
   }
   return {{other, "probability"}, std::move(values)};
 }

@@ -1,8 +1,8 @@
+#include "commands.hpp"
 #include "dislocation_output.hpp"
-#include "dislocation_solver.hpp"
 #include "option_values.hpp"
-#include "tolerance.hpp"
 
+#include <pairfold/error.hpp>
 #include <pairfold/io/geometry.hpp>
 #include <pairfold/io/number.hpp>
 #include <pairfold/io/write_table.hpp>
@@ -16,25 +16,16 @@ namespace {
 using Axes = std::array<io::EvenAxis, 3>;
 
 struct StressArguments : Arguments {
-  std::filesystem::path points;
+  Path points;
   std::array<std::optional<io::EvenAxis>, 3> axes;
-  bool image_only = false;
 };
 
 std::string axis_name(std::size_t axis) { return {"xyz"[axis]}; }
 
-io::EvenAxis even_axis(const std::string& text) {
-  if (text.find(':') == std::string::npos) return {finite_number(text), finite_number(text), 1};
-  const std::vector<double> parts = number_list(text, ':', 3, "a number, or FROM:TO:COUNT");
-  const double span = parts[1] - parts[0];
-  const double count = parts[2];
-  if (count < 1 || count > max_grid_points || count != std::floor(count)) {
-    throw Error("expected a whole COUNT from 1 to " + std::to_string(max_grid_points));
-  }
-  if (count > 1 ? span <= 0 || !std::isfinite(span) : span != 0) {
-    throw Error("expected TO above FROM, or equal to it for a COUNT of 1");
-  }
-  return {parts[0], parts[1], static_cast<std::size_t>(count)};
+io::EvenAxis rising_axis(const std::string& text) {
+  const io::EvenAxis axis = even_axis(text);
+  expect(axis.last >= axis.first, "TO above FROM, or equal to it for a COUNT of 1");
+  return axis;
 }
 
 Axes checked_axes(const StressArguments& arguments) {
@@ -46,10 +37,8 @@ Axes checked_axes(const StressArguments& arguments) {
       throw Error(arguments.has_film() ? "--points or --z is required"
                                        : "--points is required, or else --x, --y and --z");
     }
-    const io::EvenAxis& chosen = axes.at(axis) = given ? *given : grid_axes(arguments).at(axis);
-    require_in_range(arguments.precision, "--" + axis_name(axis),
-                     std::max(-chosen.first, chosen.last));
-    points *= static_cast<double>(chosen.count);
+    axes.at(axis) = given ? *given : grid_axes(*arguments.flags).at(axis);
+    points *= static_cast<double>(axes.at(axis).count);
   }
   if (points > max_grid_points) {
     throw Error("the grid has " + io::format_number(points) + " points; the limit is " +
@@ -66,17 +55,33 @@ std::vector<std::size_t> spanned_axes(const Axes& axes) {
   return spanned;
 }
 
-StressRequest request_on(const Axes& axes, bool on_film_grid) {
-  StressRequest request;
+std::vector<double> points_on(const Axes& axes) {
+  std::vector<double> points;
   for (std::size_t k = 0; k < axes[2].count; ++k) {
-    if (on_film_grid) request.planes.push_back(axes[2].at(k));
     for (std::size_t j = 0; j < axes[1].count; ++j) {
       for (std::size_t i = 0; i < axes[0].count; ++i) {
-        request.points.insert(request.points.end(), {axes[0].at(i), axes[1].at(j), axes[2].at(k)});
+        points.insert(points.end(), {axes[0].at(i), axes[1].at(j), axes[2].at(k)});
       }
     }
   }
-  return request;
+  return points;
+}
+
+/// On the film's own grid, whose image stress comes by FFT.
+std::vector<double> stress_on_planes(Run& run, const Flags& flags, const operations::Field& film,
+                                     const io::EvenAxis& heights) {
+  std::vector<double> stress;
+  const double share = 0.5 / static_cast<double>(heights.count);
+  double done = 0.5;
+  for (const double z : coordinates_of(heights)) {
+    run.stage(done, done + share);
+    done += share;
+    const Record results =
+        run.perform("FreeFilm/stress_on_plane", flags, {film, {"z", operations::scalar(z)}});
+    const std::vector<double> plane = along_x_first(field_in(results, "stress"));
+    stress.insert(stress.end(), plane.begin(), plane.end());
+  }
+  return stress;
 }
 
 void write_stress(const StressArguments& arguments, const std::optional<Axes>& axes,
@@ -102,8 +107,9 @@ void write_stress(const StressArguments& arguments, const std::optional<Axes>& a
   io::write_vtk_cells(arguments.output, io::VtkCell::point, points, arrays);
 }
 
-void run_stress(const StressArguments& arguments) {
-  if (arguments.image_only && !arguments.has_image_stress()) {
+void run_stress(StressArguments& arguments) {
+  const Flags& flags = *arguments.flags;
+  if (flags.has("part") && !arguments.has_image_stress()) {
     throw Error("--image-only needs a film (--half-thickness) with its image stress");
   }
   std::optional<Axes> axes;
@@ -112,29 +118,34 @@ void run_stress(const StressArguments& arguments) {
     throw Error(
         "--plot needs a plane: ranges for two of --x, --y and --z, and a value for the third");
   }
-  Job job = prepare_job(arguments, FilmUse::image_stress);
+  if (!arguments.has_image_stress())
+    flags.require_used({"segment_stress", "cut_to_film"}, {"nx", "ny"});
+  Run run("stress");
+  Network network(run, arguments);
 
   std::optional<io::Table> table;
-  if (!axes)
-    require_in_range(arguments.precision, table.emplace(io::read_points(arguments.points)));
-  StressRequest request = axes ? request_on(*axes, !arguments.axes[0] && !arguments.axes[1])
-                               : StressRequest{table->values(), {}};
-  if (arguments.image_only) request.part = FilmStress::image;
+  if (!axes) table = io::in_unit_of(io::read_points(arguments.points), network.file());
+  const std::vector<double> points = axes ? points_on(*axes) : table->values();
   const auto where = [&](std::size_t point) {
     return table ? table->where(point) : "point " + std::to_string(point + 1) + " of the grid";
   };
-  for (std::size_t at = 2; arguments.has_image_stress() && at < request.points.size(); at += 3) {
-    if (is_in_film(request.points[at], job.film)) continue;
-    throw Error(where(at / 3) + ": z = " + io::format_number(request.points[at]) +
-                " is outside the film");
+  for (std::size_t at = 2; arguments.has_image_stress() && at < points.size(); at += 3) {
+    if (is_in_film(flags, points[at])) continue;
+    throw Error(where(at / 3) + ": z = " + io::format_number(points[at]) + " is outside the film");
   }
+  run.name("points", "the points", where);
 
-  const std::vector<double> stress = solve_stress(job, arguments, request);
-  if (!World::leads()) return;
-  require_finite(stress, job, arguments.precision,
-                 [&](std::size_t point) { return where(point) + ": the stress at this point"; });
-  write_stress(arguments, axes, request.points, stress);
-  print_messages(job);
+  const bool in_film = arguments.has_image_stress();
+  Record given = in_film ? Record{network.solved_film(run, flags)} : network.in_medium(run);
+  std::vector<double> stress;
+  if (in_film && axes && !arguments.axes[0] && !arguments.axes[1]) {
+    stress = stress_on_planes(run, flags, given.front(), axes->at(2));
+  } else {
+    given.push_back({"points", operations::view_of_rows(points, 3)});
+    stress = values_in(run.perform(in_film ? "FreeFilm/stress" : "segment_stress", flags, given),
+                       "stress");
+  }
+  run.finish([&] { write_stress(arguments, axes, points, stress); });
 }
 
 }  // namespace
@@ -144,20 +155,21 @@ void add_stress(const Command& program) {
   const auto arguments = std::make_shared<dislocations::StressArguments>();
   const Command command =
       program.subcommand("stress", "Stress of dislocation segments at points or on a grid");
-  const Option points =
-      command.option("--points", "FILE", store(arguments->points, file_name), "Table of x y z");
+  const Flag points = command.input("--points", arguments->points, "A table of x y z");
   for (std::size_t axis = 0; axis < 3; ++axis) {
     command
         .option("--" + dislocations::axis_name(axis), "V|FROM:TO:COUNT",
-                store(arguments->axes.at(axis), dislocations::even_axis),
+                store(arguments->axes.at(axis), dislocations::rising_axis),
                 axis < 2 ? "Instead, an axis of a grid (default in a film: its own grid's)"
                          : "The grid's heights")
         .excludes(points);
   }
-  add_options(command, *arguments, dislocations::FilmUse::image_stress,
+  add_options(command, *arguments, {"segment_stress", "FreeFilm", "FreeFilm/stress"},
               "Draw the six components on a plane");
-  add_tolerance(command, arguments->tolerance, "the largest component");
-  command.flag("--image-only", arguments->image_only, "Give only the film's image stress");
+  make_film_optional(command, *arguments);
+  command.flag(
+      "--image-only", [&flags = *arguments->flags] { flags.set("part", "image"); },
+      "Give only the film's image stress");
   command.footer(
       "Output: x, y, z, sxx, syy, szz, sxy, syz, sxz; on a grid, with x fastest.\n"
       "Example: pairfold stress segments.csv --points points.csv --mu 54.6e9 --nu 0.324 --core 6\n"

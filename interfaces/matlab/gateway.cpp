@@ -1,5 +1,6 @@
 // results = pairfold_gateway(operation, arguments) turns a struct into a Job's arguments, and its
-// results into a struct. pairfold_gateway(handle) releases a plan.
+// results into a struct. pairfold_gateway(handle) releases a plan, and pairfold_gateway(operation)
+// describes its options.
 #include <mex.h>
 
 #include <algorithm>
@@ -9,10 +10,10 @@
 
 #include <pairfold/error.hpp>
 
-#include "bindings/arrays.hpp"
-#include "bindings/job.hpp"
+#include "operations/arrays.hpp"
+#include "operations/worker.hpp"
 
-namespace pairfold::bindings {
+namespace pairfold::operations {
 namespace {
 
 constexpr int most_nesting = 4;
@@ -135,6 +136,10 @@ void serve(mxArray** results, int count, const mxArray** given) {
   if (count == 1 && mxIsDouble(given[0]) && mxGetNumberOfElements(given[0]) == 1) {
     return release_plan(static_cast<std::int64_t>(mxGetScalar(given[0])));
   }
+  if (count == 1 && mxIsChar(given[0])) {
+    results[0] = to_matlab(describe_options(text_of(given[0], "the operation")));
+    return;
+  }
   if (count != 2 || !mxIsStruct(given[1]) || mxGetNumberOfElements(given[1]) != 1) {
     throw Error("pairfold: the gateway takes a name and a struct");
   }
@@ -145,19 +150,19 @@ void serve(mxArray** results, int count, const mxArray** given) {
 }
 
 }  // namespace
-}  // namespace pairfold::bindings
+}  // namespace pairfold::operations
 
 void mexFunction(int /*nlhs*/, mxArray** plhs, int nrhs, const mxArray** prhs) {
   // Kokkos can start only once in a process, so `clear all` must not unload it.
   if (!mexIsLocked()) {
     mexLock();
-    mexAtExit(pairfold::bindings::shut_down);
+    mexAtExit(pairfold::operations::shut_down);
   }
   // An error leaves this function without unwinding, so nothing with a destructor may be alive.
   char message[2048];
   const char* identifier = "pairfold:failure";
   try {
-    return pairfold::bindings::serve(plhs, nrhs, prhs);
+    return pairfold::operations::serve(plhs, nrhs, prhs);
   } catch (const std::exception& error) {
     if (dynamic_cast<const pairfold::Error*>(&error) != nullptr) identifier = "pairfold:input";
     std::snprintf(message, sizeof message, "%s", error.what());

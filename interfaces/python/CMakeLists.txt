@@ -5,6 +5,6 @@ find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(pairfold_python NB_SUPPRESS_WARNINGS module.cpp)
 set_target_properties(pairfold_python PROPERTIES OUTPUT_NAME _core)
-target_link_libraries(pairfold_python PRIVATE pairfold_bindings)
+target_link_libraries(pairfold_python PRIVATE pairfold_operations)
 pairfold_warnings(pairfold_python)
 install(TARGETS pairfold_python LIBRARY DESTINATION pairfold COMPONENT python EXCLUDE_FROM_ALL)

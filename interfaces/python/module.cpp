@@ -9,11 +9,11 @@
 
 #include <pairfold/error.hpp>
 
-#include "bindings/job.hpp"
+#include "operations/worker.hpp"
 
 namespace nb = nanobind;
 
-namespace pairfold::bindings {
+namespace pairfold::operations {
 namespace {
 
 using Input = nb::ndarray<nb::ro>;
@@ -141,18 +141,21 @@ void raise_value_error(const std::exception_ptr& thrown, void* /*payload*/) {
 }
 
 }  // namespace
-}  // namespace pairfold::bindings
+}  // namespace pairfold::operations
 
 NB_MODULE(_core, module) {
-  using pairfold::bindings::PythonJob;
+  using pairfold::operations::PythonJob;
   nb::set_leak_warnings(false);  // a daemon thread may still hold a job at exit
-  nb::register_exception_translator(pairfold::bindings::raise_value_error);
+  nb::register_exception_translator(pairfold::operations::raise_value_error);
   nb::class_<PythonJob>(module, "Job")
       .def(nb::init<const std::string&, const nb::dict&>())
       .def("descriptor", [](PythonJob& self) { return self.job().descriptor(); })
       .def("cancel", [](PythonJob& self) { self.job().cancel(); })
       .def("result",
-           [](PythonJob& self) { return pairfold::bindings::to_python(self.job().result()); });
-  module.def("release_plan", pairfold::bindings::release_plan);
-  module.def("shut_down", pairfold::bindings::shut_down);
+           [](PythonJob& self) { return pairfold::operations::to_python(self.job().result()); });
+  module.def("describe_options", [](const std::string& operation) {
+    return pairfold::operations::to_python(pairfold::operations::describe_options(operation));
+  });
+  module.def("release_plan", pairfold::operations::release_plan);
+  module.def("shut_down", pairfold::operations::shut_down);
 }

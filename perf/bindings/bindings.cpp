@@ -116,7 +116,8 @@ void images(benchmark::State& state) {
   });
   const Acquisition acquisition{Probe::linear(128, 3e-4), {Wave::plane()}, {6e6, 5e6}, 400};
   BeamformingPlan plan(Device{}, acquisition,
-                       {pixels.values.data(), {pixels.rows, 2}, {1, pixels.rows}}, {1.01});
+                       {pixels.values.data(), {pixels.rows, 2}, {1, pixels.rows}},
+                       {1.01, Interpolation::linear});
   const Kokkos::View<Complex<float>**> image("image", pixels.rows, 16);
   compare(
       state, "images", [&] { plan.beamform(data, image); }, image);

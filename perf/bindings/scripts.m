@@ -8,7 +8,8 @@ switch argv(){1}
   case 'spectrum'
     x = (1:4000).^2;
     k = scattered(4000, 1);
-    run = @() pairfold.kramers_kronig(x, k);
+    run = @() pairfold.kramers_kronig(x, k, 'unit', 'cm-1');
+    warning('off', 'pairfold:uncertain');  % the spectrum is noise
   case 'registration'
     fixed = scattered(700, 3);
     moving = scattered(600, 3);
@@ -27,7 +28,8 @@ switch argv(){1}
     [across, down] = meshgrid(1e-4 * (0:249) - 0.0125, 1e-4 * (0:249) + 0.01);
     acquisition = struct('probe', pairfold.probe(128, 3e-4), 'waves', pairfold.wave('angle', 0), ...
         'samples', 400, 'sampling_frequency', 6e6, 'centre_frequency', 5e6);
-    plan = pairfold.BeamformingPlan(acquisition, [across(:), down(:)], 'f_number', 1.01);
+    plan = pairfold.BeamformingPlan(acquisition, [across(:), down(:)], 'f_number', 1.01, ...
+        'interpolation', 'linear');
     run = @() plan.beamform(data);
 end
 

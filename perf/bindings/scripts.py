@@ -5,6 +5,7 @@ import importlib
 import math
 import subprocess
 import timeit
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -22,12 +23,13 @@ def scattered(*shape: int) -> Array:
 
 def job_named(name: str) -> Callable[[], Array]:
     pairfold = importlib.import_module("pairfold")
+    warnings.simplefilter("ignore", pairfold.ResultWarning)  # the spectrum is noise
     if name == "gaussian":
         points = scattered(4000, 3)
         return lambda: pairfold.gaussian_sum(points, points, sigma=0.3)
     if name == "spectrum":
         x, k = np.arange(1.0, 4001) ** 2, scattered(4000)
-        return lambda: pairfold.kramers_kronig(x, k)
+        return lambda: pairfold.kramers_kronig(x, k, unit="cm-1")
     if name == "registration":
         fixed, moving = scattered(700, 3), scattered(600, 3)
         return lambda: pairfold.register_points(fixed, moving, max_iterations=15, stop=0).moved
@@ -45,7 +47,10 @@ def job_named(name: str) -> Callable[[], Array]:
         pairfold.Probe.linear(128, 3e-4), [pairfold.Wave.plane()], 400, 6e6, 5e6
     )
     plan = pairfold.BeamformingPlan(
-        acquisition, np.c_[1e-4 * column - 0.0125, 1e-4 * row + 0.01], f_number=1.01
+        acquisition,
+        np.c_[1e-4 * column - 0.0125, 1e-4 * row + 0.01],
+        f_number=1.01,
+        interpolation="linear",
     )
     return lambda: plan.beamform(data)
 

@@ -75,12 +75,13 @@ class Beamform : public Program {
 TEST_F(Beamform, EveryMethodFindsTheWire) {
   for (const char* options :
        {"", "--method nearest", "--method cubic --precision float", "--demodulate",
-        "--method fourier --band 2e6:8e6 --tolerance 1e-3", "--result envelope"}) {
+        "--no-demodulate", "--method fourier --band 2e6:8e6 --tolerance 1e-3",
+        "--result envelope"}) {
     SCOPED_TRACE(options);
     const io::NpyArray array = image("rf.npy --params p.json" + grid + ' ' + options);
     expect_wire(array);
     const std::string text = options;
-    EXPECT_EQ(array.imaginary.empty(), text != "--demodulate" && text.find("fourier") == text.npos);
+    EXPECT_EQ(array.imaginary.empty(), text == "--no-demodulate" || text == "--result envelope");
   }
 }
 
@@ -103,7 +104,7 @@ TEST_F(Beamform, ReadsInt16InFortranOrderAndComplexData) {
   expect_wire(image("iq.mat --params p.json --method fourier --band 1e6:9e6" + grid));
 }
 
-TEST_F(Beamform, DemodulatesABandpassSampledMustFileAndSaysSo) {
+TEST_F(Beamform, ImagesABandpassSampledMustFile) {
   save_must_file(path("a.mat"), {90, 16}, fortran_rf(90, 2e7 / 3),
                  {{"Fs", {2e7 / 3}},
                   {"fc", {5e6}},
@@ -113,11 +114,11 @@ TEST_F(Beamform, DemodulatesABandpassSampledMustFileAndSaysSo) {
                   {"Nelements", {16}},
                   {"TXdelay", std::vector<double>(16)},
                   {"fnumber", {}}});
-  expect_wire(
-      image("a.mat" + grid, "bandpass-sampled (fs 6.67 MHz, fc 5 MHz), so it is demodulated"));
-  expect_wire(image("a.mat --method fourier" + grid, "it is 1540 m/s"));
-  save("late.json", R"({"pulse_delay": -6.4935e-7, "tx_angles": [0], "speed": 1})");
-  const io::NpyArray late = image("a.mat --params late.json" + grid, "\"speed\" is not used");
+  for (const char* method : {"", " --method linear", " --method fourier"}) {
+    expect_wire(image("a.mat" + grid + method, "it is 1540 m/s"));
+  }
+  save("late.json", R"({"pulse_delay": -6.4935e-7, "tx_angles": [0], "c": 1540, "note": "late"})");
+  const io::NpyArray late = image("a.mat --params late.json" + grid);
   EXPECT_GT(std::abs(at(late, wire + 13)), 14000);
 }
 
@@ -145,8 +146,7 @@ TEST_F(Beamform, OtherDescriptionsOfTheSameScanGiveItsImage) {
         R"("tx_angles": 0, "element_positions": [)" + positions + ']'}) {
     std::string json = '{' + basics;
     save("q.json", json.append(R"("FS": 4e7, )").append(rest) + '}');
-    expect_wire(
-        image("rf.npy --params q.json" + grid, rest.back() == ']' ? "\"pitch\" is not used" : ""));
+    expect_wire(image("rf.npy --params q.json" + grid));
   }
 }
 
@@ -168,8 +168,12 @@ TEST_F(Beamform, WritesTablesMatFilesAndPlots) {
   EXPECT_THAT(load("a.png"), testing::StartsWith("\x89PNG"));
 }
 
-TEST_F(Beamform, WarnsOfAGridInMillimetres) {
-  image("rf.npy --params p.json --x -3:3:5 --z 6:11:5", "the image is empty");
+TEST_F(Beamform, AGridInMillimetresIsNoSuccess) {
+  for (const std::string depths : {"6:11:5", "0.006:0.011:5"}) {
+    const Outcome outcome = run("beamform rf.npy --params p.json --x -3:3:5 --z " + depths);
+    EXPECT_EQ(outcome.status, 3);
+    EXPECT_THAT(outcome.messages, HasSubstr("no echo reaches the image"));
+  }
 }
 
 TEST_F(Beamform, BadParametersAreNamed) {
@@ -204,19 +208,20 @@ TEST_F(Beamform, BadDataAndOptionsAreNamed) {
   expect_refused("beamform rf.npy" + grid, "give --params");
   expect_refused(command + " --x 0:1 --z 0:1:2", "--x \"0:1\": expected FROM:TO:COUNT");
   expect_refused(command + " --x 0:1:1e6 --z 0:1:1e6", "over 16777216 pixels");
-  expect_refused(command + grid + " --method spline", "nearest, linear, cubic or fourier");
-  expect_refused(command + grid + " --band 1:2", "need --method fourier");
+  expect_refused(command + grid + " --method spline",
+                 "nearest, linear, cubic, fourier or automatic");
+  expect_refused(command + grid + " --band 1:2", "only with --method fourier");
   expect_refused(command + grid + " --frame 1", "the data has 1 frame");
   expect_refused(command + grid + " -o out.txt", "out.txt");
 }
 
-TEST_F(Beamform, TheRecordedDiskNeedsOnlyAGrid) {
+TEST_F(Beamform, TheRecordedDiskGivesMustsImage) {
   const char* cases = std::getenv("PAIRFOLD_CASES");
   if (cases == nullptr) GTEST_SKIP() << "PAIRFOLD_CASES is not set";
   const auto folder = std::filesystem::absolute(cases) / "beamforming/public";
   const io::NpyArray frames =
-      image(shell_word(folder / "PWI_disk.mat") + " --x -0.0125:0.0125:26 --z 0.01:0.035:26",
-            "demodulated");
+      image(shell_word(folder / "PWI_disk.mat") +
+            " --x -0.0125:0.0125:26 --z 0.01:0.035:26 --f-number 1 --method linear");
   ASSERT_THAT(frames.shape, ElementsAre(26, 26, 32));
   const io::NpyArray stored = io::read_npy(folder / "disk_iq_f1.npy");
   double peak = 0;

@@ -9,7 +9,8 @@ target_include_directories(pairfold_io_tests SYSTEM PRIVATE "${PAIRFOLD_MATIO_IN
 
 pairfold_add_test(pairfold_cli_tests
   SOURCES dislocation_command_test.cpp kk_command_test.cpp kk_public_test.cpp limits_test.cpp
-          program.cpp program_test.cpp propagate_command_test.cpp tolerance_test.cpp
+          program.cpp program_test.cpp propagate_command_test.cpp safe_outputs_test.cpp
+          stored_files_test.cpp tolerance_test.cpp
   LIBRARIES pairfold::io GTest::gtest_main)
 target_compile_definitions(pairfold_cli_tests PRIVATE
   PAIRFOLD_PROGRAM="$<TARGET_FILE:pairfold_cli>"

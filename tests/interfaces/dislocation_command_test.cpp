@@ -65,7 +65,8 @@ class DislocationCommand : public Program {
     const auto file = [&](const char* part) { return std::filesystem::absolute(stem + part); };
     const io::Table expected = io::read_table(file("_stress.csv"));
     const std::string command = "stress " + shell_word(file("").replace_filename(data)) +
-                                " --points " + shell_word(file("_points.csv")) + ' ' + medium;
+                                " --points " + shell_word(file("_points.csv")) + " --images 0 " +
+                                medium;
     const io::Table in_double = result(command);
     const io::Table in_float = result(command + " --precision float");
     ASSERT_EQ(in_double.rows(), 200U);
@@ -216,7 +217,8 @@ TEST_F(DislocationCommand, AControlFileGivesWhatTheOptionsLeaveOut) {
 
 TEST_F(DislocationCommand, ABulkNetworkIsCutToAFilmAndContinued) {
   const std::string film = " --size 8,8 --half-thickness 1 --grid 3,2" + unit_medium;
-  const std::string traction = "traction threading.data --extend 1e7 --shift 4,4,0" + film;
+  const std::string traction =
+      "traction threading.data --extend 1e7 --shift 4,4,0 --images 0" + film;
   const io::Table table = result(traction);
   EXPECT_THAT(table.values(),
               testing::Pointwise(testing::DoubleNear(1e-9),
@@ -228,21 +230,16 @@ TEST_F(DislocationCommand, ABulkNetworkIsCutToAFilmAndContinued) {
   expect_in_vtk("t.vtk", "traction 3 12 double\n", upwards);
   EXPECT_THAT(load("t.png"), testing::StartsWith("\x89PNG"));
 
-  EXPECT_THAT(run("traction threading.data" + film).messages,
+  EXPECT_THAT(run("traction threading.data --images 0" + film).messages,
               testing::HasSubstr("give --shift or --images"));
-  EXPECT_THAT(run("forces threading.data --size 9,9" + unit_medium).messages,
-              testing::HasSubstr("--size differs from the file's box, which is 8,8"));
+  const Outcome coarse = run("forces threading.data" + film);
   EXPECT_THAT(
-      run("forces threading.data --extend 8" + film).messages,
+      coarse.messages,
       testing::HasSubstr("threading.data, line 8: the grid is too coarse for this segment"));
-  EXPECT_THAT(run("stress threading.data --z 0" + film).messages,
-              testing::HasSubstr("give --extend"));
-  EXPECT_THAT(run("forces threading.data --extend 80" + film).messages,
-              testing::HasSubstr("--extend is too long"));
-  EXPECT_THAT(run("forces screw.csv --size 8,8" + unit_medium).messages,
-              testing::HasSubstr("screw.csv, line 1: this segment is too long"));
-  EXPECT_EQ(result_despite_warnings("forces threading.data --extend 8" + film).rows(), 5U);
-  expect_refused("forces threading.data" + film, "line 8: this segment leaves the film");
+  EXPECT_EQ(io::read_table(save("cut.csv", coarse.output)).rows(), 5U);
+  expect_refused("forces threading.data --extend 800" + film, "a segment is 100 cells long");
+  expect_refused("forces screw.csv --size 8,8" + unit_medium, "give one period of a line");
+  expect_refused("forces screw.csv" + film, "line 1: this segment leaves the film");
   expect_refused("forces threading.data --extend 8 --shift 0,0,1e3" + film,
                  "would end inside the film");
   save("edge.csv", "200,200,-50,200,200,50,1,0,0\n");
@@ -258,17 +255,17 @@ TEST_F(DislocationCommand, RefusesImpossibleRequests) {
   const std::string stress = "stress screw.csv -o s.vtk" + unit_medium;
   expect_refused(stress + "--x 1 --z 2", "--points is required, or else --x, --y and --z");
   expect_refused(stress + "--x 1:0:5 --y 0 --z 0", "expected TO above FROM");
-  expect_refused(stress + "--x 0:1 --y 0 --z 0", "expected a number, or FROM:TO:COUNT");
+  expect_refused(stress + "--x 0:1 --y 0 --z 0", "expected FROM:TO:COUNT");
   expect_refused(stress + "--x 0:1:2.5 --y 0 --z 0", "expected a whole COUNT");
   expect_refused(stress + "--x 0:1:1e7 --y 0:1:1e7 --z 0:1:1e7", "the grid has 1e+21 points");
   expect_refused(stress + "--points points.csv --plot s.png", "--plot needs a plane");
-  expect_refused(stress + "--points points.csv --images 2", "--images requires --size");
+  expect_refused(stress + "--points points.csv --images 2", "--images needs --size");
   expect_refused(stress + "--points points.csv --image-only", "--image-only needs a film");
   expect_refused("stress" + screw_in_film + "--z 0", "--half-thickness requires --grid");
   expect_refused("stress" + screw_in_film + "--grid 4,4 --points points.csv",
                  "points.csv, line 3: z = 7 is outside the film");
   expect_refused("forces screw.csv --mu 1 --nu 0.3 --core 0", "--core must be above 0");
-  expect_refused("forces screw.csv --applied 1,2,3" + unit_medium, "expected six stresses");
+  expect_refused("forces screw.csv --applied 1,2,3" + unit_medium, "expected XX,YY,ZZ,XY,YZ,XZ");
   expect_refused("forces screw.csv -o f.ply" + unit_medium, "must end in .csv, .npy, .mat or .vtk");
 }
 
@@ -276,8 +273,9 @@ TEST_F(DislocationCommand, RefusesImpossibleMedia) {
   const std::string stress = "stress screw.csv --points points.csv -o s.csv ";
   expect_refused(stress + "--mu 0 --nu 0.3 --core 1", "--mu \"0\": expected a number above 0");
   expect_refused(stress + "--mu 54,600 --nu 0.3 --core 1", "expected a number without commas");
-  expect_refused(stress + "--mu 1 --nu 1 --core 1", "--nu \"1\": expected a Poisson's ratio");
-  expect_refused(stress + "--mu 1 --nu 0.3 --core -1", "--core \"-1\": expected 0 or more");
+  expect_refused(stress + "--mu 1 --nu 1 --core 1", "--nu \"1\": expected a number above -1");
+  expect_refused(stress + "--mu 1 --nu 0.3 --core -1",
+                 "--core \"-1\": expected a number of at least 0");
   expect_refused(stress + "--mu 1 --nu 0.3", "--core is required");
 }
 
@@ -285,11 +283,11 @@ TEST_F(DislocationCommand, RefusesImpossibleFilms) {
   const auto refuse = [&](const std::string& film, const std::string& message) {
     expect_refused("traction screw.csv --mu 1 --nu 0.3 --core 1 -o t.csv " + film, message);
   };
-  refuse("--size 9 --grid 2,2 --half-thickness 1", "--size \"9\": expected two lengths");
+  refuse("--size 9 --grid 2,2 --half-thickness 1", "--size \"9\": expected LX,LY");
   refuse("--size 9,-9 --grid 2,2 --half-thickness 1", "--size \"9,-9\": expected a number above 0");
-  refuse("--size 9,9 --grid 0,2 --half-thickness 1", "--grid \"0,2\": expected whole numbers");
-  refuse("--size 9,9 --grid 2.5,2 --half-thickness 1", "expected whole numbers");
-  refuse("--size 9,9 --grid 4294967296,4294967296 --half-thickness 1", "at most 16777216 points");
+  refuse("--size 9,9 --grid 0,2 --half-thickness 1", "--grid \"0,2\": expected a whole number");
+  refuse("--size 9,9 --grid 2.5,2 --half-thickness 1", "expected a whole number");
+  refuse("--size 9,9 --grid 65536,65536 --half-thickness 1", "at most 16777216 points");
   refuse("--size 9,9 --grid 2,2 --half-thickness 0", "--half-thickness \"0\"");
   refuse("--size 9,9 --grid 2,2 --half-thickness 1 --virtual points.csv",
          "points.csv, line 2: 3 columns, but segments need 9");
@@ -297,13 +295,41 @@ TEST_F(DislocationCommand, RefusesImpossibleFilms) {
 
 TEST_F(DislocationCommand, RefusesOverflowAndSingularities) {
   const std::string stress = "stress screw.csv --points points.csv --nu 0.3 -o s.csv ";
-  expect_refused(stress + "--mu 1e39 --core 1 --precision float", "--mu: 1e+39 is too large");
+  expect_refused(stress + "--mu 1e39 --core 1 --precision float",
+                 "--mu is 1e+39, too large for float");
   save("points.csv", "1,2,3\n1e39,0,0\n");
   expect_refused(stress + "--mu 1 --core 1 --precision float",
                  "points.csv, line 2: 1e+39 is too large");
   save("points.csv", "1,2,3\n1e-3,0,0\n");
   expect_refused(stress + "--mu 1e308 --core 1e-3",
                  "points.csv, line 2: the stress at this point is not finite");
+}
+
+TEST_F(DislocationCommand, APeriodicCellIsNotSummedAsIfAlone) {
+  const std::string stress = "stress threading.data --x 1 --y 2 --z 0.5" + unit_medium;
+  expect_refused(stress, "repeats in z");
+  expect_refused("forces threading.data" + unit_medium, "repeats in z");
+  expect_refused(stress + "--size 8,8", "repeats in z");
+  save("bulk.ctrl", "zBoundType = 0\n");
+  expect_refused(stress + "--ctrl bulk.ctrl --no-unwrap", "repeats in z");
+  const io::Table alone = result(stress + "--images 0");
+
+  save("slab.ctrl", "zBoundType = 1\n");
+  const io::Table slab = result(stress + "--ctrl slab.ctrl");
+  EXPECT_EQ(slab.values(), result(stress + "--ctrl slab.ctrl --size 8,8 --images 4").values());
+  expect_refused(stress + "--ctrl slab.ctrl --size 9,8", "the file's periodic box, 8,8");
+  EXPECT_GT(stress_error(alone, 0, slab, 0), 0.01);
+
+  const std::string film = stress + "--size 8,8 --half-thickness 1 --grid 16,16";
+  EXPECT_EQ(result_despite_warnings(film).values(),
+            result_despite_warnings(film + " --extend 8").values());
+}
+
+TEST_F(DislocationCommand, AGridThatCannotFreeTheFacesIsNoSuccess) {
+  const Outcome outcome = run("stress" + screw_in_film + "--grid 4,4 --z 0 -o s.csv");
+  EXPECT_EQ(outcome.status, 3);
+  EXPECT_THAT(outcome.messages, testing::HasSubstr("period.csv, line 1: the grid is too coarse"));
+  EXPECT_EQ(io::read_table(path("s.csv")).rows(), 16U);
 }
 
 }  // namespace

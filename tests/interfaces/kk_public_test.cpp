@@ -86,7 +86,7 @@ TEST_F(KkPublicFiles, JcampStatesItsTransmittance) {
 }
 
 TEST_F(KkPublicFiles, ARoundedStepServesBothRules) {
-  const std::string options = "--input absorbance --thickness 1um --rule ";
+  const std::string options = "--x-unit cm-1 --input absorbance --thickness 1um --rule ";
   const io::Table linear = kk("ftir_pva_without_header.csv", options + "linear");
   ASSERT_EQ(linear.rows(), 863U);
   EXPECT_THAT(kk("ftir_pva_without_header.csv", options + "corrected").values(),

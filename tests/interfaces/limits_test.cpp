@@ -72,8 +72,8 @@ TEST_F(Limits, OfKk) {
 TEST_F(Limits, OfTheDislocationCommands) {
   for (const std::string command : {"stress --z 0", "traction", "forces"}) {
     const std::string film = command + network_ + "--half-thickness 1 ";
-    expect_absurd(film + "--size 4,4 --grid @,1", "at most 16777216");
-    expect_over(film + "--size 4,4 --grid 4294967296,4294967296", "at most 16777216");
+    expect_absurd(film + "--size 4,4 --grid @,1", "from 1 to 16777216");
+    expect_over(film + "--size 4,4 --grid 65536,65536", "16777216");
     expect_absurd(film + "--size 4,4 --grid 2,2 --images @", "from 0 to 32");
     expect_over(film + "--size 1e18,4 --grid 2,2 --images 1", "at most 100,000,000");
   }
@@ -88,7 +88,7 @@ TEST_F(Limits, OfRegister) {
   const std::string command = "register --fixed points.csv --moving points.csv ";
   expect_absurd(command + "--stop 0 --iterations @", "from 0 to 10000000");
   expect_absurd(command + "--rotations @", "from 1 to 1000");
-  io::write_npy(path("wide.npy"), {1, 100'000}, std::vector<double>(100'000, 1));
+  io::write_npy(path("wide.npy"), {300, 1001}, std::vector<double>(300'300, 1));
   expect_over("register --fixed wide.npy --moving wide.npy", "at most 1000");
 }
 
@@ -97,7 +97,7 @@ TEST_F(Limits, OfBeamform) {
   expect_absurd(beamform_ + "--x 0:1:2 --z 0:1:@", "from 1 to 16777216");
   expect_over(beamform_ + "--x 0:1:65536 --z 0:1:65536", "over 16777216 pixels");
   expect_over(beamform_ + "--x 0:1:4096 --z 0:1:4096", "limit of 250000000");
-  expect_absurd(beamform_ + "--frame @" + image_, "from 0 to 250000000");
+  expect_absurd(beamform_ + "--frame @" + image_, "the data has 16 frames");
   expect_absurd(beamform_ + "--f-number @" + image_, "from 0 to 100");
   expect_over(beamform_ + "--method fourier --band 0:1e18" + image_, "1000 times the sampling");
 }
@@ -105,7 +105,7 @@ TEST_F(Limits, OfBeamform) {
 TEST_F(Limits, OfPropagate) {
   const std::string command = "propagate state.csv --until 9 ";
   expect_absurd(command + "--segments @ --limit 1e-9", "from 1 to 100000000");
-  expect_absurd(command + "--max-segments @", "from 1 to 100000000");
+  expect_over(command + "--max-segments 1e18", "from 1 to 1e+12");
   expect_absurd(command + "--series-degree @", "from 4 to 1024");
   expect_absurd(command + "--gravity field.gfc --degree @", "from 0 to 1200");
   expect_absurd("propagate state.csv --until @ --every 1 --samples s.csv", "limit of 10000000");

@@ -10,7 +10,7 @@ using ::testing::HasSubstr;
 using ::testing::MatchesRegex;
 
 std::string ramp(int rows) {
-  std::string text;
+  std::string text = "eV,k\n";
   for (int row = 1; row <= rows; ++row) text += std::to_string(row) + ",0.1\n";
   return text;
 }

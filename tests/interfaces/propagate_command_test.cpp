@@ -70,7 +70,7 @@ TEST_F(PropagateCommand, SamplesOnBothSidesAndAtAnInterval) {
 
 TEST_F(PropagateCommand, ListsCrossingsOrStopsAtTheFirst) {
   const std::string command = "propagate grazing.txt --until 30000 --event-radius 6378.1363";
-  result(command + " --crossings crossings.csv");
+  result(command + " --crossings crossings.csv --surface-radius 0");
   const io::Table crossings = io::read_table(path("crossings.csv"));
   ASSERT_EQ(crossings.rows(), 2);
   EXPECT_NEAR(crossings(1, 1), 18831.494, 1e-3);
@@ -92,7 +92,8 @@ TEST_F(PropagateCommand, ListsEveryCrossingOfALongRun) {
 
 TEST_F(PropagateCommand, WritesEveryRowAndExitsWithThreeIfOneFails) {
   save("two.txt", "0 0 7000 7.5 0 0\n7000 0 0 0 0 0\n");
-  const Outcome outcome = run("propagate two.txt --until 2000 -o end.csv --plot orbits.png");
+  const Outcome outcome =
+      run("propagate two.txt --mu 398600.4415 --until 2000 -o end.csv --plot orbits.png");
   EXPECT_EQ(outcome.status, 3);
   EXPECT_THAT(outcome.messages, testing::HasSubstr("two.txt, line 2: reached t = 1030.34"));
   const io::Table end = io::read_table(path("end.csv"));
@@ -101,7 +102,8 @@ TEST_F(PropagateCommand, WritesEveryRowAndExitsWithThreeIfOneFails) {
   EXPECT_THAT(load("orbits.png"), testing::StartsWith("\x89PNG"));
 
   const Outcome coarse =
-      run("propagate grazing.txt --until 38000 --segments 3 --limit 1e-13 --series-degree 16");
+      run("propagate grazing.txt --until 38000 --segments 3 --limit 1e-13 --series-degree 16 "
+          "--surface-radius 0");
   EXPECT_EQ(coarse.status, 3);
   EXPECT_THAT(coarse.messages, testing::HasSubstr("too long for its degree"));
 }
@@ -111,17 +113,56 @@ TEST_F(PropagateCommand, RefusesBadInput) {
   const std::string command = "propagate low.csv --until 100 -o end.csv ";
   expect_refused("propagate short.txt --until 1", "3 columns, but states need 6");
   expect_refused("propagate low.csv", "--until is required");
-  expect_refused(command + "--zonal 1e-3", "--zonal requires --radius");
-  expect_refused(command + "--radius 1", "--radius needs --zonal or --gravity");
+  expect_refused(command + "--mu 4e5 --zonal 1e-3", "--zonal needs --radius");
   expect_refused(command + "--radius 1 --zonal 1e-3,",
                  "--zonal \"1e-3,\": expected a finite number");
-  expect_refused(command + "--tolerance 1", "expected at most 0.01");
+  expect_refused(command + "--tolerance 1", "at most 0.01");
   expect_refused(command + "--samples s.csv", "--samples needs --times or --every");
-  expect_refused(command + "--samples s.csv --times 101", "101 is past --until");
+  expect_refused(command + "--samples s.csv --times 101", "101, which is past the end");
   expect_refused(command + "--samples s.csv --every 1e-9", "over the limit");
   expect_refused(command + "--samples ./end.csv --every 1", "is named for two results");
   expect_refused(command + "--event-radius 1", "needs --crossings or --stop");
   expect_refused(command + "--plot absent/plot.png", "absent");
+}
+
+TEST_F(PropagateCommand, AHeaderMeansWhatItSays) {
+  const auto end_of = [&](const std::string& text, const std::string& options = "") {
+    save("s.csv", text);
+    return result_despite_warnings("propagate s.csv --until 3000" + options).values();
+  };
+  const std::string in_km = "6778,100,200,0.1,4.7,6\n";
+  const std::string in_metres = "6778e3,1e5,2e5,100,4700,6000\n";
+  const auto same = [](const std::vector<double>& expected) {
+    return testing::Pointwise(testing::DoubleNear(1e-6), expected);
+  };
+  EXPECT_THAT(end_of("x (m),y (m),z (m),vx (m/s),vy (m/s),vz (m/s)\n" + in_metres),
+              same(end_of(in_km)));
+  EXPECT_THAT(end_of("id,X,Y,Z,X_DOT,Y_DOT,Z_DOT\n25544," + in_km), same(end_of(in_km)));
+  EXPECT_THAT(end_of("a,e,i,raan,argp,nu\n4,0,0,30,40,20\n", " --mu 1"),
+              same({-4 * std::sin(375), 4 * std::cos(375), 0, -std::cos(375) / 2,
+                    -std::sin(375) / 2, 0, 0}));
+
+  std::vector<double> both = end_of(in_km, " --from 1000");
+  for (const double value : end_of(in_km, " --from -60")) both.push_back(value);
+  EXPECT_THAT(end_of("t,x,y,z,vx,vy,vz\n1000," + in_km + "-60," + in_km), same(both));
+  expect_refused("propagate s.csv --until 3000 --from 5", "contradicts the column of times");
+
+  save("s.csv", in_metres);
+  expect_refused("propagate s.csv --until 3000", "if they are metres");
+  save_field("3.986004415e14", "gfc 2 0 -4.8e-4 0\n");
+  expect_refused("propagate s.csv --until 3000 --gravity field.gfc --mu 3.986004415e14",
+                 "read in km and s");
+}
+
+TEST_F(PropagateCommand, AnOrbitEndsOnTheEarthsSurface) {
+  save("s.csv", "7000,0,0,0,7.5,0\n7000,0,0,0,4,0\n");
+  const Outcome outcome = run("propagate s.csv --until 3000 -o end.csv");
+  EXPECT_EQ(outcome.status, 3);
+  EXPECT_THAT(outcome.messages, testing::ContainsRegex("line 2.*hits the surface"));
+  const io::Table end = io::read_table(path("end.csv"));
+  EXPECT_THAT(end.select({6}).values(), testing::ElementsAre(0, 7));
+  EXPECT_NEAR(std::hypot(end(1, 0), end(1, 1)), 6378.1363, 1e-8);
+  EXPECT_EQ(result("propagate s.csv --until 3000 --surface-radius 0")(1, 6), 0);
 }
 
 }  // namespace

@@ -40,7 +40,7 @@ class Tolerance : public Program {
     EXPECT_GT(worst, 0);
     EXPECT_LE(worst, 1e-5 * peak);
     expect_refused(command + " --tolerance 1",
-                   "--tolerance \"1\": expected at least 0 and below 1");
+                   "--tolerance \"1\": expected a number of at least 0 and below 1");
   }
 };
 
@@ -48,7 +48,7 @@ TEST_F(Tolerance, KramersKronig) {
   save_numbers("k.csv", 5000, 2, [](int i, int c) {
     return c == 0 ? 400 + i + 1e-4 * i * i : 1 / (1 + std::pow(i / 50.0 - 40, 2));
   });
-  expect_approximated("kk k.csv", 2, "the integral");
+  expect_approximated("kk k.csv --x-unit eV", 2, "the integral");
 }
 
 TEST_F(Tolerance, StressAndTraction) {

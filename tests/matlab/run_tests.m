@@ -13,13 +13,13 @@ if failures > 0
 end
 
 for round = 1:3
-  plan = pairfold.KramersKronigPlan([1 2 3]);
+  plan = pairfold.KramersKronigPlan([1 2 3], 'unit', 'eV');
   clear functions
   assert(plan.real_part([0 0 0]), [1 1 1]);
   clear all
   assert(pairfold.coulomb_sum(0, 4, []), 0.25);
 end
-plan = pairfold.KramersKronigPlan([1 2 3]);
+plan = pairfold.KramersKronigPlan([1 2 3], 'unit', 'eV');
 handle = plan.number;
 clear plan
 try
@@ -28,4 +28,4 @@ try
 catch failure
   assert(~isempty(strfind(failure.message, 'no longer exists')));
 end
-plan = pairfold.KramersKronigPlan([1 2 3]);
+plan = pairfold.KramersKronigPlan([1 2 3], 'unit', 'eV');

@@ -22,9 +22,10 @@
 %! expected = table_in('kramers_kronig/lorentzian_90001.csv');
 %! x = 2450 + 0.01 * (0:90000);
 %! k = 6.25 ./ ((x - 2800).^2 + 625) - 6.25 ./ ((x + 2800).^2 + 625);
-%! n = pairfold.kramers_kronig(x, k, 'rule', 'corrected', 'at_infinity', 0);
+%! n = pairfold.kramers_kronig(x, k, 'unit', 'cm-1', 'rule', 'corrected', 'at_infinity', 0);
 %! assert(over_peak(n(expected(:, 1) + 1), expected(:, 4)') < 1e-9);
-%! both = pairfold.kramers_kronig(x', single([k; 2 * k]'), 'at_infinity', 0, 'rule', 'corrected');
+%! both = pairfold.kramers_kronig(x', single([k; 2 * k]'), 'unit', 'cm-1', 'at_infinity', 0, ...
+%!     'rule', 'corrected');
 %! assert(class(both), 'single');
 %! assert(over_peak(both, [n; 2 * n]') < 1e-4);
 
@@ -122,17 +123,19 @@
 %! z = linspace(9e-3, 11e-3, 41);
 %! image = pairfold.beamform(rf, acquisition, x, z);
 %! assert(abs(image(21, 16)), single(64000), -0.05);
+%! image = pairfold.beamform(rf, acquisition, x, z, 'interpolation', 'cubic');
 %! decibels = pairfold.log_compress(image);
 %! assert(decibels(21, 16), single(0), 1e-4);
 %! iq = pairfold.demodulate(double(rf), 'sampling_frequency', 4e7, 'centre_frequency', 5e6);
-%! frames = pairfold.beamform(single(cat(4, iq, 1i * iq)), acquisition, x, z);
+%! frames = pairfold.beamform(single(cat(4, iq, 1i * iq)), acquisition, x, z, ...
+%!     'interpolation', 'cubic');
 %! assert(over_peak(frames, double(cat(3, image, 1i * image))) < 1e-4);
 
 %!testif ; ~isempty(getenv('PAIRFOLD_CASES'))
 %! [iq, acquisition] = pairfold.read_recording(public('beamforming', 'disk_frame0_iq.npy'), ...
 %!     'parameters', public('beamforming', 'disk.json'));
 %! image = pairfold.beamform(iq, acquisition, linspace(-12.5e-3, 12.5e-3, 251), ...
-%!     linspace(10e-3, 35e-3, 251), 'f_number', 1);
+%!     linspace(10e-3, 35e-3, 251), 'f_number', 1, 'interpolation', 'linear');
 %! % The file ends with its complex values, in C order.
 %! file = fopen(public('beamforming', 'disk_iq_f1.npy'));
 %! fseek(file, -16 * 251^2, 'eof');

@@ -1,7 +1,9 @@
 import copy
 import json
 import random
+import re
 from html.parser import HTMLParser
+from pathlib import Path
 
 import pytest
 
@@ -137,3 +139,13 @@ def test_any_odd_value_gives_a_report_or_a_message(report, stored, seed):
     node[key] = rng.choice([None, 0, -1, 1e-320, 1e99, float("nan"), "", "\ud800", [], {}])
     done = report(stored, odd)
     assert (done.returncode, done.stderr.count("\n")) in ((0, 0), (2, 1)), done.stderr
+
+
+def test_a_file_that_an_earlier_release_stored_gives_every_case(tables):
+    text = (Path(__file__).parents[1] / "data/stored/benchmarks.json").read_text()
+    shown = tables(text)
+    names = [case["name"] for run in json.loads(text)["runs"] for case in run["cases"]]
+    assert names
+    # Ceilings and the series over sizes have tables of their own.
+    labels = [re.sub(r"^ceiling/|^size/(.*)/\d+$", r"\1", name) for name in names]
+    assert [label for label in labels if f"| {label} |" not in shown] == []

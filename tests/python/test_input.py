@@ -25,7 +25,10 @@ CALLS = [
     (pairfold.gaussian_sum, {**SETS, "weights": np.ones(7), "sigma": 1, "tolerance": 0.1}),
     (pairfold.laplace_sum, {**SETS, "length": 1}),
     (pairfold.nearest_neighbours, {**SETS, "k": 2}),
-    (pairfold.kramers_kronig, {"x": np.arange(1.0, 6), "k": np.ones(5), "at_infinity": 1}),
+    (
+        pairfold.kramers_kronig,
+        {"x": np.arange(1.0, 6), "k": np.zeros(5), "unit": "eV", "at_infinity": 1},
+    ),
     (pairfold.register_points, {"fixed": POINTS, "moving": POINTS[:9], "outliers": 0.1}),
     (pairfold.cpd_estep, {"fixed": POINTS, "moving": POINTS[:9], "sigma2": 1}),
     (pairfold.transform_points, {"transform": IDENTITY, "points": POINTS}),
@@ -68,6 +71,7 @@ def spoilt(value):
             array.flat[-1] = bad
             yield array
         yield np.ma.masked_greater(value, -1)
+        yield list(np.ma.masked_greater(value, -1))
     elif isinstance(value, int | float):
         yield from (np.nan, 1j, [1, 2])
 
@@ -82,6 +86,7 @@ def test_each_bad_argument_is_refused(call, arguments):
 
 
 @each_call
+@pytest.mark.filterwarnings("ignore::pairfold.ResultWarning")
 def test_no_shape_or_size_crashes(call, arguments):
     shapes = [(), (0,), (1,), (0, 0), (0, 3), (3, 0), (2, 2), (1, 9), (12, 3, 0), (64, 3, 1, 0)]
     for name in arguments:
@@ -90,6 +95,8 @@ def test_no_shape_or_size_crashes(call, arguments):
                 call(**arguments | {name: other})
             except ValueError as error:
                 assert "pairfold" in str(error)
+            except pairfold.WrongResultError as error:
+                assert error.result is not None
 
 
 def test_messages_name_the_argument_and_the_cause(tmp_path):
@@ -101,7 +108,7 @@ def test_messages_name_the_argument_and_the_cause(tmp_path):
             [1, 2, 3], POINTS
         ),
         "sources is complex": lambda: pairfold.coulomb_sum(POINTS, POINTS + 1j),
-        "one of rigid, affine, nonrigid": lambda: pairfold.register_points(
+        "rigid, affine or nonrigid": lambda: pairfold.register_points(
             POINTS, POINTS, motion="bent"
         ),
         "k is 13 but must be a whole number from 0 to 12": lambda: pairfold.nearest_neighbours(
@@ -111,7 +118,7 @@ def test_messages_name_the_argument_and_the_cause(tmp_path):
         "change the unit": lambda: pairfold.nearest_neighbours(*np.float32([[[1e21]], [[0]]])),
         "absent.csv": lambda: pairfold.read_table(tmp_path / "absent.csv"),
         "another kind": lambda: pairfold.coulomb_sum(
-            POINTS, POINTS, plan=pairfold.KramersKronigPlan([1, 2])
+            POINTS, POINTS, tolerance=0.1, plan=pairfold.KramersKronigPlan([1, 2], unit="eV")
         ),
     }.items():
         with pytest.raises(ValueError, match=message):
@@ -137,6 +144,8 @@ def test_any_layout_or_type_gives_the_same_result():
     expected = pairfold.gaussian_sum(whole, POINTS, sigma=2)
     for same in (
         whole.tolist(),
+        whole.astype(object),
+        list(np.ma.masked_less(whole, 0)),
         whole.astype(">f8"),
         whole.astype(np.uint8),
         whole.astype(np.int16),

@@ -29,13 +29,13 @@ def output_of(script):
 
 def test_threads_share_the_library_and_a_plan(random):
     x = np.linspace(1, 2, 300) ** 2
-    plan = pairfold.KramersKronigPlan(x)
-    spectra = random.random((40, 300))
+    plan = pairfold.KramersKronigPlan(x, unit="eV")
+    spectra = 1e-3 * random.random((40, 300))
     alone = [plan.real_part(k).values for k in spectra]
     with ThreadPoolExecutor(8) as pool:
         assert np.array_equal([r.values for r in pool.map(plan.real_part, spectra)], alone)
         assert np.array_equal(
-            list(pool.map(lambda k: pairfold.kramers_kronig(x, k), spectra)), alone
+            list(pool.map(lambda k: pairfold.kramers_kronig(x, k, unit="eV"), spectra)), alone
         )
 
 
@@ -47,6 +47,17 @@ def test_other_threads_run_during_a_call_and_ctrl_c_stops_it():
         except KeyboardInterrupt:
             print("stopped", pairfold.coulomb_sum([[0]], [[2]])[0])
     """) == ["stopped", "0.5"]
+
+
+def test_ctrl_c_stops_a_warp_of_many_points():
+    assert output_of("""
+        warp = pairfold.Transform(np.eye(3), np.zeros(3), centres=x, coefficients=x, width=1)
+        threading.Timer(0.5, os.kill, [os.getpid(), signal.SIGINT]).start()
+        try:
+            pairfold.transform_points(warp, x)
+        except KeyboardInterrupt:
+            print("stopped")
+    """) == ["stopped"]
 
 
 def test_ctrl_c_stops_only_the_call_that_is_waiting_its_turn():
@@ -65,7 +76,7 @@ def test_ctrl_c_stops_only_the_call_that_is_waiting_its_turn():
 
 def test_the_interpreter_exits_with_results_and_plans_alive():
     assert output_of("""
-        plan = pairfold.KramersKronigPlan([1, 2, 3])
+        plan = pairfold.KramersKronigPlan([1, 2, 3], unit="eV")
         plan.itself = plan
         result = plan.real_part([0, 1, 0])
         print(result.values.shape[0])

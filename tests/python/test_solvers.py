@@ -21,7 +21,7 @@ def test_kramers_kronig_matches_the_stored_case(form):
     expected = stored("kramers_kronig/lorentzian_90001.csv")
     x = 2450 + 0.01 * np.arange(90001)
     k = 6.25 / ((x - 2800) ** 2 + 625) - 6.25 / ((x + 2800) ** 2 + 625)
-    n = pairfold.kramers_kronig(x, form(k), rule="corrected", at_infinity=0)
+    n = pairfold.kramers_kronig(x, form(k), unit="cm-1", rule="corrected", at_infinity=0)
     assert n.dtype == form.dtype
     assert error_over_peak(n[expected[:, 0].astype(int)], expected[:, 3]) < form.limit(1e-4, 1e-9)
 
@@ -48,7 +48,7 @@ def test_extinction_anchor_and_output_points():
     plan = pairfold.KramersKronigPlan([1, 2, 4], unit="um")
     k = plan.extinction("transmittance", [0.5, 0.5, 0.5], 1e-5)
     assert k == pytest.approx(np.log(2) * np.array([1, 2, 4]) / (40 * np.pi))
-    plan = pairfold.KramersKronigPlan([1, 2, 4], output_points=[3, 9])
+    plan = pairfold.KramersKronigPlan([1, 2, 4], unit="cm-1", output_points=[3, 9])
     assert plan.real_part([0, 1, 0], anchor=(3, 1.5)).values[0] == pytest.approx(1.5)
 
 
@@ -116,7 +116,9 @@ def test_orbits_match_the_stored_ensemble():
 
 def test_a_fall_reports_its_crossing_and_its_failure():
     gravity, rest = pairfold.Gravity.two_body(1), [[1, 0, 0, 0, 0, 0]]
-    run = pairfold.propagate(gravity, (0, 2), rest, event_radius=0.5, max_crossings=2)
+    with pytest.raises(pairfold.WrongResultError, match="collision") as failure:
+        pairfold.propagate(gravity, (0, 2), rest, event_radius=0.5, max_crossings=2)
+    run = failure.value.result
     assert run.crossing_times[0, 0] == pytest.approx((0.5 + np.pi / 4) / np.sqrt(2))
     assert np.isnan(run.crossing_times[0, 1])
     assert not run.succeeded[0]
@@ -192,6 +194,7 @@ def test_beamforming_matches_the_reference_images(form, public):
             1e-3 * np.linspace(*x),
             1e-3 * np.linspace(*z),
             f_number=f_number,
+            interpolation="linear",
             analytic=np.iscomplexobj(expected),
         )
         assert error_over_peak(image, expected) < form.limit(2e-4, 1e-9)
@@ -223,10 +226,10 @@ def test_a_scatterer_is_imaged_where_it_is():
 
     one = dataclasses.replace(acquisition, waves=acquisition.waves[:1])
     iq = pairfold.demodulate(rf[..., 0], sampling_frequency=4e7, centre_frequency=5e6)
-    assert (
-        error_over_peak(pairfold.beamform(iq, one, x, z), pairfold.beamform(rf[..., 0], one, x, z))
-        < 1e-4
+    images = (
+        pairfold.beamform(data, one, x, z, interpolation="cubic") for data in (iq, rf[..., 0])
     )
+    assert error_over_peak(*images) < 1e-4
 
 
 def test_the_fourier_sum_matches_numpy(form, random):

@@ -113,7 +113,8 @@ TEST_F(RegisterCommand, BadInputIsRefusedBeforeAnythingIsWritten) {
   expect_refused(flat + "-o o.ply", "a PLY file takes 3 coordinates");
   expect_refused(both + "-o o.csv --save-transform none/t.json", "none/t.json");
   expect_refused(both + "-o o.csv --matches o.csv", "o.csv is named for two results");
-  expect_refused(both + "--outliers 1", "--outliers \"1\": expected at least 0 and below 1");
+  expect_refused(both + "--outliers 1",
+                 "--outliers \"1\": expected a number of at least 0 and below 1");
   expect_refused(both + "--iterations 2.5", "expected a whole number");
   expect_refused(both + "--method affine --no-scale", "only with --method rigid");
 }

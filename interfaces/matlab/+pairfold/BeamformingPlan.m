@@ -1,9 +1,10 @@
 classdef BeamformingPlan < handle
 %BEAMFORMINGPLAN Delay-and-sum onto pixels with rows (x, z) or (x, y, z), for a stream of frames.
 %   ACQUISITION is a struct of probe, waves, samples and sampling_frequency, and perhaps
-%   centre_frequency, start_time, bandwidth, sound_speed and pulse_delay, in metres, seconds and hertz.
-%   Options: 'f_number', 'interpolation' ('nearest', 'linear', 'cubic' or 'fourier'), 'window'
-%   ('boxcar', 'hann' or 'tukey'), 'taper', and for 'fourier', 'band' and 'tolerance'.
+%   centre_frequency, start_time, bandwidth, sound_speed, pulse_delay and f_number, in metres,
+%   seconds and hertz.
+%   pairfold.options('BeamformingPlan') lists the options, as 'BeamformingPlan.beamform' does the
+%   method's.
 
   properties (Hidden, Transient, SetAccess = private)
     number
@@ -19,9 +20,10 @@ classdef BeamformingPlan < handle
     function image = beamform(self, data, varargin)
       % (pixel, frame) from RF or IQ as (sample, channel, wave, frame), or with one wave
       % (sample, channel, frame). It is complex, unless 'analytic' is false.
-      results = pairfold.internal.call('BeamformingPlan/beamform', 'handle', self.number, ...
-          'data', data, varargin{:});
+      [results, verdict] = pairfold.internal.call('BeamformingPlan/beamform', ...
+          'handle', self.number, 'data', data, varargin{:});
       image = results.image;
+      pairfold.internal.settle(verdict, image);
     end
   end
 end

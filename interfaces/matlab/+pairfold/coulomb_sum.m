@@ -1,8 +1,7 @@
 function sums = coulomb_sum(targets, sources, weights, varargin)
 %COULOMB_SUM The sum over j of weights(j) / r at each target, without the terms where r is 0.
 %   TARGETS is N x D and SOURCES is M x D, with D up to 16. WEIGHTS has M values, or is [].
-%   Options: 'tolerance', a share of the largest sum to allow as an error, for a time that grows
-%   as N + M in up to three dimensions; and 'plan', a pairfold.FarFieldPlan.
+%   pairfold.options('coulomb_sum') lists the options.
   results = pairfold.internal.call('coulomb_sum', 'targets', targets, 'sources', sources, ...
       'weights', weights, varargin{:});
   sums = results.sums;

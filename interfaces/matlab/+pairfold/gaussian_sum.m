@@ -1,8 +1,7 @@
 function sums = gaussian_sum(targets, sources, weights, sigma, varargin)
 %GAUSSIAN_SUM The sum over j of weights(j) exp(-r^2 / (2 sigma^2)) at each target.
 %   TARGETS is N x D and SOURCES is M x D, with D up to 16. WEIGHTS has M values, or is [].
-%   Options: 'tolerance', a share of the largest sum to allow as an error, for a time that grows
-%   as N + M in up to three dimensions; and 'plan', a pairfold.FarFieldPlan.
+%   pairfold.options('gaussian_sum') lists the options.
   results = pairfold.internal.call('gaussian_sum', 'targets', targets, 'sources', sources, ...
       'weights', weights, 'sigma', sigma, varargin{:});
   sums = results.sums;

@@ -1,8 +1,7 @@
 function sums = laplace_sum(targets, sources, weights, length, varargin)
 %LAPLACE_SUM The sum over j of weights(j) exp(-r / length) at each target.
 %   TARGETS is N x D and SOURCES is M x D, with D up to 16. WEIGHTS has M values, or is [].
-%   Options: 'tolerance', a share of the largest sum to allow as an error, for a time that grows
-%   as N + M in up to three dimensions; and 'plan', a pairfold.FarFieldPlan.
+%   pairfold.options('laplace_sum') lists the options.
   results = pairfold.internal.call('laplace_sum', 'targets', targets, 'sources', sources, ...
       'weights', weights, 'length', length, varargin{:});
   sums = results.sums;

@@ -1,6 +1,10 @@
 function results = read_gravity_field(path, rotation_rate, varargin)
 %READ_GRAVITY_FIELD Reads an ICGEM .gfc file, in km and s.
-%   The Earth turns at 7.292115e-5 radians a second. Option: 'degree'.
+%   ROTATION_RATE, in radians a second, may be left out for the Earth.
+%   pairfold.options('read_gravity_field') lists the options.
+  if nargin < 2
+    rotation_rate = [];
+  end
   results = pairfold.internal.call('read_gravity_field', 'path', path, ...
       'rotation_rate', rotation_rate, varargin{:});
 end

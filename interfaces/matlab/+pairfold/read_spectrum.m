@@ -1,7 +1,13 @@
-function [values, names] = read_spectrum(path, varargin)
+function [values, names, stated] = read_spectrum(path, varargin)
 %READ_SPECTRUM Reads x and its values from a table, a JCAMP-DX or a refractiveindex.info file.
-%   Option: 'columns', a cell array of names, or of numbers as text.
+%   STATED has the unit, the quantity and an anchor [x n], each [] if the file does not give it. A
+%   transmittance or a reflectance is a fraction.
+%   Options: 'columns', a cell array of names or of numbers as text; and the 'quantity' to read.
   results = pairfold.internal.call('read_spectrum', 'path', path, varargin{:});
   values = results.values;
   names = results.names;
+  stated = struct('unit', [], 'quantity', [], 'anchor', []);
+  for name = fieldnames(results.stated)'
+    stated.(name{1}) = results.stated.(name{1});
+  end
 end

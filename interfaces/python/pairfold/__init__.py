@@ -1,8 +1,9 @@
 """Fused sums over pairs, and five solvers that are built on them.
 
-Arrays of float32 or float64 are read where they lie, in any order. A call computes in float32 if
-all its data is that or int16, and otherwise in float64. Bad input raises ValueError. Calls release
-the GIL, take turns if they come from several threads, and stop at Ctrl-C.
+Arrays of float32 or float64 are read where they lie, in any order. Bad input raises ValueError. A
+result that is known to be wrong raises WrongResultError, and an uncertain one warns with
+ResultWarning. Calls release the GIL, take turns if they come from several threads, and stop at
+Ctrl-C.
 """
 
 from importlib.metadata import version as _version
@@ -29,7 +30,7 @@ from ._dislocation import (
     segment_forces,
     segment_stress,
 )
-from ._files import Table, read_point_cloud, read_spectrum, read_table
+from ._files import Table, read_point_cloud, read_table
 from ._info import BuildInfo, build_info
 from ._kernel_sums import (
     FarFieldPlan,
@@ -39,8 +40,24 @@ from ._kernel_sums import (
     laplace_sum,
     nearest_neighbours,
 )
-from ._kramers_kronig import KramersKronigPlan, Spectra, kramers_kronig
-from ._orbits import FixedSegments, Gravity, Trajectories, propagate, read_gravity_field
+from ._kramers_kronig import (
+    KramersKronigPlan,
+    OpticalConstants,
+    Spectra,
+    Spectrum,
+    kramers_kronig,
+    optical_constants,
+    read_spectrum,
+)
+from ._orbits import (
+    FixedSegments,
+    Gravity,
+    States,
+    Trajectories,
+    propagate,
+    read_gravity_field,
+    read_states,
+)
 from ._registration import (
     EStep,
     Matches,
@@ -52,6 +69,7 @@ from ._registration import (
     transform_points,
     write_transform,
 )
+from ._verdict import ResultWarning, WrongResultError
 
 __version__ = _version("pairfold")
 
@@ -69,14 +87,19 @@ __all__ = [
     "Matches",
     "Neighbours",
     "Network",
+    "OpticalConstants",
     "Probe",
     "Recording",
     "Registration",
+    "ResultWarning",
     "Spectra",
+    "Spectrum",
+    "States",
     "Table",
     "Trajectories",
     "Transform",
     "Wave",
+    "WrongResultError",
     "beamform",
     "build_info",
     "coulomb_sum",
@@ -90,12 +113,14 @@ __all__ = [
     "laplace_sum",
     "log_compress",
     "nearest_neighbours",
+    "optical_constants",
     "propagate",
     "read_gravity_field",
     "read_network",
     "read_point_cloud",
     "read_recording",
     "read_spectrum",
+    "read_states",
     "read_table",
     "read_transform",
     "register_points",

@@ -1,33 +1,40 @@
 """Ultrasound, in metres, seconds and hertz."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Any, Literal
 
-import numpy as np
+from ._call import Array, ArrayLike, Path, Plan, as_array, call, call_for, call_into
+from ._keywords import takes_options
 
-from ._call import Array, ArrayLike, Path, Plan, as_array, call, call_for
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
-Interpolation = Literal["nearest", "linear", "cubic", "fourier"]
-Window = Literal["boxcar", "hann", "tukey"]
+    from . import _options
 
 
 @dataclass(frozen=True, eq=False)
 class Probe:
-    """The elements' positions and normals, E x 3 each. With no normals they face +z."""
+    """The elements' positions and normals, E x 3 each. With no normals they face +z.
+
+    An `element_width` of 0 stands for their spacing.
+    """
 
     positions: ArrayLike
     normals: ArrayLike | None = None
+    element_width: float = 0
 
     @staticmethod
-    def linear(elements: int, pitch: float) -> "Probe":
+    def linear(elements: int, pitch: float, *, element_width: float = 0) -> Probe:
         """Along x, centred on the origin."""
-        return Probe(**call("probe", locals()))
+        return call_into(Probe, "probe", locals())
 
     @staticmethod
-    def convex(elements: int, pitch: float, radius: float) -> "Probe":
+    def convex(elements: int, pitch: float, radius: float, *, element_width: float = 0) -> Probe:
         """On an arc that bulges towards +z, with its ends at z = 0."""
-        return Probe(**call("probe", locals()))
+        return call_into(Probe, "probe", locals())
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,29 +50,29 @@ class Wave:
     aperture: float = 0
 
     @staticmethod
-    def plane(angle: float = 0) -> "Wave":
+    def plane(angle: float = 0) -> Wave:
         """At an angle in radians from +z towards +x."""
-        return Wave(**call("wave", locals()))
+        return call_into(Wave, "wave", locals())
 
     @staticmethod
-    def diverging(source: ArrayLike) -> "Wave":
+    def diverging(source: ArrayLike) -> Wave:
         """From a point (x, y, z) behind the probe."""
-        return Wave(**call("wave", locals()))
+        return call_into(Wave, "wave", locals())
 
     @staticmethod
-    def focused(focus: ArrayLike, origin: ArrayLike, aperture: float) -> "Wave":
+    def focused(focus: ArrayLike, origin: ArrayLike, aperture: float) -> Wave:
         """From an aperture of this width, centred on `origin`."""
-        return Wave(**call("wave", locals()))
+        return call_into(Wave, "wave", locals())
 
     @staticmethod
-    def element_delays(delays: ArrayLike) -> "Wave":
+    def element_delays(delays: ArrayLike) -> Wave:
         """The time at which each element fires, or NaN if it does not."""
-        return Wave(**call("wave", locals()))
+        return call_into(Wave, "wave", locals())
 
     @staticmethod
-    def arrival_times(times: ArrayLike) -> "Wave":
+    def arrival_times(times: ArrayLike) -> Wave:
         """The time at which the wave reaches each pixel."""
-        return Wave(**call("wave", locals()))
+        return call_into(Wave, "wave", locals())
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,108 +88,76 @@ class Acquisition:
     bandwidth: float = 0
     sound_speed: float = 1540
     pulse_delay: float = 0
+    f_number: float | None = None
 
 
 class BeamformingPlan(Plan):
-    """Delay-and-sum onto pixels with rows (x, z) or (x, y, z), for a stream of frames.
+    """Delay-and-sum onto given pixels, for a stream of frames."""
 
-    An `f_number` of 0 is the full aperture. `band` and `tolerance` are for "fourier".
-    """
-
+    @takes_options("BeamformingPlan")
     def __init__(
         self,
         acquisition: Acquisition,
         pixels: ArrayLike,
-        *,
-        f_number: float = 0,
-        interpolation: Interpolation = "linear",
-        window: Window = "boxcar",
-        taper: float = 0.5,
-        band: tuple[float, float] | None = None,
-        tolerance: float = 0,
+        **options: Unpack[_options.BeamformingPlanOptions],
     ) -> None:
+        """`pixels` has rows (x, z) or (x, y, z)."""
         Plan.__init__(self, "BeamformingPlan", locals())
 
-    def beamform(self, data: ArrayLike, *, analytic: bool = True) -> Array:
+    @takes_options("BeamformingPlan/beamform")
+    def beamform(
+        self, data: ArrayLike, **options: Unpack[_options.BeamformingPlanBeamformOptions]
+    ) -> Array:
         """Returns [pixel] or [pixel, frame] from RF or IQ as [sample, channel, wave, frame].
 
-        The axis of a single wave or frame may be left out. The image is complex, and RF is
-        demodulated on the way, unless `analytic` is false. Data in int16 gives single precision.
+        The axis of a single wave or frame may be left out. An image that no echo reaches raises
+        WrongResultError.
         """
-        result = call("BeamformingPlan/beamform", locals())
-        image: Array = result["image"]
-        return image if result["has_frames"] else image[:, 0]
+        return call_for("image", "BeamformingPlan/beamform", locals())
 
 
+@takes_options("beamform")
 def beamform(
     data: ArrayLike,
     acquisition: Acquisition,
     x: ArrayLike,
     z: ArrayLike,
     *,
-    analytic: bool = True,
-    f_number: float = 0,
-    interpolation: Interpolation = "linear",
-    window: Window = "boxcar",
-    taper: float = 0.5,
-    band: tuple[float, float] | None = None,
-    tolerance: float = 0,
+    y: float = 0,
+    **options: Unpack[_options.BeamformOptions],
 ) -> Array:
-    """Returns an image as [z, x] or [z, x, frame] on a grid; see `BeamformingPlan`."""
-    axes = as_array(x, "x"), as_array(z, "z")
-    if axes[0].ndim != 1 or axes[1].ndim != 1:
-        raise ValueError("pairfold.beamform: x and z must be vectors; a plan takes any pixels")
-    grid = np.stack(np.meshgrid(*axes), axis=-1)
-    plan = BeamformingPlan(
-        acquisition,
-        grid.reshape(-1, 2),
-        f_number=f_number,
-        interpolation=interpolation,
-        window=window,
-        taper=taper,
-        band=band,
-        tolerance=tolerance,
-    )
-    image = plan.beamform(data, analytic=analytic)
-    return image.reshape(grid.shape[:2] + image.shape[1:])
+    """Returns an image as [z, x] or [z, x, frame] on a grid in the plane y."""
+    return call_for("image", "beamform", locals())
 
 
-def demodulate(
-    rf: ArrayLike,
-    *,
-    sampling_frequency: float,
-    centre_frequency: float,
-    start_time: float = 0,
-    bandwidth: float = 0,
-    decimation: int = 1,
-) -> Array:
+@takes_options("demodulate")
+def demodulate(rf: ArrayLike, **options: Unpack[_options.DemodulateOptions]) -> Array:
     """Returns IQ from RF as [sample, channel] or [sample, channel, frame], with no delay."""
-    arguments = dict(locals())
     array = as_array(rf, "rf")
     single = array.ndim == 2
-    iq = call_for("iq", "demodulate", arguments | {"rf": array[:, :, None] if single else array})
+    iq = call_for(
+        "iq", "demodulate", {"rf": array[:, :, None] if single else array, "options": options}
+    )
     return iq[:, :, 0] if single else iq
 
 
-def log_compress(image: ArrayLike, *, dynamic_range: float = 60, reference: float = 0) -> Array:
-    """Returns the envelope of [z, x] or [z, x, frame] in decibels, from -dynamic_range to 0.
-
-    With no reference, 0 dB is each frame's own peak.
-    """
-    arguments = dict(locals())
+@takes_options("log_compress")
+def log_compress(image: ArrayLike, **options: Unpack[_options.LogCompressOptions]) -> Array:
+    """Returns the envelope of [z, x] or [z, x, frame] in decibels, from -dynamic_range to 0."""
     array = as_array(image, "image")
-    frames = array.shape[2] if array.ndim == 3 else 1
-    flat = array.reshape(-1, frames)
-    return call_for("decibels", "log_compress", arguments | {"image": flat}).reshape(array.shape)
+    flat = array.reshape(-1, array.shape[2] if array.ndim == 3 else 1)
+    return call_for("decibels", "log_compress", {"image": flat, "options": options}).reshape(
+        array.shape
+    )
 
 
+@takes_options("delay_and_sum")
 def delay_and_sum(
     spectra: ArrayLike,
     frequencies: ArrayLike,
     delays: ArrayLike,
     weights: ArrayLike | None = None,
-    *,
-    start_time: float = 0,
+    **options: Unpack[_options.DelayAndSumOptions],
 ) -> Array:
     """Returns sum_ek weights[p, e] spectra[k, e] exp(2 pi i f[k] (delays[p, e] - start_time))."""
     return call_for("image", "delay_and_sum", locals())
@@ -197,12 +172,15 @@ class Recording:
     notes: list[str]
 
 
-def read_recording(
-    path: Path, parameters: Path | None = None, variable: str | None = None
-) -> Recording:
-    """Reads a MUST-style .mat file, or a .npy file with a JSON file of parameters."""
-    found = call("read_recording", locals())
+def _recording(found: dict[str, Any]) -> Recording:
     fields = found["acquisition"][0]
     fields["probe"] = Probe(**fields["probe"][0])
     fields["waves"] = [Wave(**wave) for wave in fields["waves"]]
     return Recording(found["data"], Acquisition(**fields), found["notes"])
+
+
+def read_recording(
+    path: Path, parameters: Path | None = None, variable: str | None = None
+) -> Recording:
+    """Reads a MUST-style .mat file, or a .npy file with a JSON file of parameters."""
+    return call("read_recording", locals(), _recording)

@@ -1,74 +1,95 @@
 """A segment is a row of start, end and Burgers vector. A stress is xx, yy, zz, xy, yz, xz."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Any
 
-from ._call import Array, ArrayLike, Path, Plan, call, call_for
+import numpy as np
 
-Part = Literal["total", "image"]
+from ._call import Array, ArrayLike, Fields, Path, Plan, call, call_for, call_into
+from ._keywords import takes_options
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from . import _options
 
 
+@dataclass(frozen=True, eq=False)
+class Network:
+    """M x 9 segments, a ParaDiS file's box as two corners, and the axes along which it repeats.
+
+    Give a call the Network itself as its `segments`, so that it knows of the box.
+    """
+
+    segments: Array
+    box: Array
+    warnings: list[str]
+    periodic: Array | None = None
+
+
+def _network(found: dict[str, Any]) -> Network:
+    (cell,) = found.pop("cell", [{"box": np.zeros((0, 3))}])
+    return Network(**found, **cell)
+
+
+def read_network(path: Path, periodic: tuple[bool, bool, bool] = (True, True, True)) -> Network:
+    """Reads a ParaDiS .data file, or a table of 9 or 11 columns."""
+    return call("read_network", locals(), _network)
+
+
+def _with_cell(arguments: dict[str, Any]) -> dict[str, Any]:
+    network = arguments["segments"]
+    if not isinstance(network, Network):
+        return arguments
+    cell = Fields(box=network.box, periodic=network.periodic) if network.box.size else None
+    return arguments | {"segments": network.segments, "cell": cell}
+
+
+@takes_options("segment_stress")
 def segment_stress(
     points: ArrayLike,
-    segments: ArrayLike,
-    *,
-    mu: float,
-    nu: float,
-    core: float,
-    size_x: float = 0,
-    size_y: float = 0,
-    images: int = 0,
-    tolerance: float = 0,
+    segments: ArrayLike | Network,
+    **options: Unpack[_options.SegmentStressOptions],
 ) -> Array:
     """Returns N x 6 (xx, yy, zz, xy, yz, xz) at N x 3 points, in an infinite medium.
 
-    `segments` is M x 9: start, end and Burgers vector. `images` rings of copies repeat them in x
-    and y. A tolerance allows that share of the largest component as an error.
+    `segments` is M x 9: start, end and Burgers vector. Periods repeat them in x and y.
     """
-    return call_for("stress", "segment_stress", locals())
+    return call_for("stress", "segment_stress", _with_cell(locals()))
 
 
+@takes_options("segment_forces")
 def segment_forces(
-    segments: ArrayLike,
-    *,
-    mu: float,
-    nu: float,
-    core: float,
-    applied: ArrayLike | None = None,
-    size_x: float = 0,
-    size_y: float = 0,
-    images: int = 0,
+    segments: ArrayLike | Network, **options: Unpack[_options.SegmentForcesOptions]
 ) -> Array:
     """Returns M x 6 Peach-Koehler forces, on each segment's start and then on its end."""
-    return call_for("forces", "segment_forces", locals())
+    return call_for("forces", "segment_forces", _with_cell(locals()))
 
 
+@takes_options("film_tractions")
 def film_tractions(
-    segments: ArrayLike,
+    segments: ArrayLike | Network,
     virtual_segments: ArrayLike | None = None,
-    *,
-    size_x: float,
-    size_y: float,
-    half_thickness: float,
-    nx: int,
-    ny: int,
-    mu: float,
-    nu: float,
-    core: float,
-    images: int = 0,
-    tolerance: float = 0,
+    **options: Unpack[_options.FilmTractionsOptions],
 ) -> tuple[Array, Array]:
     """Returns the tractions on a film's top and bottom, nx x ny x 3 each, less their means."""
-    faces = call("film_tractions", locals())
-    return faces["top"], faces["bottom"]
+    return call(
+        "film_tractions", _with_cell(locals()), lambda found: (found["top"], found["bottom"])
+    )
 
 
+@takes_options("cut_to_film")
 def cut_to_film(
-    segments: ArrayLike, *, size_x: float, size_y: float, half_thickness: float, length: float
+    segments: ArrayLike | Network, **options: Unpack[_options.CutToFilmOptions]
 ) -> tuple[Array, Array]:
-    """Returns the segments cut at a film's faces, and virtual ones of this length that go on."""
-    cut = call("cut_to_film", locals())
-    return cut["inside"], cut["virtual_segments"][: cut["count"]]
+    """Returns the segments cut at a film's faces, and virtual ones that go on outside."""
+    return call(
+        "cut_to_film",
+        _with_cell(locals()),
+        lambda cut: (cut["inside"], cut["virtual_segments"][: cut["count"]]),
+    )
 
 
 @dataclass(frozen=True)
@@ -86,54 +107,39 @@ class FilmReport:
 class FreeFilm(Plan):
     """A film with free faces that repeats in x and y, with a grid of nx x ny on each face."""
 
-    def __init__(
-        self,
-        *,
-        size_x: float,
-        size_y: float,
-        half_thickness: float,
-        nx: int,
-        ny: int,
-        mu: float,
-        nu: float,
-        core: float,
-        images: int = 4,
-        may_twist: bool = False,
-    ) -> None:
+    @takes_options("FreeFilm")
+    def __init__(self, **options: Unpack[_options.FreeFilmOptions]) -> None:
+        """The film spans 0 to size_x and 0 to size_y."""
         Plan.__init__(self, "FreeFilm", locals())
 
+    @takes_options("FreeFilm/solve")
     def solve(
         self,
-        segments: ArrayLike,
+        segments: ArrayLike | Network,
         virtual_segments: ArrayLike | None = None,
-        *,
-        tolerance: float = 0,
+        **options: Unpack[_options.FreeFilmSolveOptions],
     ) -> FilmReport:
-        """Takes the segments, and finds the image stress that frees the faces."""
-        return FilmReport(**call("FreeFilm/solve", locals()))
+        """Takes the segments, and finds the image stress that frees the faces.
 
-    def stress(self, points: ArrayLike, *, part: Part = "total", tolerance: float = 0) -> Array:
+        A grid that is too coarse to free them raises WrongResultError.
+        """
+        return call_into(FilmReport, "FreeFilm/solve", _with_cell(locals()))
+
+    @takes_options("FreeFilm/stress")
+    def stress(self, points: ArrayLike, **options: Unpack[_options.FreeFilmStressOptions]) -> Array:
         """Returns N x 6 at N x 3 points in the film."""
         return call_for("stress", "FreeFilm/stress", locals())
 
-    def stress_on_plane(self, z: float, *, part: Part = "total", tolerance: float = 0) -> Array:
+    @takes_options("FreeFilm/stress_on_plane")
+    def stress_on_plane(
+        self, z: float, **options: Unpack[_options.FreeFilmStressOnPlaneOptions]
+    ) -> Array:
         """Returns nx x ny x 6 at the grid's nodes, moved to the height z."""
         return call_for("stress", "FreeFilm/stress_on_plane", locals())
 
-    def forces(self, applied: ArrayLike | None = None) -> Array:
+    @takes_options("FreeFilm/forces")
+    def forces(
+        self, applied: ArrayLike | None = None, **options: Unpack[_options.FreeFilmForcesOptions]
+    ) -> Array:
         """As `segment_forces`, with the virtual segments and the image stress too."""
         return call_for("forces", "FreeFilm/forces", locals())
-
-
-@dataclass(frozen=True, eq=False)
-class Network:
-    """M x 9 segments, and a ParaDiS file's box as two corners."""
-
-    segments: Array
-    box: Array
-    warnings: list[str]
-
-
-def read_network(path: Path, periodic: tuple[bool, bool, bool] = (True, True, True)) -> Network:
-    """Reads a ParaDiS .data file, or a table of 9 or 11 columns."""
-    return Network(**call("read_network", locals()))

@@ -1,7 +1,6 @@
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ._call import Array, Path, call, call_for
+from ._call import Array, Path, call_for, call_into
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,15 +13,7 @@ class Table:
 
 def read_table(path: Path) -> Table:
     """Reads CSV or one of its relatives, or a .npy file, as the command line does."""
-    return Table(**call("read_table", locals()))
-
-
-def read_spectrum(path: Path, columns: Sequence[str] | None = None) -> Table:
-    """Reads x and its values from a table, a JCAMP-DX file or a refractiveindex.info file.
-
-    `columns` holds names, or numbers from 1 as text.
-    """
-    return Table(**call("read_spectrum", locals()))
+    return call_into(Table, "read_table", locals())
 
 
 def read_point_cloud(path: Path) -> Array:

@@ -1,6 +1,6 @@
 from dataclasses import dataclass
 
-from ._call import call
+from ._call import call_into
 
 
 @dataclass(frozen=True)
@@ -17,4 +17,4 @@ class BuildInfo:
 
 def build_info() -> BuildInfo:
     """Says which backend runs the calls, and on how many threads."""
-    return BuildInfo(**call("build_info", {}))
+    return call_into(BuildInfo, "build_info", {})

@@ -1,6 +1,14 @@
-from typing import NamedTuple
+from __future__ import annotations
 
-from ._call import Array, ArrayLike, Plan, call, call_for
+from typing import TYPE_CHECKING, NamedTuple
+
+from ._call import Array, ArrayLike, Plan, call_for, call_into
+from ._keywords import takes_options
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from . import _options
 
 
 class FarFieldPlan(Plan):
@@ -10,43 +18,41 @@ class FarFieldPlan(Plan):
         super().__init__("FarFieldPlan", {})
 
 
+@takes_options("gaussian_sum")
 def gaussian_sum(
     targets: ArrayLike,
     sources: ArrayLike,
     weights: ArrayLike | None = None,
     *,
     sigma: float,
-    tolerance: float = 0,
-    plan: FarFieldPlan | None = None,
+    **options: Unpack[_options.GaussianSumOptions],
 ) -> Array:
     """Returns sum_j weights[j] exp(-|targets[i] - sources[j]|^2 / (2 sigma^2)).
 
-    Targets are N x D and sources M x D, with D up to 16. In up to three dimensions, a tolerance
-    allows that share of the largest sum as an error, for a time that grows as N + M.
+    Targets are N x D and sources M x D, with D up to 16.
     """
     return call_for("sums", "gaussian_sum", locals())
 
 
+@takes_options("laplace_sum")
 def laplace_sum(
     targets: ArrayLike,
     sources: ArrayLike,
     weights: ArrayLike | None = None,
     *,
     length: float,
-    tolerance: float = 0,
-    plan: FarFieldPlan | None = None,
+    **options: Unpack[_options.LaplaceSumOptions],
 ) -> Array:
     """Returns sum_j weights[j] exp(-|targets[i] - sources[j]| / length); see `gaussian_sum`."""
     return call_for("sums", "laplace_sum", locals())
 
 
+@takes_options("coulomb_sum")
 def coulomb_sum(
     targets: ArrayLike,
     sources: ArrayLike,
     weights: ArrayLike | None = None,
-    *,
-    tolerance: float = 0,
-    plan: FarFieldPlan | None = None,
+    **options: Unpack[_options.CoulombSumOptions],
 ) -> Array:
     """Returns sum_j weights[j] / |targets[i] - sources[j]|; see `gaussian_sum`.
 
@@ -62,6 +68,12 @@ class Neighbours(NamedTuple):
     distances: Array
 
 
-def nearest_neighbours(targets: ArrayLike, sources: ArrayLike, k: int = 1) -> Neighbours:
+@takes_options("nearest_neighbours")
+def nearest_neighbours(
+    targets: ArrayLike,
+    sources: ArrayLike,
+    k: int = 1,
+    **options: Unpack[_options.NearestNeighboursOptions],
+) -> Neighbours:
     """Finds each target's k nearest sources, among all pairs. The lower index wins a tie."""
-    return Neighbours(**call("nearest_neighbours", locals()))
+    return call_into(Neighbours, "nearest_neighbours", locals())

@@ -1,11 +1,80 @@
-from dataclasses import dataclass
-from typing import Any, Literal
+from __future__ import annotations
 
-from ._call import Array, ArrayLike, Plan, as_array, call
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal
 
-Unit = Literal["per_cm", "um", "nm", "eV", "THz"]
-Rule = Literal["linear", "corrected"]
-Tail = Literal["automatic", "taper"] | float
+from ._call import Array, ArrayLike, Fields, Path, Plan, Result, as_array, call
+from ._files import Table
+from ._keywords import takes_options
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from . import _options
+
+
+@dataclass(frozen=True, eq=False)
+class Spectrum(Table):
+    """A table of x and then each spectrum, with what its file says of them, or else None.
+
+    A transmittance or a reflectance is a fraction. `anchor` is an x and the n that is listed there.
+    """
+
+    unit: str | None = None
+    quantity: str | None = None
+    anchor: Array | None = None
+    notes: list[str] = field(default_factory=list)
+
+
+@takes_options("read_spectrum")
+def read_spectrum(
+    path: Path,
+    columns: Sequence[str] | None = None,
+    **options: Unpack[_options.ReadSpectrumOptions],
+) -> Spectrum:
+    """Reads x and its values from a table, a JCAMP-DX file or a refractiveindex.info file.
+
+    `columns` holds names, or numbers from 1 as text.
+    """
+    return call(
+        "read_spectrum", locals(), lambda found: Spectrum(**found.pop("stated")[0], **found)
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class OpticalConstants:
+    """Each has a row for each x, and a column for each spectrum if there are several.
+
+    Those that do not apply are None. `uncertainty` is that of the one that the integral gave.
+    """
+
+    n: Array | None = None
+    k: Array | None = None
+    eps1: Array | None = None
+    eps2: Array | None = None
+    phase: Array | None = None
+    uncertainty: Array | None = None
+
+
+def _constants(found: dict[str, Any]) -> OpticalConstants:
+    del found["sought"], found["axis_label"]
+    return OpticalConstants(**{k: v[:, 0] if v.shape[1] == 1 else v for k, v in found.items()})
+
+
+@takes_options("optical_constants")
+def optical_constants(
+    spectrum: Spectrum | ArrayLike, **options: Unpack[_options.OpticalConstantsOptions]
+) -> OpticalConstants:
+    """Does what `pairfold kk` does, on what `read_spectrum` gives or on rows of x and values."""
+    stated = None
+    if isinstance(spectrum, Spectrum):
+        stated = Fields(unit=spectrum.unit, quantity=spectrum.quantity, anchor=spectrum.anchor)
+    table = as_array(spectrum.values if isinstance(spectrum, Table) else spectrum, "spectrum")
+    if table.ndim != 2 or table.shape[1] < 2:
+        raise ValueError("pairfold.optical_constants: spectrum needs columns of x and of values")
+    arguments = {"x": table[:, 0], "values": table[:, 1:], "stated": stated, "options": options}
+    return call("optical_constants", arguments, _constants)
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,98 +85,93 @@ class Spectra:
     uncertainty: Array | None = None
 
 
-def _on_rows(method: str, arguments: dict[str, Any], *names: str) -> dict[str, Array]:
-    """Calls a method on one spectrum, or on one for each row, and returns the same."""
+def _on_rows(
+    operation: str,
+    arguments: dict[str, Any],
+    names: Sequence[str],
+    shape: Callable[[dict[str, Array]], Result],
+) -> Result:
+    """Runs an operation on one spectrum, or on one for each row, and returns the same."""
     spectra = {name: as_array(arguments[name], name) for name in names}
-    single = spectra[names[0]].ndim == 1
-    rows = {name: array[None] if single else array for name, array in spectra.items()}
-    results = call(f"KramersKronigPlan/{method}", arguments | rows)
-    return {name: array[0] if single else array for name, array in results.items()}
+    if spectra[names[0]].ndim != 1:
+        return call(operation, arguments | spectra, shape)
+    rows = {name: array[None] for name, array in spectra.items()}
+    return call(
+        operation, arguments | rows, lambda found: shape({k: v[0] for k, v in found.items()})
+    )
+
+
+def _spectra(found: dict[str, Array]) -> Spectra:
+    return Spectra(**found)
 
 
 class KramersKronigPlan(Plan):
     """The Kramers-Kronig relations for spectra on the axis x, which only rises or only falls.
 
-    A method takes one spectrum, or one in each row. Results are at `output_points` if those are
-    given. Even steps in frequency take an FFT; on other axes a tolerance allows the far field.
-
-    Beyond each end a spectrum follows its tail: "taper", or the exponent of a power of frequency.
+    A method takes one spectrum, or one in each row. Even steps in frequency take an FFT.
     """
 
-    def __init__(
-        self,
-        x: ArrayLike,
-        *,
-        unit: Unit = "per_cm",
-        rule: Rule = "linear",
-        output_points: ArrayLike | None = None,
-        allow_fft: bool = True,
-        tolerance: float = 0,
-    ) -> None:
+    @takes_options("KramersKronigPlan")
+    def __init__(self, x: ArrayLike, **options: Unpack[_options.KramersKronigPlanOptions]) -> None:
+        """x needs its `unit`."""
         Plan.__init__(self, "KramersKronigPlan", locals())
 
+    @takes_options("KramersKronigPlan/real_part")
     def real_part(
-        self,
-        imaginary: ArrayLike,
-        *,
-        at_infinity: float = 1,
-        anchor: tuple[float, float] | None = None,
-        low_tail: Tail = "automatic",
-        high_tail: Tail = "automatic",
-        uncertainty: bool = False,
+        self, imaginary: ArrayLike, **options: Unpack[_options.KramersKronigPlanRealPartOptions]
     ) -> Spectra:
-        """n from k, or eps1 from eps2. An anchor (x, n) takes the place of `at_infinity`."""
-        return Spectra(**_on_rows("real_part", locals(), "imaginary"))
+        """n from k, or eps1 from eps2."""
+        return _on_rows("KramersKronigPlan/real_part", locals(), ["imaginary"], _spectra)
 
+    @takes_options("KramersKronigPlan/imaginary_part")
     def imaginary_part(
-        self,
-        real: ArrayLike,
-        *,
-        at_infinity: float = 1,
-        low_tail: Tail = "automatic",
-        high_tail: Tail = "automatic",
-        uncertainty: bool = False,
+        self, real: ArrayLike, **options: Unpack[_options.KramersKronigPlanImaginaryPartOptions]
     ) -> Spectra:
         """k from n, or eps2 from eps1."""
-        return Spectra(**_on_rows("imaginary_part", locals(), "real"))
+        return _on_rows("KramersKronigPlan/imaginary_part", locals(), ["real"], _spectra)
 
+    @takes_options("KramersKronigPlan/phase")
     def phase(
-        self,
-        reflectance: ArrayLike,
-        *,
-        low_tail: Tail = "automatic",
-        high_tail: Tail = "automatic",
-        uncertainty: bool = False,
+        self, reflectance: ArrayLike, **options: Unpack[_options.KramersKronigPlanPhaseOptions]
     ) -> Spectra:
         """The phase in radians of the reflection from a thick sample, at normal incidence."""
-        return Spectra(**_on_rows("phase", locals(), "reflectance"))
+        return _on_rows("KramersKronigPlan/phase", locals(), ["reflectance"], _spectra)
 
-    def refractive_index(self, reflectance: ArrayLike, phase: ArrayLike) -> tuple[Array, Array]:
+    @takes_options("KramersKronigPlan/refractive_index")
+    def refractive_index(
+        self,
+        reflectance: ArrayLike,
+        phase: ArrayLike,
+        **options: Unpack[_options.KramersKronigPlanRefractiveIndexOptions],
+    ) -> tuple[Array, Array]:
         """n and k from a reflectance and its phase."""
-        results = _on_rows("refractive_index", locals(), "reflectance", "phase")
-        return results["n"], results["k"]
+        return _on_rows(
+            "KramersKronigPlan/refractive_index",
+            locals(),
+            ["reflectance", "phase"],
+            lambda found: (found["n"], found["k"]),
+        )
 
+    @takes_options("KramersKronigPlan/extinction")
     def extinction(
-        self, kind: Literal["absorbance", "transmittance"], measured: ArrayLike, thickness: float
+        self,
+        kind: Literal["absorbance", "transmittance"],
+        measured: ArrayLike,
+        thickness: float,
+        **options: Unpack[_options.KramersKronigPlanExtinctionOptions],
     ) -> Array:
         """k of a film, whose thickness is in metres."""
-        return _on_rows("extinction", locals(), "measured")["k"]
+        return _on_rows(
+            "KramersKronigPlan/extinction", locals(), ["measured"], lambda found: found["k"]
+        )
 
 
+@takes_options("kramers_kronig")
 def kramers_kronig(
-    x: ArrayLike,
-    k: ArrayLike,
-    *,
-    unit: Unit = "per_cm",
-    rule: Rule = "linear",
-    tolerance: float = 0,
-    at_infinity: float = 1,
-    anchor: tuple[float, float] | None = None,
-    low_tail: Tail = "automatic",
-    high_tail: Tail = "automatic",
+    x: ArrayLike, k: ArrayLike, **options: Unpack[_options.KramersKronigOptions]
 ) -> Array:
-    """Returns the refractive index n from the extinction k at x; see `KramersKronigPlan`."""
-    plan = KramersKronigPlan(x, unit=unit, rule=rule, tolerance=tolerance)
-    return plan.real_part(
-        k, at_infinity=at_infinity, anchor=anchor, low_tail=low_tail, high_tail=high_tail
-    ).values
+    """Returns the refractive index n from the extinction k at x, which needs its `unit`.
+
+    k is one spectrum, or has one in each row.
+    """
+    return _on_rows("kramers_kronig", locals(), ["k"], lambda found: found["n"])

@@ -1,6 +1,15 @@
-from dataclasses import dataclass
+from __future__ import annotations
 
-from ._call import Array, ArrayLike, Path, call
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from ._call import Array, ArrayLike, Path, call, call_into
+from ._keywords import takes_options
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from . import _options
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,19 +28,43 @@ class Gravity:
     rotation_angle: float = 0
 
     @staticmethod
-    def two_body(mu: float) -> "Gravity":
-        """A point mass."""
-        return Gravity(**call("gravity", locals()))
+    def earth() -> Gravity:
+        """The Earth as a sphere, in km and s, which is what the command takes by default."""
+        return call_into(Gravity, "gravity", {})
 
     @staticmethod
-    def zonal(mu: float, radius: float, j: ArrayLike) -> "Gravity":
+    def two_body(mu: float, radius: float | None = None) -> Gravity:
+        """A point mass, or a sphere on which orbits end."""
+        return call_into(Gravity, "gravity", locals())
+
+    @staticmethod
+    def zonal(mu: float, radius: float, j: ArrayLike) -> Gravity:
         """A body of revolution, with `j` holding J2, J3 and so on."""
-        return Gravity(**call("gravity", locals()))
+        return call_into(Gravity, "gravity", locals())
 
 
-def read_gravity_field(path: Path, degree: int | None = None, *, rotation_rate: float) -> Gravity:
-    """Reads an ICGEM .gfc file, in km and s. The Earth turns at 7.292115e-5 radians a second."""
-    return Gravity(**call("read_gravity_field", locals()))
+@takes_options("read_gravity_field")
+def read_gravity_field(
+    path: Path, degree: int | None = None, **options: Unpack[_options.ReadGravityFieldOptions]
+) -> Gravity:
+    """Reads an ICGEM .gfc file, in km and s."""
+    return call_into(Gravity, "read_gravity_field", locals())
+
+
+@dataclass(frozen=True, eq=False)
+class States:
+    """N x 6 states, and each one's time in seconds if the file has a column of those."""
+
+    states: Array
+    times: Array | None = None
+
+
+def read_states(path: Path, mu: float) -> States:
+    """Reads states or Keplerian elements, in km and km/s if the header has units.
+
+    Elements are converted with `mu`.
+    """
+    return call_into(States, "read_states", locals())
 
 
 @dataclass(frozen=True)
@@ -39,14 +72,15 @@ class FixedSegments:
     """Equal segments, each iterated until the velocity changes by less than `limit`."""
 
     count: int
-    limit: float = 1e-12
+    limit: float | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Trajectories:
-    """Each member's state at the `time` that it reached, and why it ended there. Check `succeeded`.
+    """Each member's state at the `time` that it reached, and why it ended there.
 
-    `samples` is N x K x 6, and `crossing_times` N x max_crossings; NaN fills any gaps.
+    `samples` is N x K x 6, `crossing_times` and `crossing_outward` are N x max_crossings, and
+    `crossing_states` is that x 6. NaN fills any gaps.
     """
 
     states: Array
@@ -57,30 +91,33 @@ class Trajectories:
     samples: Array
     crossings: Array
     crossing_times: Array
+    crossing_states: Array
+    crossing_outward: Array
+    sample_times: Array
+    iterations: Array
 
 
+def _trajectories(found: dict[str, Any]) -> Trajectories:
+    names = found.pop("status_names")
+    found["status"] = [names[code] for code in found["status"].tolist()]
+    return Trajectories(**found)
+
+
+@takes_options("propagate")
 def propagate(
     gravity: Gravity,
     interval: tuple[float, float],
-    start: ArrayLike,
+    start: ArrayLike | States,
     *,
-    sample_times: ArrayLike | None = None,
-    tolerance: float = 1e-12,
-    absolute_tolerance: float = 0,
-    max_step: float = 0,
-    max_segments: int = 1_000_000,
-    fixed: FixedSegments | None = None,
-    degree: int = 23,
-    max_iterations: int = 60,
-    event_radius: float = 0,
-    stop_at_event: bool = False,
-    max_crossings: int = 0,
+    start_times: ArrayLike | None = None,
+    **options: Unpack[_options.PropagateOptions],
 ) -> Trajectories:
     """Propagates N x 6 positions and velocities from one time to another, by Picard iteration.
 
-    Crossings of `event_radius` are counted, and the first `max_crossings` of them are timed.
+    `start_times`, or the times in what `read_states` gave, give each member a start of its own. If
+    some members fail, as by an impact, it warns; if all do, it raises WrongResultError.
     """
-    results = call("propagate", locals())
-    names = results.pop("status_names")
-    results["status"] = [names[code] for code in results["status"].tolist()]
-    return Trajectories(**results)
+    if isinstance(start, States):
+        start_times = start.times if start_times is None else start_times
+        start = start.states
+    return call("propagate", locals(), _trajectories)

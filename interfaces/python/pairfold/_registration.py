@@ -1,7 +1,15 @@
-from dataclasses import dataclass
-from typing import Literal
+from __future__ import annotations
 
-from ._call import Array, ArrayLike, Path, call, call_for
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from ._call import Array, ArrayLike, Path, call, call_for, call_into
+from ._keywords import takes_options
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from . import _options
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +36,7 @@ class Matches:
 
 @dataclass(frozen=True, eq=False)
 class Registration:
-    """The moved points, and the transform that moved them. Check `converged`."""
+    """The moved points, and the transform that moved them."""
 
     moved: Array
     transform: Transform
@@ -39,43 +47,32 @@ class Registration:
     moving_matches: Matches | None = None
 
 
-def register_points(
-    fixed: ArrayLike,
-    moving: ArrayLike,
-    weights: ArrayLike | None = None,
-    *,
-    motion: Literal["rigid", "affine", "nonrigid"] = "rigid",
-    scale: bool = True,
-    outliers: float = 0,
-    normalize: bool = True,
-    beta: float = 2,
-    lambda_: float = 2,
-    max_iterations: int = 500,
-    stop: float | None = None,
-    tolerance: float = 0,
-    float_pairs: bool = False,
-    start: Transform | None = None,
-    sigma2: float = 0,
-    rotations: int = 1,
-    landmarks: ArrayLike | None = None,
-    landmark_error: float = 1e-3,
-    matches: bool = False,
-) -> Registration:
-    """Coherent Point Drift: finds the motion that takes M x D moving points onto N x D fixed ones.
-
-    `weights` belong to the fixed points, and `outliers` is the share of them that match nothing.
-    `beta` and `lambda_` are the width and stiffness of a non-rigid motion. It stops when an
-    iteration gains less than `stop`; with 0 it runs `max_iterations`. A `tolerance` of 1e-4 is far
-    quicker on large sets. `landmarks` has rows of a fixed and a moving index that correspond.
-    """
-    found = call("register_points", locals())
+def _registration(found: dict[str, Any]) -> Registration:
     found["transform"] = Transform(**found["transform"][0])
     for name in found.keys() & {"fixed_matches", "moving_matches"}:
         found[name] = Matches(**found[name][0])
     return Registration(**found)
 
 
-def transform_points(transform: Transform, points: ArrayLike) -> Array:
+@takes_options("register_points")
+def register_points(
+    fixed: ArrayLike,
+    moving: ArrayLike,
+    weights: ArrayLike | None = None,
+    **options: Unpack[_options.RegisterPointsOptions],
+) -> Registration:
+    """Coherent Point Drift: finds the motion that takes M x D moving points onto N x D fixed ones.
+
+    `weights` belong to the fixed points. A fit that matches nothing, or does not converge, raises
+    WrongResultError.
+    """
+    return call("register_points", locals(), _registration)
+
+
+@takes_options("transform_points")
+def transform_points(
+    transform: Transform, points: ArrayLike, **options: Unpack[_options.TransformPointsOptions]
+) -> Array:
     """Moves any N x D points."""
     return call_for("moved", "transform_points", locals())
 
@@ -91,24 +88,23 @@ class EStep:
     weighted_energy: float
 
 
+@takes_options("cpd_estep")
 def cpd_estep(
     fixed: ArrayLike,
     moving: ArrayLike,
     sigma2: float,
     weights: ArrayLike | None = None,
-    *,
-    outliers: float = 0,
-    tolerance: float = 0,
+    **options: Unpack[_options.CpdEstepOptions],
 ) -> EStep:
-    """One expectation step of Coherent Point Drift. A tolerance is relative, in p1 and pt1."""
-    return EStep(**call("cpd_estep", locals()))
+    """One expectation step of Coherent Point Drift."""
+    return call_into(EStep, "cpd_estep", locals())
 
 
 def read_transform(path: Path) -> Transform:
-    """Reads what `write_transform` or `pairfold register --transform` wrote."""
-    return Transform(**call("read_transform", locals())["transform"][0])
+    """Reads what `write_transform` or `pairfold register --save-transform` wrote."""
+    return call("read_transform", locals(), lambda found: Transform(**found["transform"][0]))
 
 
 def write_transform(path: Path, transform: Transform) -> None:
     """Writes JSON, whole or not at all."""
-    call("write_transform", locals())
+    call("write_transform", locals(), dict)

@@ -1,5 +1,6 @@
-function results = call(operation, varargin)
+function [results, verdict] = call(operation, varargin)
 %CALL Runs an operation of the library on pairs of names and values. [] leaves a value out.
+%   A caller that takes VERDICT passes it to settle, with the outputs that it has made of RESULTS.
   if mod(numel(varargin), 2) ~= 0
     error('pairfold:input', 'pairfold: options come in pairs of a name and a value');
   end
@@ -17,6 +18,14 @@ function results = call(operation, varargin)
     error('pairfold:input', 'pairfold: each option needs a name, and may be given once');
   end
   results = pairfold_gateway(operation, given);
+  verdict = [];
+  if isfield(results, 'verdict')
+    verdict = results.verdict;
+    results = rmfield(results, 'verdict');
+    if nargout < 2
+      pairfold.internal.settle(verdict, results);
+    end
+  end
 end
 
 function value = plain(value)

@@ -1,0 +1,239 @@
+#include "dislocation_cell.hpp"
+#include "dislocation_options.hpp"
+#include "operations/operations.hpp"
+
+namespace pairfold::operations {
+namespace {
+
+struct HeldFilm {
+  FreeFilm solver;
+  Film film;
+  FreeFilmSettings settings;
+  std::int64_t segments = 0;
+};
+
+constexpr const char* no_rings = "0, or 4 for a ParaDiS cell that repeats";
+
+FreeFilmSettings grid_in(Request& request) {
+  const FreeFilmSettings grid = grid_table().read(request);
+  if (grid.nx * grid.ny <= most_film_nodes) return grid;
+  request.fail("`nx` and `ny` must give at most " + std::to_string(most_film_nodes) +
+               " points a face");
+}
+
+DislocationOptions in_infinite_medium(Request& request, DislocationOptions options = {}) {
+  options.periodic = Cell(request).periodicity(request, periodicity_table().read(request));
+  return options;
+}
+
+void stress_of_segments(Request& request) {
+  const ElasticMedium medium = medium_table().read(request);
+  const DislocationOptions options = in_infinite_medium(request, accuracy_table().read(request));
+  request.in_precision_of({"points", "segments"}, [&](auto real) {
+    using Real = decltype(real);
+    const auto points = request.input<Real, 2>("points");
+    const auto segments = request.input<Real, 2>("segments");
+    const auto stress = request.output<Real>("stress", points.extent(0), 6);
+    request.note(
+        "the stress", options.tolerance,
+        segment_stress(Device{}, points, segments, medium, stress, request.ready(options)));
+    request.require_finite("the stress at this point", "points");
+  });
+}
+
+void forces_on_segments(Request& request) {
+  const ElasticMedium medium = medium_table().read(request);
+  const UniformStress applied = loading_table().read(request).applied;
+  const DislocationOptions options = in_infinite_medium(request);
+  request.in_precision_of({"segments"}, [&](auto real) {
+    using Real = decltype(real);
+    const auto segments = request.input<Real, 2>("segments");
+    segment_forces(Device{}, segments, medium, applied,
+                   request.output<Real>("forces", segments.extent(0), 6), request.ready(options));
+    request.require_finite("the force on this segment", "segments");
+  });
+}
+
+double cell_size(const Film& film) { return std::max(film.size_x, film.size_y); }
+
+/// The segments, with the parts that enter a periodic cell on its other side in z.
+Array segments_to_cut(Request& request, const Cell& cell, std::vector<std::int64_t>& origins) {
+  std::vector<double> rows = request.rows("segments", 9);
+  origins = cell.add_reentering_parts(rows);
+  return rows_of(std::move(rows), 9);
+}
+
+void tractions_on_film(Request& request) {
+  static const OptionTable<Film> table = film_table(no_rings);
+  const ElasticMedium medium = medium_table().read(request);
+  Film film = table.read(request);
+  const FreeFilmSettings grid = grid_in(request);
+  if (request.has("may_twist")) request.refuse("may_twist", "has no effect on a traction");
+  const DislocationOptions options = accuracy_table().read(request);
+  const Cell cell(request);
+  const bool cuts = cell.periodic[2] && film.images != 0 && !request.has("virtual_segments");
+  cell.require_fit(request, film, cuts);
+  std::vector<std::int64_t> origins;
+  const Array given = cuts ? segments_to_cut(request, cell, origins) : request.array("segments", 2);
+  if (film.images == automatic_images) film.images = cell.periodic[0] || cell.periodic[1] ? 4 : 0;
+  if (film.images == 0 && std::min(cell.box.low[0], cell.box.low[1]) < 0) {
+    request.judge(Verdict::uncertain(
+        "the file's box starts at " + io::format_number(cell.box.low[0]) + ',' +
+        io::format_number(cell.box.low[1]) + " but the film at 0,0; give `shift` or `images`"));
+  }
+  request.in_precision_of({"segments", "virtual_segments"}, [&](auto real) {
+    using Real = decltype(real);
+    auto segments = request.input<Real, 2>("segments", given);
+    auto outside = request.optional_input<Real, 2>("virtual_segments");
+    if (cuts) {
+      const auto inside = request.temporary<Real>(segments.extent(0), 9);
+      const auto added = request.temporary<Real>(2 * segments.extent(0), 9);
+      const std::int64_t count = cut_to_film(Device{}, film, segments, cell_size(film), inside,
+                                             added, request.ready<DislocationOptions>());
+      segments = inside;
+      outside = {added.data(), {count, 9}, added.strides(), added.reach()};
+    }
+    const auto top = request.output<Real>("top", grid.nx, grid.ny, 3);
+    const auto bottom = request.output<Real>("bottom", grid.nx, grid.ny, 3);
+    request.note("the traction", options.tolerance,
+                 film_tractions(Device{}, film, segments, outside, medium, top, bottom,
+                                request.ready(options)));
+    request.require_finite("the traction");
+  });
+}
+
+/// The scripts keep the first `count` virtual segments. `origins` has each row's in `segments`.
+void cut_segments(Request& request) {
+  static const OptionTable<Film> table = film_table(nullptr);
+  Film film = table.read(request);
+  const double length = cutting_table().read(request).length.value_or(cell_size(film));
+  const Cell cell(request);
+  film.images = 0;  // the sum that follows checks the periods
+  cell.require_fit(request, film, true);
+  std::vector<std::int64_t> origins;
+  const bool in_cell = request.has("cell");
+  const Array given =
+      in_cell ? segments_to_cut(request, cell, origins) : request.array("segments", 2);
+  if (in_cell) request.set("origins", array_of(origins));
+  request.in_precision_of({"segments"}, [&](auto real) {
+    using Real = decltype(real);
+    const auto segments = request.input<Real, 2>("segments", given);
+    const auto inside = request.output<Real>("inside", segments.extent(0), 9);
+    const auto outside = request.output<Real>("virtual_segments", 2 * segments.extent(0), 9);
+    request.set("count", scalar(cut_to_film(Device{}, film, segments, length, inside, outside,
+                                            request.ready<DislocationOptions>())));
+  });
+}
+
+void make_film(Request& request) {
+  static const OptionTable<Film> table = film_table(automatic_rings);
+  const ElasticMedium medium = medium_table().read(request);
+  const Film film = table.read(request);
+  const FreeFilmSettings settings = grid_in(request);
+  request.keep(HeldFilm{{Device{}, film, medium, settings}, film, settings});
+}
+
+void describe_faces(Request& request, const FilmReport& report, std::int64_t segments) {
+  request.set("uncorrected_traction", scalar(report.uncorrected_traction));
+  request.set("residual_traction", scalar(report.residual_traction));
+  request.set("mean_traction", scalar(report.mean_traction));
+  request.set("least_resolved", scalar(report.least_resolved));
+  request.set("steps_to_face", scalar(report.steps_to_face));
+  request.set("grid_too_coarse", scalar(report.grid_too_coarse));
+  request.note("the largest traction on the faces, mean aside, is " +
+               io::format_number(report.residual_traction, 3) + " with the image stress and " +
+               io::format_number(report.uncorrected_traction, 3) + " without" +
+               (report.grid_too_coarse
+                    ? "; beside an unresolved line, the image stress cannot lower it"
+                    : ""));
+  Verdict verdict = report.verdict;
+  const bool is_virtual = verdict.row >= segments;
+  if (is_virtual) verdict.row -= segments;
+  request.judge(std::move(verdict), is_virtual ? "virtual_segments" : "segments");
+}
+
+void solve_film(Request& request) {
+  HeldFilm& held = request.plan<HeldFilm>();
+  const DislocationOptions options = accuracy_table().read(request);
+  Cell(request).require_fit(request, held.film);
+  request.in_precision_of({"segments", "virtual_segments"}, [&](auto real) {
+    using Real = decltype(real);
+    const auto segments = request.input<Real, 2>("segments");
+    const auto outside = request.optional_input<Real, 2>("virtual_segments");
+    const FilmReport report = held.solver.solve(segments, outside, request.ready(options));
+    held.segments = segments.extent(0);
+    request.note("the traction", options.tolerance, report.approximation);
+    describe_faces(request, report, held.segments);
+  });
+}
+
+void stress_in_film(Request& request) {
+  HeldFilm& held = request.plan<HeldFilm>();
+  const FilmStress part = part_table().read(request).part;
+  const DislocationOptions options = accuracy_table().read(request);
+  request.in_precision_of({"points"}, [&](auto real) {
+    using Real = decltype(real);
+    const auto points = request.input<Real, 2>("points");
+    const auto stress = request.output<Real>("stress", points.extent(0), 6);
+    const Approximation report = held.solver.stress(part, points, stress, request.ready(options));
+    if (part == FilmStress::total) request.note("the stress", options.tolerance, report);
+    request.require_finite("the stress at this point", "points");
+  });
+}
+
+void stress_on_film_plane(Request& request) {
+  HeldFilm& held = request.plan<HeldFilm>();
+  const FilmStress part = part_table().read(request).part;
+  const double z = request.number("z");
+  const DislocationOptions options = accuracy_table().read(request);
+  request.in_precision_of({}, [&](auto real) {
+    using Real = decltype(real);
+    const auto stress = request.output<Real>("stress", held.settings.nx, held.settings.ny, 6);
+    const Approximation report =
+        held.solver.stress_on_plane(part, z, stress, request.ready(options));
+    const std::string what = "the stress at z = " + io::format_number(z);
+    if (part == FilmStress::total) request.note(what, options.tolerance, report);
+    request.require_finite(what);
+  });
+}
+
+void forces_in_film(Request& request) {
+  HeldFilm& held = request.plan<HeldFilm>();
+  const UniformStress applied = loading_table().read(request).applied;
+  request.in_precision_of({}, [&](auto real) {
+    using Real = decltype(real);
+    held.solver.forces(applied, request.output<Real>("forces", held.segments, 6),
+                       request.ready<DislocationOptions>());
+    request.require_finite("the force on this segment", "segments");
+  });
+}
+
+}  // namespace
+
+Operations dislocation_operations() {
+  const auto by_data = precision_table();
+  const auto in_double = precision_table("double");
+  return {
+      {"segment_stress",
+       {stress_of_segments,
+        options_in(medium_table(), periodicity_table(), accuracy_table(), by_data)}},
+      {"segment_forces",
+       {forces_on_segments,
+        options_in(medium_table(), loading_table(), periodicity_table(), by_data)}},
+      {"film_tractions",
+       {tractions_on_film, without(options_in(medium_table(), film_table(no_rings), grid_table(),
+                                              accuracy_table(), by_data),
+                                   {"may_twist"})}},
+      {"cut_to_film",
+       {cut_segments,
+        options_in(film_table(nullptr), cutting_table(), precision_table().no_flag())}},
+      {"FreeFilm",
+       {make_film, options_in(medium_table(), film_table(automatic_rings), grid_table())}},
+      {"FreeFilm/solve", {solve_film, options_in(accuracy_table(), by_data)}},
+      {"FreeFilm/stress", {stress_in_film, options_in(part_table(), accuracy_table(), by_data)}},
+      {"FreeFilm/stress_on_plane",
+       {stress_on_film_plane, options_in(part_table(), accuracy_table(), in_double)}},
+      {"FreeFilm/forces", {forces_in_film, options_in(loading_table(), in_double)}}};
+}
+
+}  // namespace pairfold::operations

@@ -1,0 +1,42 @@
+#include <pairfold/io/geometry.hpp>
+#include <pairfold/io/point_cloud.hpp>
+
+#include "operations/operations.hpp"
+#include "operations/records.hpp"
+
+namespace pairfold::operations {
+namespace {
+
+void set_table(Request& request, const io::Table& table) {
+  request.set("names", table.names());
+  request.set("values", rows_of(table.values(), table.columns()));
+}
+
+void load_network(Request& request) {
+  std::array<double, 3> given{1, 1, 1};
+  request.read("periodic", given);
+  const io::PeriodicAxes periodic{given[0] != 0, given[1] != 0, given[2] != 0};
+  const io::Network network = io::read_network(request.text("path"), periodic);
+  request.set("segments", rows_of(network.segments.values(), 9));
+  if (network.box) request.set("cell", std::vector<Record>{cell_of(*network.box, periodic)});
+  request.set("warnings", network.warnings);
+  for (const std::string& warning : network.warnings) request.judge(Verdict::uncertain(warning));
+}
+
+void load_states(Request& request) {
+  const io::States states = io::read_states(request.text("path"), request.number("mu"));
+  request.set("states", rows_of(states.table.values(), 6));
+  if (!states.times.empty()) request.set("times", array_of(states.times));
+}
+
+}  // namespace
+
+Operations file_operations() {
+  return {{"read_table", {[](Request& r) { set_table(r, io::read_table(r.text("path"))); }}},
+          {"read_point_cloud",
+           {[](Request& r) { set_table(r, io::read_point_cloud(r.text("path"))); }}},
+          {"read_network", {load_network}},
+          {"read_states", {load_states}}};
+}
+
+}  // namespace pairfold::operations

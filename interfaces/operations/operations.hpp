@@ -1,0 +1,30 @@
+// Every job that a user can ask for. Each reads its arguments, calls the library and names its
+// results, and lists the options that it reads.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "request.hpp"
+
+namespace pairfold::operations {
+
+struct Operation {
+  void (*run)(Request&);
+  OptionList options = {};
+};
+
+using Operations = std::map<std::string, Operation>;
+
+Operations acquisition_operations();
+Operations beamforming_operations();
+Operations dislocation_operations();
+Operations file_operations();
+Operations gravity_operations();
+Operations kernel_sum_operations();
+Operations kramers_kronig_operations();
+Operations orbit_operations();
+Operations registration_operations();
+Operations spectral_plan_operations();
+
+}  // namespace pairfold::operations

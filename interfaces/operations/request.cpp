@@ -1,0 +1,174 @@
+#include "request.hpp"
+
+#include <cstdint>
+
+#include <pairfold/backends/shape.hpp>
+#include <pairfold/detail/scan.hpp>
+
+namespace pairfold::operations {
+namespace {
+
+/// The GPU's shape on a CPU copies too, so that this path can be tested.
+constexpr bool shares_memory = std::is_same_v<backends::ShapeFor<Device>, backends::CpuShape>;
+
+/// Kokkos aligns a complex number to its whole size.
+bool is_aligned(const Array& array) {
+  return reinterpret_cast<std::uintptr_t>(array.data) % bytes_of(array.type) == 0;
+}
+
+bool is_single(Type type) { return type == Type::float32 || type == Type::complex64; }
+
+/// The position of the first element of a contiguous array that is not finite, or its size.
+template <class Real>
+std::int64_t first_not_finite(const Array& array, const void* on_device) {
+  const std::int64_t parts = is_complex(array.type) ? 2 : 1;
+  const Span<const Real, 1> values(static_cast<const Real*>(on_device), {parts * array.size()},
+                                   Reach::of<Device::memory_space>());
+  return detail::first_breach(Device{}, values, detail::IsFinite{}) / parts;
+}
+
+std::string prefix_for(const std::string& operation, Language language) {
+  if (language == Language::command) return {};
+  return "pairfold." + operation.substr(0, operation.find('/')) + ": ";
+}
+
+}  // namespace
+
+OptionTable<Arithmetic> precision_table(const char* otherwise) {
+  return OptionTable<Arithmetic>()
+      .choice("precision", &Arithmetic::precision, {"double", "float"}, "Of the computation")
+      .otherwise(otherwise);
+}
+
+Request::Request(const std::string& operation, const Record& arguments, const Caller& caller,
+                 Plans& plans)
+    : Arguments(prefix_for(operation, caller.language), arguments, caller), plans_(plans) {}
+
+// After an error, kernels may still be reading the caller's memory.
+Request::~Request() { Device{}.fence(); }
+
+bool Request::computes_in_float(std::initializer_list<const char*> names) {
+  static const OptionTable<Arithmetic> table = precision_table();
+  const auto asked = table.read(*this).precision;
+  const auto is_given = [this](const char* name) { return has(name); };
+  const auto is_narrow = [this](const char* name) {
+    return !has(name) || is_single(array(name).type) || array(name).type == Type::int16;
+  };
+  const bool in_float = asked ? *asked == Arithmetic::Precision::float32
+                              : std::any_of(names.begin(), names.end(), is_given) &&
+                                    std::all_of(names.begin(), names.end(), is_narrow);
+  if (in_float) require_within_float();
+  return in_float;
+}
+
+Array Request::narrowed(const std::string& name, const Array& given, Type type) const {
+  const Array wide = converted(given, is_complex(type) ? Type::complex128 : Type::float64);
+  const auto* first = static_cast<const double*>(wide.data);
+  const std::int64_t count = wide.size() * (is_complex(type) ? 2 : 1);
+  const double* large = std::find_if(first, first + count, overflows_float);
+  if (large == first + count) return converted(wide, type);
+  refuse_row(name, (large - first) / (count / wide.extents.front()),
+             io::format_number(*large) + " is too large for float; use `precision` double");
+}
+
+Array Request::stage_input(const std::string& name, Array given, Type type) {
+  if (is_complex(given.type) && !is_complex(type)) refuse(name, "is complex but must be real");
+  const bool usable = given.type == type && is_aligned(given);
+  if (given.on_device) {
+    if (backends::runs_on_host<Device>) refuse(name, "is on a GPU, but this build has none");
+    if (!usable) refuse(name, "is on a GPU, so it must have the precision of the computation");
+    Kokkos::fence();  // its maker may have used any stream
+    return given;
+  }
+  if (!usable) {
+    const bool narrows =
+        is_single(type) && (given.type == Type::float64 || given.type == Type::complex128);
+    given = narrows ? narrowed(name, given, type) : converted(given, type);
+  }
+  inputs_.push_back(given);
+  if constexpr (!shares_memory) {
+    const Footprint footprint = footprint_of(given);
+    const auto size = static_cast<std::int64_t>(bytes_of(type));
+    char* device = temporary<char>(footprint.count * size).data();
+    detail::transfer<false>(Device{}, device,
+                            static_cast<const char*>(given.data) + footprint.lowest * size,
+                            footprint.count * size);
+    given.data = device - footprint.lowest * size;
+  }
+  return given;
+}
+
+Array Request::stage_output(const std::string& name, Type type, std::vector<std::int64_t> extents) {
+  const Array host = new_array(type, std::move(extents), language(), caller().allocate);
+  set(name, host);
+  Array staged = host;
+  if constexpr (!shares_memory) staged.data = temporary<char>(host.size() * bytes_of(type)).data();
+  pending_.push_back({host, staged.data});
+  return staged;
+}
+
+void Request::set(const std::string& name, Value value) {
+  for (Field& field : results_.values) {
+    if (field.name != name) continue;
+    field.value = std::move(value);
+    return;
+  }
+  results_.values.push_back({name, std::move(value)});
+}
+
+void Request::note(const std::string& sum, double tolerance, const Approximation& report) {
+  using Method = Approximation::Method;
+  if (tolerance == 0) return;
+  if (report.method == Method::direct) return note(sum + " is exact, which was as quick");
+  if (report.method == Method::fell_back) {
+    return note(sum + " is exact, since the far field missed the tolerance");
+  }
+  note(sum + " has an estimated error of " + io::format_number(report.error, 2) + ", from " +
+       io::format_number(100 * report.work, 2) + "% of the pairs");
+}
+
+void Request::judge(Verdict verdict, const std::string& rows) {
+  if (verdict.is_sound()) return;
+  const std::string place = verdict.row < 0 || rows.empty() ? "" : where(rows, verdict.row) + ": ";
+  verdict.reason = prefix() + place + reworded(verdict.reason);
+  results_.verdicts.push_back(std::move(verdict));
+}
+
+void Request::require_finite(const std::string& what, const std::string& rows) {
+  for (const auto& [host, device] : pending_) {
+    if (host.type < Type::float32) continue;
+    const bool single = is_single(host.type);
+    const std::int64_t at =
+        single ? first_not_finite<float>(host, device) : first_not_finite<double>(host, device);
+    if (at >= host.size()) continue;
+    const std::string problem = what + " is not finite; use " +
+                                (single ? "`precision` double, or " : "") +
+                                "units that bring the values nearer 1";
+    if (rows.empty()) fail(problem);
+    refuse_row(rows, at / host.strides.front() % host.extents.front(), problem);
+  }
+}
+
+void Request::download() {
+  Device{}.fence();
+  for (const auto& [host, device] : std::exchange(pending_, {})) {
+    if (device == host.data) continue;
+    detail::transfer<true>(Device{}, static_cast<char*>(host.data),
+                           static_cast<const char*>(device), host.size() * bytes_of(host.type));
+  }
+}
+
+Array& Request::fetched(const std::string& name) {
+  download();
+  const auto is_it = [&](const Field& field) { return field.name == name; };
+  return std::get<Array>(
+      std::find_if(results_.values.begin(), results_.values.end(), is_it)->value);
+}
+
+Results Request::finish() {
+  require_all_read();
+  download();
+  return std::move(results_);
+}
+
+}  // namespace pairfold::operations

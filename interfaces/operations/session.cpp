@@ -1,0 +1,66 @@
+#include "session.hpp"
+
+#include <pairfold/build_info.hpp>
+#include <pairfold/runtime.hpp>
+
+#include "operations.hpp"
+
+namespace pairfold::operations {
+namespace {
+
+void describe_build(Request& request) {
+  const BuildInfo info = build_info();
+  request.set("version", info.version);
+  request.set("compiler", info.compiler);
+  request.set("kokkos_version", info.kokkos_version);
+  request.set("device_space", info.device_space);
+  request.set("vector_unit", info.vector_unit);
+  request.set("device_concurrency", scalar(info.device_concurrency));
+}
+
+const Operations& all_operations() {
+  // Never destroyed, since a worker thread may outlive the statics.
+  static const Operations* const all = [] {
+    auto* merged = new Operations{{"build_info", {describe_build}}};
+    for (const auto group :
+         {acquisition_operations, beamforming_operations, dislocation_operations, file_operations,
+          gravity_operations, kernel_sum_operations, kramers_kronig_operations, orbit_operations,
+          registration_operations, spectral_plan_operations}) {
+      merged->merge(group());
+    }
+    return merged;
+  }();
+  return *all;
+}
+
+const Operation& operation_named(const std::string& name) {
+  const auto found = all_operations().find(name);
+  if (found == all_operations().end())
+    throw Error("pairfold: there is no call named \"" + name + '"');
+  return found->second;
+}
+
+}  // namespace
+
+struct Session::State {
+  Runtime runtime;
+  Plans plans;
+};
+
+Session::Session() : state_(std::make_unique<State>()) {}
+Session::~Session() = default;
+
+Results Session::perform(const std::string& operation, const Record& arguments,
+                         const Caller& caller) {
+  Request request(operation, arguments, caller, state_->plans);
+  operation_named(operation).run(request);
+  return request.finish();
+}
+
+void Session::release_plan(std::int64_t handle) { state_->plans.release(handle); }
+
+const OptionList& options_of(const std::string& operation) {
+  return operation_named(operation).options;
+}
+
+}  // namespace pairfold::operations

@@ -1,0 +1,260 @@
+# Made by scripts/write-options from the tables in interfaces/operations/jobs.
+# fmt: off
+from typing import Literal, TypedDict
+
+from typing_extensions import Required
+
+from ._call import ArrayLike
+from ._kernel_sums import FarFieldPlan
+from ._orbits import FixedSegments
+from ._registration import Transform
+
+class BeamformingPlanOptions(TypedDict, total=False):
+    f_number: float | None
+    interpolation: Literal["nearest", "linear", "cubic", "fourier", "automatic"]
+    window: Literal["boxcar", "hann", "tukey"]
+    taper: float
+    band: ArrayLike | None
+    tolerance: float
+
+class BeamformingPlanBeamformOptions(TypedDict, total=False):
+    analytic: bool
+    result: Literal["image", "envelope", "db"]
+    dynamic_range: float
+    reference: float | None
+    precision: Literal["double", "float"] | None
+
+class FreeFilmOptions(TypedDict, total=False):
+    mu: Required[float]
+    nu: Required[float]
+    core: Required[float]
+    size_x: Required[float]
+    size_y: Required[float]
+    half_thickness: Required[float]
+    images: int | None
+    nx: Required[int]
+    ny: Required[int]
+    may_twist: bool
+
+class FreeFilmForcesOptions(TypedDict, total=False):
+    precision: Literal["double", "float"] | None
+
+class FreeFilmSolveOptions(TypedDict, total=False):
+    tolerance: float
+    precision: Literal["double", "float"] | None
+
+class FreeFilmStressOptions(TypedDict, total=False):
+    part: Literal["total", "image"]
+    tolerance: float
+    precision: Literal["double", "float"] | None
+
+class FreeFilmStressOnPlaneOptions(TypedDict, total=False):
+    part: Literal["total", "image"]
+    tolerance: float
+    precision: Literal["double", "float"] | None
+
+class KramersKronigPlanOptions(TypedDict, total=False):
+    unit: str | None
+    rule: Literal["linear", "corrected"]
+    output_points: ArrayLike | None
+    allow_fft: bool
+    tolerance: float
+
+class KramersKronigPlanExtinctionOptions(TypedDict, total=False):
+    precision: Literal["double", "float"] | None
+
+class KramersKronigPlanImaginaryPartOptions(TypedDict, total=False):
+    at_infinity: float
+    low_tail: Literal["automatic", "taper"] | float | None
+    high_tail: Literal["automatic", "taper"] | float | None
+    allow_gain: bool
+    uncertainty: bool
+    precision: Literal["double", "float"] | None
+
+class KramersKronigPlanPhaseOptions(TypedDict, total=False):
+    low_tail: Literal["automatic", "taper"] | float | None
+    high_tail: Literal["automatic", "taper"] | float | None
+    allow_gain: bool
+    uncertainty: bool
+    precision: Literal["double", "float"] | None
+
+class KramersKronigPlanRealPartOptions(TypedDict, total=False):
+    at_infinity: float
+    anchor: ArrayLike | None
+    low_tail: Literal["automatic", "taper"] | float | None
+    high_tail: Literal["automatic", "taper"] | float | None
+    allow_gain: bool
+    uncertainty: bool
+    precision: Literal["double", "float"] | None
+
+class KramersKronigPlanRefractiveIndexOptions(TypedDict, total=False):
+    precision: Literal["double", "float"] | None
+
+class BeamformOptions(TypedDict, total=False):
+    f_number: float | None
+    interpolation: Literal["nearest", "linear", "cubic", "fourier", "automatic"]
+    window: Literal["boxcar", "hann", "tukey"]
+    taper: float
+    band: ArrayLike | None
+    tolerance: float
+    analytic: bool
+    result: Literal["image", "envelope", "db"]
+    dynamic_range: float
+    reference: float | None
+    precision: Literal["double", "float"] | None
+
+class CoulombSumOptions(TypedDict, total=False):
+    tolerance: float
+    plan: FarFieldPlan | None
+    precision: Literal["double", "float"] | None
+
+class CpdEstepOptions(TypedDict, total=False):
+    outliers: float
+    tolerance: float
+    precision: Literal["double", "float"] | None
+
+class CutToFilmOptions(TypedDict, total=False):
+    size_x: Required[float]
+    size_y: Required[float]
+    half_thickness: Required[float]
+    length: float | None
+    precision: Literal["double", "float"] | None
+
+class DelayAndSumOptions(TypedDict, total=False):
+    start_time: float
+    precision: Literal["double", "float"] | None
+
+class DemodulateOptions(TypedDict, total=False):
+    sampling_frequency: Required[float]
+    centre_frequency: float
+    start_time: float
+    bandwidth: float
+    decimation: int
+    precision: Literal["double", "float"] | None
+
+class FilmTractionsOptions(TypedDict, total=False):
+    mu: Required[float]
+    nu: Required[float]
+    core: Required[float]
+    size_x: Required[float]
+    size_y: Required[float]
+    half_thickness: Required[float]
+    images: int | None
+    nx: Required[int]
+    ny: Required[int]
+    tolerance: float
+    precision: Literal["double", "float"] | None
+
+class GaussianSumOptions(TypedDict, total=False):
+    tolerance: float
+    plan: FarFieldPlan | None
+    precision: Literal["double", "float"] | None
+
+class KramersKronigOptions(TypedDict, total=False):
+    unit: str | None
+    rule: Literal["linear", "corrected"]
+    output_points: ArrayLike | None
+    allow_fft: bool
+    tolerance: float
+    at_infinity: float
+    anchor: ArrayLike | None
+    low_tail: Literal["automatic", "taper"] | float | None
+    high_tail: Literal["automatic", "taper"] | float | None
+    allow_gain: bool
+    precision: Literal["double", "float"] | None
+
+class LaplaceSumOptions(TypedDict, total=False):
+    tolerance: float
+    plan: FarFieldPlan | None
+    precision: Literal["double", "float"] | None
+
+class LogCompressOptions(TypedDict, total=False):
+    dynamic_range: float
+    reference: float | None
+    precision: Literal["double", "float"] | None
+
+class NearestNeighboursOptions(TypedDict, total=False):
+    precision: Literal["double", "float"] | None
+
+class OpticalConstantsOptions(TypedDict, total=False):
+    quantity: Literal["k", "n", "eps2", "eps1", "absorbance", "transmittance", "reflectance"] | None
+    thickness: float | None
+    unit: str | None
+    rule: Literal["linear", "corrected"]
+    output_points: ArrayLike | None
+    allow_fft: bool
+    tolerance: float
+    at_infinity: float
+    anchor: ArrayLike | None
+    low_tail: Literal["automatic", "taper"] | float | None
+    high_tail: Literal["automatic", "taper"] | float | None
+    allow_gain: bool
+    uncertainty: bool
+    precision: Literal["double", "float"] | None
+
+class PropagateOptions(TypedDict, total=False):
+    tolerance: float
+    absolute_tolerance: float
+    max_step: float
+    max_segments: int
+    fixed: FixedSegments | None
+    degree: int
+    max_iterations: int
+    surface_radius: float | None
+    event_radius: float
+    stop_at_event: bool
+    max_crossings: Literal["all"] | int | None
+    sample_times: ArrayLike | None
+    sample_interval: float | None
+    precision: Literal["double", "float"] | None
+
+class ReadGravityFieldOptions(TypedDict, total=False):
+    mu: float | None
+    radius: float | None
+    rotation_rate: float | None
+    rotation_angle: float
+
+class ReadSpectrumOptions(TypedDict, total=False):
+    quantity: Literal["k", "n", "eps2", "eps1", "absorbance", "transmittance", "reflectance"] | None
+
+class RegisterPointsOptions(TypedDict, total=False):
+    motion: Literal["rigid", "affine", "nonrigid"]
+    scale: bool
+    outliers: float
+    normalize: bool
+    beta: float
+    lambda_: float
+    max_iterations: int
+    stop: float | None
+    tolerance: float
+    float_pairs: bool
+    start: Transform | None
+    sigma2: float | None
+    rotations: int
+    landmarks: ArrayLike | None
+    landmark_error: float
+    matches: bool
+    precision: Literal["double", "float"] | None
+
+class SegmentForcesOptions(TypedDict, total=False):
+    mu: Required[float]
+    nu: Required[float]
+    core: Required[float]
+    applied: ArrayLike | None
+    size_x: float | None
+    size_y: float | None
+    images: int | None
+    precision: Literal["double", "float"] | None
+
+class SegmentStressOptions(TypedDict, total=False):
+    mu: Required[float]
+    nu: Required[float]
+    core: Required[float]
+    size_x: float | None
+    size_y: float | None
+    images: int | None
+    tolerance: float
+    precision: Literal["double", "float"] | None
+
+class TransformPointsOptions(TypedDict, total=False):
+    precision: Literal["double", "float"] | None
