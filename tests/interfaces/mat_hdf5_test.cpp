@@ -7,6 +7,10 @@
 #include <gmock/gmock.h>
 #include <hdf5.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
 namespace pairfold::test {
 namespace {
 
@@ -122,6 +126,9 @@ TEST_F(MatVersion73, ACellOrAStructThatHoldsItselfIsRefused) {
 class MatVersion5 : public ScratchFolder {};
 
 TEST_F(MatVersion5, AFunctionHandleOrAnObjectMayLieBesideTheData) {
+#ifdef __SANITIZE_ADDRESS__
+  const __lsan::ScopedDisabler matio_leaks;  // 1.5.23 never frees what a function handle holds
+#endif
   const std::string one = mat::array(mat::doubles, {1, 1}, mat::ones(1));
   const std::string handle =
       mat::array(16, {1, 1}, mat::array(mat::structure, {1, 1}, mat::one_field() + one), "f");
