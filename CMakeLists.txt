@@ -2,9 +2,11 @@ cmake_minimum_required(VERSION 3.22...3.31)
 project(pairfold VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Fused reductions over all pairs of targets and sources, on Kokkos")
 
-option(PAIRFOLD_GPU_SHAPE "Use the GPU's launch shape on OpenMP, to test it without a GPU" OFF)
 option(PAIRFOLD_BUILD_PYTHON "Build the Python module; pip turns this on" OFF)
 set(PAIRFOLD_MEX OFF CACHE STRING "Build the +pairfold package for: OFF, octave or matlab")
+set(PAIRFOLD_DATA_ROOT "${PROJECT_SOURCE_DIR}" CACHE STRING
+    "Where the tests and benchmarks find tests/data and perf when they run")
+mark_as_advanced(PAIRFOLD_DATA_ROOT)
 
 include(GNUInstallDirs)
 include(cmake/build_defaults.cmake)
@@ -20,9 +22,6 @@ target_compile_features(pairfold PUBLIC cxx_std_17)
 target_link_libraries(pairfold PUBLIC Kokkos::kokkos Kokkos::kokkoskernels)
 target_compile_definitions(pairfold PRIVATE PAIRFOLD_VERSION="${PROJECT_VERSION}"
                                             PAIRFOLD_KOKKOS_ORIGIN="${PAIRFOLD_KOKKOS_ORIGIN}")
-if(PAIRFOLD_GPU_SHAPE)
-  target_compile_definitions(pairfold PUBLIC PAIRFOLD_GPU_SHAPE)
-endif()
 pairfold_warnings(pairfold)
 include(cmake/vectorisation_flags.cmake)
 

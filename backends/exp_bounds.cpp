@@ -2,7 +2,7 @@
 
 namespace pairfold::backends::polynomial {
 
-const Interval<float> exp_bounds_float{-128, 128};
-const Interval<double> exp_bounds_double{-1024, 1024};
+extern const Interval<float> exp_bounds_float = exp_range<float>;
+extern const Interval<double> exp_bounds_double = exp_range<double>;
 
 }  // namespace pairfold::backends::polynomial

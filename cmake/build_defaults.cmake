@@ -6,6 +6,9 @@ endif()
 set(CMAKE_CXX_EXTENSIONS OFF) # nvcc takes no -std=gnu++17.
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "IntelLLVM")
+  add_compile_options(-fp-model=precise) # Its default is fast math, which loses NaN.
+endif()
 
 if(PROJECT_IS_TOP_LEVEL)
   get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)

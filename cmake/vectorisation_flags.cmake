@@ -8,7 +8,8 @@ set(gcc_and_clang_flags -fno-math-errno -fno-trapping-math -ffp-contract=fast
 set(gcc_flags -ftree-vectorize -fvect-cost-model=dynamic)
 
 target_compile_options(pairfold PUBLIC
-  "$<$<COMPILE_LANG_AND_ID:CXX,IntelLLVM>:-fp-model=precise>" # Its default is fast math.
+  # Its default is fast math, and it warns that -ffp-contract amends the model.
+  "$<$<COMPILE_LANG_AND_ID:CXX,IntelLLVM>:-fp-model=precise;-Wno-overriding-option>"
   "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang,AppleClang,IntelLLVM>:${gcc_and_clang_flags}>"
   "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:${gcc_flags}>")
 

@@ -5,6 +5,9 @@ function(pairfold_warnings target)
   if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang|IntelLLVM")
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wnon-virtual-dtor
                                              -Wimplicit-fallthrough)
+    # icpx blames the caller for a deprecated function inside libstdc++ 12's stable_sort.
+    target_compile_options(${target} PRIVATE
+                           $<$<CXX_COMPILER_ID:IntelLLVM>:-Wno-deprecated-declarations>)
     if(PAIRFOLD_WERROR)
       target_compile_options(${target} PRIVATE -Werror)
     endif()

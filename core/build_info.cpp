@@ -1,5 +1,6 @@
 #include <pairfold/build_info.hpp>
 
+#include <pairfold/backends/device.hpp>
 #include <pairfold/backends/platform.hpp>
 #include <pairfold/space.hpp>
 
@@ -13,12 +14,15 @@ BuildInfo build_info() {
   info.compiler = backends::compiler();
   info.kokkos_version = backends::kokkos_version();
   info.kokkos_origin = PAIRFOLD_KOKKOS_ORIGIN;
-  info.device_space = Space::Device::name();
+  default_space().visit([&](const auto& space) {
+    info.device_space = space.name();
+    info.device_concurrency = backends::concurrency(space);
+  });
   info.host_space = Space::Host::name();
   info.vector_unit = backends::vector_unit();
-  info.device_concurrency = backends::concurrency(Space::Device{});
   info.host_concurrency = backends::concurrency(Space::Host{});
-  info.gpu = backends::gpu_name();
+  info.gpu = backends::device_name();
+  if (!backends::has_device()) info.missing_device = backends::device_trouble();
   return info;
 }
 

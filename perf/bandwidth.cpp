@@ -1,8 +1,8 @@
 #include "bandwidth.hpp"
 
-#include <cstring>
-
+#include <pairfold/backends/streaming.hpp>
 #include <pairfold/detail/launch.hpp>
+#include <pairfold/vec.hpp>
 
 #include "contest.hpp"
 
@@ -14,19 +14,41 @@ struct Negate {
   KOKKOS_FUNCTION void operator()(std::int64_t i) const { values(i) = -values(i); }
 };
 
+constexpr int floats_in_line = 16;
+
+/// One thread's share of the array.
+struct StreamLines {
+  Floats values;
+  std::int64_t parts;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t part) const {
+    const auto size = static_cast<std::int64_t>(values.size());
+    float* at = values.data() + size * part / parts;
+    float* const end = values.data() + size * (part + 1) / parts;
+    while (at < end && backends::objects_until_aligned(at) > 0) *at++ = filling;
+    Vec<float, floats_in_line> line[1];
+    for (int i = 0; i < floats_in_line; ++i) line[0][i] = filling;
+    for (; end - at >= floats_in_line; at += floats_in_line) {
+      backends::stream(reinterpret_cast<decltype(&line[0])>(at), line, 1);  // NOLINT(*-cast)
+    }
+    while (at < end) *at++ = filling;
+    backends::finish_streaming();
+  }
+};
+
+struct Fill {
+  Floats values;
+  KOKKOS_FUNCTION void operator()(std::int64_t i) const { values(i) = filling; }
+};
+
 }  // namespace
 
 void fill_all(const Floats& values) {
   if constexpr (backends::runs_on_host<Device>) {
-    const std::size_t parts = backends::concurrency(Device{});
-    Kokkos::parallel_for(Kokkos::RangePolicy<Kokkos::DefaultHostExecutionSpace>(0, parts),
-                         [&](std::size_t part) {
-                           const std::size_t begin = values.size() * part / parts;
-                           const std::size_t end = values.size() * (part + 1) / parts;
-                           std::memset(values.data() + begin, 0x3f, (end - begin) * sizeof(float));
-                         });
+    const int parts = backends::concurrency(Device{});
+    detail::for_each("fill", Device{}, parts, StreamLines{values, parts});
   } else {
-    Kokkos::deep_copy(Device{}, values, filling);
+    detail::for_each("fill", Device{}, static_cast<std::int64_t>(values.size()), Fill{values});
   }
 }
 

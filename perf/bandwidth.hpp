@@ -7,10 +7,10 @@ namespace pairfold::perf {
 
 using Floats = Kokkos::View<float*, Kokkos::MemoryUnmanaged>;
 
-/// Its four bytes are alike, and not the 0 for which some processors have a short cut.
-inline constexpr float filling = 0x1.7e7e7ep-1F;
+/// Not the 0 for which some processors have a short cut.
+inline constexpr float filling = 0.75F;
 
-/// On a CPU, the C library's memset on each thread's share, which bypasses the caches.
+/// On a CPU, streaming stores on each thread's share, which bypass the caches.
 void fill_all(const Floats& values);
 void negate_all(const Floats& values);
 

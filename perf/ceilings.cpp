@@ -111,7 +111,7 @@ void memory(benchmark::State& state, bool in_place) {
   };
   state.counters["rate"] = (in_place ? 2 : 1) * bytes_of(values) / hold_contest(state, pass, {});
   double unlike = 0;
-  Kokkos::parallel_reduce(backends::Range<Device>(0, static_cast<std::int64_t>(values.size())),
+  Kokkos::parallel_reduce(backends::range(Device{}, static_cast<std::int64_t>(values.size())),
                           CountUnlike{values, expected}, unlike);
   report_error(state, unlike, 0);
 }

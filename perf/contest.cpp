@@ -11,6 +11,7 @@
 
 #include <pairfold/backends/shape.hpp>
 #include <pairfold/detail/scratch.hpp>
+#include <pairfold/reference/counts.hpp>
 #include <pairfold/timer.hpp>
 
 namespace pairfold::perf {
@@ -22,6 +23,19 @@ constexpr double patience_seconds = 5;
 bool& wrong_answer() {
   static bool seen = false;
   return seen;
+}
+
+void report_counts(benchmark::State& state, const std::function<void()>& work) {
+  if (backends::runs_on_host<Device>) return;
+  const reference::Counts counts = reference::counts_of(work);
+  state.counters["launches"] = static_cast<double>(counts.launches.size());
+  state.counters["waits"] = counts.waits;
+  state.counters["bytes_to_device"] = static_cast<double>(counts.bytes_to_device);
+  state.counters["bytes_to_host"] = static_cast<double>(counts.bytes_to_host);
+  state.counters["allocations"] = counts.allocations;
+  if (const reference::Launch narrowest = counts.narrowest(); narrowest.threads > 0) {
+    state.counters["narrowest/" + narrowest.kernel] = static_cast<double>(narrowest.threads);
+  }
 }
 
 }  // namespace
@@ -64,6 +78,7 @@ double hold_contest(benchmark::State& state, const std::function<void()>& pairfo
   }
   for (const auto& [name, seconds] : rival_best) state.counters["x_" + name] = seconds / best;
   state.SetLabel(absent);
+  report_counts(state, pairfold);
   return best;
 }
 
@@ -80,7 +95,7 @@ void report_error(benchmark::State& state, double error, double limit) {
 bool any_wrong_answer() { return wrong_answer(); }
 
 void report_transfers(benchmark::State& state, double input_bytes, double output_bytes) {
-  if (std::is_same_v<backends::ShapeFor<Device>, backends::CpuShape>) return;
+  if (backends::runs_on_host<Device>) return;
   const auto in = static_cast<std::size_t>(input_bytes);
   const auto out = static_cast<std::size_t>(output_bytes);
   std::vector<char> on_host(std::max(in, out));

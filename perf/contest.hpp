@@ -29,7 +29,7 @@ double best_seconds(const std::function<void()>& work);
 double once_seconds(const std::function<void()>& work);
 
 /// Runs a few rounds. The benchmark's time is pairfold's best, which is returned; each rival gives
-/// a counter "x_NAME" of its best time over that.
+/// a counter "x_NAME" of its best time over that. On a device, one more run is counted.
 double hold_contest(benchmark::State& state, const std::function<void()>& pairfold,
                     const std::vector<Rival>& rivals);
 

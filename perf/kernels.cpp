@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <pairfold/reference/workloads.hpp>
+#include <pairfold/space.hpp>
 
 #include "peer.hpp"
 
@@ -41,6 +42,18 @@ Rival plain(const std::string& name, const Workload& work, Loop loop) {
   };
   return {name,
           [scaled] { return scaled(static_cast<int>(std::ceil(scaled(100) / turn_seconds()))); }};
+}
+
+/// A device meets libraries that use one too, and a CPU meets its own peers.
+std::vector<Rival> peers_for(const std::string& job, const std::vector<std::string>& on_device,
+                             std::vector<Rival> on_cpu = {}) {
+  if (default_space().is_host()) return on_cpu;
+  std::vector<Rival> peers;
+  peers.reserve(on_device.size());
+  for (const std::string& name : on_device) {
+    peers.push_back(python_peer(name, "device_peers.py", (name + ' ').append(job)));
+  }
+  return peers;
 }
 
 void run(benchmark::State& state, const Kernel& kernel, int size, bool with_rivals) {
@@ -91,7 +104,8 @@ void add_sums(Precision precision, const std::string& type) {
        20000,
        {distance + exp + 2},
        {{"serial", Loop::serial}, {"fast_math", Loop::fast_math}},
-       {python_peer("keops", "peers.py", "keops " + type + " 20000")}},
+       peers_for("gaussian " + type + " 20000", {"keops", "torch", "jax", "cupy"},
+                 {python_peer("keops", "peers.py", "keops " + type + " 20000")})},
       type, sizes(true, {100, 400, 1600, 6400, 25600}));
   add({"stress",
        [=](int size) { return reference::dislocation_workload(precision, size); },
@@ -99,8 +113,13 @@ void add_sums(Precision precision, const std::string& type) {
        {86, 2, 2},
        {{"openmp", Loop::openmp}, {"fast_math", Loop::fast_math}}},
       type, sizes(false, {100, 400, 1600, 6400}));
-  add({"estep", in(reference::registration_workload), 3000, {2 * (distance + decay) + 4}}, type,
-      sizes(false, {100, 400, 1600, 6400}));
+  add({"estep",
+       in(reference::registration_workload),
+       3000,
+       {2 * (distance + decay) + 4},
+       {{"serial", Loop::serial}},
+       peers_for("estep " + type + " 3000", {"keops", "torch", "jax", "cupy"})},
+      type, sizes(false, {100, 400, 1600, 6400}));
   add({"kramers_kronig_even", in(reference::kramers_kronig_workload), 90001, {2.5, 0.25}}, type);
   add({"kramers_kronig_uneven", in(reference::uneven_spectrum_workload), 10000, {2 * atanh + 5, 2}},
       type, sizes(false, {100, 400, 1600, 6400, 25600}));
@@ -109,7 +128,8 @@ void add_sums(Precision precision, const std::string& type) {
        25,
        {sincos + 5},
        {{"serial", Loop::serial}},
-       {python_peer("numpy", "peers.py", "numpy " + type + " 725")}},
+       peers_for("delay_and_sum " + type + " 725", {"torch", "jax", "cupy"},
+                 {python_peer("numpy", "peers.py", "numpy " + type + " 725")})},
       type);
 }
 
@@ -119,8 +139,20 @@ void add_benchmarks() {
   add_sums(Precision::float32, "float");
   add_sums(Precision::float64, "double");
   // Locating an echo is shared by the frames, each of which then adds it.
-  add({"b_mode_1_frame", reference::b_mode_workload, 1, {22 + 6, 0, 1}}, "float");
-  add({"b_mode_32_frames", reference::b_mode_workload, 32, {22 + 32 * 6, 0, 1}}, "float");
+  add({"b_mode_1_frame",
+       reference::b_mode_workload,
+       1,
+       {22 + 6, 0, 1},
+       {{"serial", Loop::serial}},
+       peers_for("b_mode float 1", {"mach"})},
+      "float");
+  add({"b_mode_32_frames",
+       reference::b_mode_workload,
+       32,
+       {22 + 32 * 6, 0, 1},
+       {{"serial", Loop::serial}},
+       peers_for("b_mode float 32", {"mach"})},
+      "float");
   // Two products of 36, the force and its gradient, the feedback, and two updates.
   add({"orbits", reference::orbit_workload, 1024, {72 + 18 + 9 + 9, 1, 1}}, "double",
       {1, 8, 64, 512, 4096});

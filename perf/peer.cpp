@@ -15,7 +15,7 @@ std::optional<std::string> run_script(const std::string& script, const std::stri
   // Paths reach the shell as variables, so that it reads none of their characters.
   setenv("PAIRFOLD_SCRIPT", (PAIRFOLD_PERF_FOLDER "/" + script).c_str(), 1);
   const std::string command =
-      R"(unset OMP_PROC_BIND OMP_PLACES; "$PAIRFOLD_PYTHON" "$PAIRFOLD_SCRIPT" )" + arguments;
+      R"(unset OMP_PROC_BIND OMP_PLACES; "$PAIRFOLD_PYTHON" -B "$PAIRFOLD_SCRIPT" )" + arguments;
   FILE* output = nullptr;
   // A child of this thread would inherit the one core to which OMP_PROC_BIND ties it.
   std::thread([&] {

@@ -58,7 +58,7 @@ void run(benchmark::State& state, PhaseProductOptions options) {
   const bool in_place = options.multiply_into;
   const auto plain = [&] { in_place ? negate_all(flat) : fill_all(flat); };
   hold_contest(state, call,
-               {{in_place ? "update" : "memset", [&] { return best_seconds(plain); }}});
+               {{in_place ? "update" : "stream", [&] { return best_seconds(plain); }}});
   state.counters[in_place ? "needs/memory/update" : "needs/memory/write"] =
       (in_place ? 2 : 1) * bytes_of(flat);
   const auto elements = static_cast<double>(product.size());

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <exception>
 #include <string>
 
 #include <pairfold/build_info.hpp>
@@ -16,7 +17,7 @@ Mode& mode() {
   return chosen;
 }
 
-int run_program(int argc, char** argv, void (*add_cases)()) {
+int run_program(int argc, char** argv, void (*add_cases)()) try {
   const auto take_flag = [&](const std::string& flag) {
     const int before = argc;
     argc = static_cast<int>(std::remove(argv, argv + argc, flag) - argv);
@@ -41,6 +42,9 @@ int run_program(int argc, char** argv, void (*add_cases)()) {
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();
   return any_wrong_answer() ? 1 : 0;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
 }
 
 }  // namespace pairfold::perf

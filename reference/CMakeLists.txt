@@ -4,7 +4,8 @@ add_library(pairfold_plain_loops STATIC fast_math_loops.cpp orbits.cpp plain_loo
 target_include_directories(pairfold_plain_loops PUBLIC .)
 target_compile_features(pairfold_plain_loops PUBLIC cxx_std_17)
 target_compile_options(pairfold_plain_loops PRIVATE -O3 ${PAIRFOLD_NATIVE_FLAGS})
-set_source_files_properties(fast_math_loops.cpp PROPERTIES COMPILE_OPTIONS -ffast-math)
+set_source_files_properties(fast_math_loops.cpp PROPERTIES COMPILE_OPTIONS
+  "-ffast-math;$<$<CXX_COMPILER_ID:IntelLLVM>:-Wno-nan-infinity-disabled>")
 pairfold_warnings(pairfold_plain_loops)
 find_package(OpenMP QUIET COMPONENTS CXX)
 if(OpenMP_CXX_FOUND)

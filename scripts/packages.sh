@@ -45,3 +45,10 @@ install_packages() {
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get -qq install --yes --no-install-recommends "${missing[@]}"
 }
+
+# Makes build/python-venv, and passes its arguments to pip install.
+venv=build/python-venv
+install_in_venv() {
+  [[ -x $venv/bin/pip ]] || python3 -m venv "$venv"
+  "$venv/bin/pip" install --quiet --disable-pip-version-check "$@"
+}

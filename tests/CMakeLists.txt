@@ -4,18 +4,22 @@ include(GoogleTest)
 
 # pairfold_add_test(NAME SOURCES a.cpp ... [LIBRARIES ...])
 #
-# A GoogleTest program called NAME; one of LIBRARIES supplies main. Its tests are listed when ctest
-# starts rather than at build time, so that a CUDA build needs no GPU.
+# A GoogleTest program called NAME; one of LIBRARIES supplies main. A device is slow to start, so
+# there ctest runs the program once, and not once for each of its tests.
 function(pairfold_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
   if(arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "pairfold_add_test: unexpected arguments: ${arg_UNPARSED_ARGUMENTS}")
   endif()
   add_executable(${name} ${arg_SOURCES})
-  target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} pairfold::pairfold GTest::gmock
-                                        GTest::gtest)
+  target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest)
   pairfold_warnings(${name})
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+  if(PAIRFOLD_DEVICE)
+    add_test(NAME ${name} COMMAND ${name} --gtest_brief=1)
+  else()
+    gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+                         PROPERTIES LABELS ${name})
+  endif()
 endfunction()
 
 add_subdirectory(support)
@@ -39,5 +43,8 @@ endif()
 if(PAIRFOLD_MEX STREQUAL "octave")
   add_subdirectory(matlab)
   add_subdirectory(languages)
+endif()
+if(PAIRFOLD_BUILD_PYTHON)
+  add_subdirectory(python)
 endif()
 add_subdirectory(build)

@@ -44,7 +44,7 @@ class Beamformer {
         geometry_(space, acquisition, fronts, pixels, settings.f_number),
         resident_(space) {}
 
-  ~Beamformer() { space_.fence(); }
+  ~Beamformer() { backends::wait(space_); }
   Beamformer(const Beamformer&) = delete;
   Beamformer& operator=(const Beamformer&) = delete;
 

@@ -94,7 +94,7 @@ class UniformSum {
     call.require_tolerance(tolerance);
   }
 
-  ~UniformSum() { space_.fence(); }
+  ~UniformSum() { backends::wait(space_); }
   UniformSum(const UniformSum&) = delete;
   UniformSum& operator=(const UniformSum&) = delete;
 

@@ -94,9 +94,9 @@ struct FilterBothWays {
 
 /// 2 exp(-2 pi i fc t) at each sample.
 template <class Real, class ExecutionSpace>
-const Complex<Real>* make_mixer(const ExecutionSpace& space,
-                                detail::Scratch<ExecutionSpace>& scratch, const Sampling& sampling,
-                                std::int64_t samples) {
+static const Complex<Real>* make_mixer(const ExecutionSpace& space,
+                                       detail::Scratch<ExecutionSpace>& scratch,
+                                       const Sampling& sampling, std::int64_t samples) {
   const auto mixer = scratch.template take<Complex<Real>>(samples);
   const double start = sampling.centre_frequency * sampling.start_time;
   const double step = sampling.centre_frequency / sampling.sampling_frequency;

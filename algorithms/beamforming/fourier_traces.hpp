@@ -53,7 +53,7 @@ class FourierTraces {
                  samples),
         fft_(space, {sampler_.batch(), 1, samples}) {}
 
-  ~FourierTraces() { space_.fence(); }
+  ~FourierTraces() { backends::wait(space_); }
   FourierTraces(const FourierTraces&) = delete;
   FourierTraces& operator=(const FourierTraces&) = delete;
 

@@ -76,7 +76,7 @@ template <class ExecutionSpace>
 void report(const detail::Call& call, const ExecutionSpace& space, const Options& options,
             std::int64_t done, std::int64_t all) {
   if (!options.progress) return;
-  space.fence();
+  backends::wait(space);
   call.report(options.progress, static_cast<double>(done) / static_cast<double>(all));
 }
 

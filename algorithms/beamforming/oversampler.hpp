@@ -20,8 +20,8 @@ struct Bins {
 
 /// to(signal, k) = correction[k] from(k, signal), where `to` has rows of `length`.
 template <class ExecutionSpace, class Real>
-void copy_bins(const ExecutionSpace& space, Span<const Complex<Real>, 2> from,
-               const Real* correction, Complex<Real>* to, std::int64_t length) {
+static void copy_bins(const ExecutionSpace& space, Span<const Complex<Real>, 2> from,
+                      const Real* correction, Complex<Real>* to, std::int64_t length) {
   for_each_in_table<16>(
       "pairfold::oversample::bins", space, from.extent(1), from.extent(0), is_faster(from, 1, 0),
       KOKKOS_LAMBDA(std::int64_t signal, std::int64_t k) {
@@ -31,8 +31,8 @@ void copy_bins(const ExecutionSpace& space, Span<const Complex<Real>, 2> from,
 }
 
 template <class ExecutionSpace, class Real>
-void clear_bins(const ExecutionSpace& space, std::int64_t signals, std::int64_t count,
-                Complex<Real>* to, std::int64_t length) {
+static void clear_bins(const ExecutionSpace& space, std::int64_t signals, std::int64_t count,
+                       Complex<Real>* to, std::int64_t length) {
   Real* const parts = reinterpret_cast<Real*>(to);
   for_each_in_table<512>(
       "pairfold::oversample::gap", space, signals, 2 * count, false,
@@ -55,7 +55,7 @@ class Oversampler {
         taps_(gridding.taps.at(resident_.template send<Real>(gridding.taps.coefficients).data())),
         fft_(space, {batch_, 1, length_}) {}
 
-  ~Oversampler() { space_.fence(); }
+  ~Oversampler() { backends::wait(space_); }
   Oversampler(const Oversampler&) = delete;
   Oversampler& operator=(const Oversampler&) = delete;
 

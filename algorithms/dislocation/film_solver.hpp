@@ -42,7 +42,7 @@ struct FilmSolver {
         mode_storage(allocate<Mode>(image.mode_count())) {
     image.modes = mode_storage;
   }
-  ~FilmSolver() { space.fence(); }
+  ~FilmSolver() { backends::wait(space); }
   FilmSolver(const FilmSolver&) = delete;
   FilmSolver& operator=(const FilmSolver&) = delete;
 
@@ -60,7 +60,7 @@ struct FilmSolver {
     lattice = checked_lattice(call, periodicity_of(film), count, extents_in(film, all));
     solved = false;
     if (all.size() > line_storage.size()) {
-      space.fence();
+      backends::wait(space);
       line_storage = allocate<Line>(count);
     }
     detail::transfer<false>(space, line_storage.data(), all.data(), all.size());

@@ -21,10 +21,9 @@ struct Largest {
 template <class ExecutionSpace, class Function>
 double largest_of(const ExecutionSpace& space, std::int64_t count, const Function& value) {
   double largest = 0;
-  Kokkos::parallel_reduce("pairfold::dislocation::largest",
-                          backends::Range<ExecutionSpace>(space, 0, count),
+  Kokkos::parallel_reduce("pairfold::dislocation::largest", backends::range(space, count),
                           Largest<Function>{value}, Kokkos::Max<double>(largest));
-  space.fence();
+  backends::wait(space);
   return largest;
 }
 

@@ -61,7 +61,7 @@ Span<std::int64_t, 1> allot_places(const ExecutionSpace& space,
                                    const Count& count) {
   const auto firsts = scratch.template take<std::int64_t>(lines.size() + 1);
   Kokkos::parallel_scan(
-      "pairfold::dislocation::allot", backends::Range<ExecutionSpace>(space, 0, firsts.size()),
+      "pairfold::dislocation::allot", backends::range(space, firsts.size()),
       KOKKOS_LAMBDA(std::int64_t j, std::int64_t & taken, bool last_pass) {
         if (last_pass) firsts(j) = taken;
         if (j < lines.size()) taken += count(lines(j));

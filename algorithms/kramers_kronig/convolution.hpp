@@ -208,7 +208,7 @@ class Convolution {
   /// Each row's polynomial at all the roots.
   Buffers evaluate(detail::Scratch<ExecutionSpace>& scratch, const Real* f, std::int64_t batch) {
     if (batch != batch_) {
-      space_.fence();  // the old plan may still be running
+      backends::wait(space_);  // the old plan may still be running
       fft_ = std::make_unique<Fft>(space_, backends::FftShape{batch * parts, 1, circles_.length});
       batch_ = batch;
     }

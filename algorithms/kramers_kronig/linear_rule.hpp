@@ -87,8 +87,8 @@ struct PoleAt {
 };
 
 template <class ExecutionSpace, class Real>
-void add_near_terms(const ExecutionSpace& space, const StraightLines<Real>& lines,
-                    Frequencies poles, double mirror, Span<Real, 2> sums) {
+static void add_near_terms(const ExecutionSpace& space, const StraightLines<Real>& lines,
+                           Frequencies poles, double mirror, Span<Real, 2> sums) {
   for_each_cell(
       "pairfold::kramers_kronig::near", space, sums.extent(0), poles.count,
       KOKKOS_LAMBDA(Index b, Index i) {

@@ -47,7 +47,7 @@ class Solver {
     pole_at_zero_ = std::find(poles->begin(), poles->end(), 0.0) != poles->end();
   }
 
-  ~Solver() { space_.fence(); }  // kernels may still be reading the tables
+  ~Solver() { backends::wait(space_); }  // kernels may still be reading the tables
   Solver(const Solver&) = delete;
   Solver& operator=(const Solver&) = delete;
 

@@ -69,7 +69,7 @@ void sample(const ExecutionSpace& space, const Trajectories<Real>& saved, const 
                    SampleSegments<Real>{saved.outcomes, saved.coefficients, saved.boundaries, times,
                                         saved.samples});
   if (options.progress) {
-    space.fence();
+    backends::wait(space);
     call.report(options.progress, 1);
   }
 }

@@ -64,8 +64,7 @@ Span<Index, 1> CurveOrder::cell_starts(Executor& executor, int depth) const {
   const ListCellStarts list{points_, full_depth() - 1 - depth, executor.take<Index>(count),
                             executor.take<Index>(1)};
   executor.space().visit([&](const auto& space) {
-    using Range = backends::Range<std::decay_t<decltype(space)>>;
-    Kokkos::parallel_scan("pairfold::registration::cells", Range(space, 0, count), list);
+    Kokkos::parallel_scan("pairfold::registration::cells", backends::range(space, count), list);
   });
   return slice(list.starts, 0, 0, executor.fetch(list.listed).front());
 }

@@ -161,7 +161,7 @@ Registration run(const Space& space, Span<const Real, 2> fixed, Span<const Real,
           ? solve(executor, x, y, weight, sizeof(Real) == 4 || options.float_pairs, options)
           : leave_at_start(executor, x.size(), y.features, options);
   export_points(executor, done.moved, done.rows, moved);
-  space.visit([](const auto& instance) { instance.fence(); });
+  space.visit([](const auto& instance) { backends::wait(instance); });
   executor.report(1);
   return done.result;
 }

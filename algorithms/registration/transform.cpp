@@ -74,7 +74,7 @@ void apply(const Space& space, const Transform& transform, Span<const Real, 2> p
     map_points(part, y, zeros(static_cast<int>(dimensions), 1), affine_part(transform), z);
     if (!transform.centres.empty()) add_warp(part, transform, y, z);
     export_points(part, z, {}, slice(moved, 0, first, size));
-    space.visit([](const auto& instance) { instance.fence(); });
+    space.visit([](const auto& instance) { backends::wait(instance); });
     executor.report(static_cast<double>(first + size) / static_cast<double>(count));
   }
 }

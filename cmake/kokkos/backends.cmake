@@ -27,6 +27,17 @@ function(pairfold_describe_kokkos version_result backends_result)
   set(${backends_result} "${backends}" PARENT_SCOPE)
 endfunction()
 
+# Stops at a backend that pairfold, or this compiler, cannot build.
+function(pairfold_require_supported backends)
+  if("HIP" IN_LIST backends)
+    message(FATAL_ERROR "pairfold does not support HIP. Its device backends are CUDA and SYCL.")
+  endif()
+  if("SYCL" IN_LIST backends AND NOT CMAKE_CXX_COMPILER_ID MATCHES "IntelLLVM|Clang")
+    message(FATAL_ERROR "SYCL needs a compiler such as icpx, and this is ${CMAKE_CXX_COMPILER}. "
+                        "Set CXX for a new build tree, or run `scripts/test sycl`.")
+  endif()
+endfunction()
+
 # Sets `result` to the reason why such a Kokkos will not do, or to nothing.
 function(pairfold_check_kokkos version backends result)
   set(missing ${pairfold_requested_backends})

@@ -2,7 +2,9 @@
 # serves every build, so each CUDA edit takes effect only under the version that needs it.
 
 # Part of the cache entry's name: raise it whenever the edits change.
-set(pairfold_distro_edits_revision 1)
+set(pairfold_distro_edits_revision 2)
+
+include("${CMAKE_CURRENT_LIST_DIR}/distro_sycl_edits.cmake")
 
 function(pairfold_replace_in_file file old new)
   if(EXISTS "${file}")
@@ -34,4 +36,9 @@ ${prefetch}#endif
   # From GCC 13, the standard headers that this file includes no longer declare uint32_t.
   pairfold_replace_in_file("${tree}/core/src/impl/Kokkos_MemoryPool.cpp"
     "#include <ostream>" "#include <cstdint>\n#include <ostream>")
+
+  # A second pass through the shell strips the quotes from a definition such as -DNAME=\"text\".
+  pairfold_replace_in_file("${tree}/bin/kokkos_launch_compiler" [[eval $@]] [["$@"]])
+
+  pairfold_edit_distro_sycl("${tree}/core/src")
 endfunction()

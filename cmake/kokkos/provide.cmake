@@ -2,6 +2,7 @@
 #   PAIRFOLD_KOKKOS_ORIGIN    installed, upstream or distro
 #   PAIRFOLD_KOKKOS_VERSION
 #   PAIRFOLD_KOKKOS_BACKENDS  a list such as CUDA;SERIAL
+#   PAIRFOLD_DEVICE           CUDA, SYCL or nothing
 #
 # Each route has a function pairfold_locate_ROUTE that creates no target, so that `auto` can move
 # on to the next. It sets `failure` to the reason why the route does not work, or to nothing.
@@ -61,7 +62,11 @@ function(pairfold_choose_route)
 endfunction()
 
 pairfold_requested_backends(pairfold_requested_backends)
+pairfold_require_supported("${pairfold_requested_backends}")
 pairfold_choose_route()
+if(PAIRFOLD_KOKKOS_ORIGIN STREQUAL "distro" AND Kokkos_ENABLE_CUDA)
+  pairfold_require_gpu_for_distro()
+endif()
 if(PAIRFOLD_KOKKOS_ORIGIN STREQUAL "installed")
   pairfold_import_installed()
   pairfold_describe_kokkos(PAIRFOLD_KOKKOS_VERSION PAIRFOLD_KOKKOS_BACKENDS)
@@ -77,10 +82,9 @@ if(failure)
   message(FATAL_ERROR "${failure}")
 endif()
 
+pairfold_require_supported("${PAIRFOLD_KOKKOS_BACKENDS}")
+string(REGEX MATCH "CUDA|SYCL" PAIRFOLD_DEVICE "${PAIRFOLD_KOKKOS_BACKENDS}")
+
 list(JOIN PAIRFOLD_KOKKOS_BACKENDS " " backend_names)
 message(STATUS "pairfold: Kokkos ${PAIRFOLD_KOKKOS_VERSION} (${PAIRFOLD_KOKKOS_ORIGIN}), "
                "backends: ${backend_names}")
-if(PAIRFOLD_KOKKOS_ORIGIN STREQUAL "distro")
-  message(STATUS "pairfold: this Kokkos is from the distribution's trilinos source package; "
-                 "for GPUs, use 4.7 or later")
-endif()

@@ -21,3 +21,27 @@ function(pairfold_locate_distro)
   set(kernels_source "${PAIRFOLD_CACHE_DIR}/${entry}/kokkos-kernels" PARENT_SCOPE)
   set(failure "${failure}" PARENT_SCOPE)
 endfunction()
+
+# This Kokkos ends the program on any GPU after Ampere, whose compute capability is 8.
+function(pairfold_require_gpu_for_distro)
+  string(CONCAT limit
+    "Kokkos 3.4.01, from the `distro` route, cannot start on a GPU after Ampere, such as an H100. "
+    "For one of those, take Kokkos 4.7 or later: pass -DPAIRFOLD_KOKKOS=upstream, which needs the "
+    "internet or else -DFETCHCONTENT_SOURCE_DIR_KOKKOS=DIR and "
+    "-DFETCHCONTENT_SOURCE_DIR_KOKKOSKERNELS=DIR. docs/building.md describes the routes.")
+  pairfold_named_cuda_architectures(named)
+  set(too_new "${named}")
+  list(FILTER too_new INCLUDE REGEX "ADA|HOPPER|BLACKWELL")
+  if(NOT named)
+    execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+                    OUTPUT_VARIABLE capabilities ERROR_QUIET TIMEOUT 20)
+    string(REGEX MATCH "^[0-9]+[.][0-9]+" first "${capabilities}")
+    if(first VERSION_GREATER 8.6)
+      set(too_new TRUE)
+    endif()
+  endif()
+  if(too_new)
+    message(FATAL_ERROR "${limit}")
+  endif()
+  message(STATUS "pairfold: ${limit}")
+endfunction()

@@ -81,9 +81,8 @@ std::optional<std::uint64_t> fingerprint_of(const Space& space, const Located& l
     const Span<double, 1> all(rows.data(), {rows.size()}, rows.reach());
     std::uint64_t sum = 0;
     const bool finite = space.visit([&](const auto& instance) {
-      using Range = backends::Range<std::decay_t<decltype(instance)>>;
-      Kokkos::parallel_reduce("pairfold::far_field::fingerprint", Range(instance, 0, all.size()),
-                              AddScrambled{all.data()}, sum);
+      Kokkos::parallel_reduce("pairfold::far_field::fingerprint",
+                              backends::range(instance, all.size()), AddScrambled{all.data()}, sum);
       return first_breach(instance, all, IsModerate{}) >= all.size();
     });
     if (!finite) return std::nullopt;

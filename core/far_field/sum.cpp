@@ -1,6 +1,8 @@
 // Chooses between the far field and the direct sum, and refines the far field until it passes.
 #include <utility>
 
+#include <pairfold/backends/device.hpp>
+
 #include "attempt.hpp"
 
 namespace pairfold {
@@ -17,8 +19,6 @@ using Method = Approximation::Method;
 
 /// Sorting a point and planning for it, in cycles of a CPU core.
 constexpr double planning_cycles = 500;
-/// A GPU's pairs are about this much quicker than a CPU's, while the host's planning is not.
-constexpr double gpu_advantage = 100;
 /// Of the direct sum's time: the most to spend on planning, and on all attempts together.
 constexpr double planning_share = 0.1;
 constexpr double attempts_share = 0.7;
@@ -46,9 +46,8 @@ double direct_cycles(const Form& form, const Terms& terms) {
 
 bool worth_planning(const Space& space, const Form& form, const Terms& terms) {
   if (form.targets == 0 || form.sources == 0 || terms.tolerance < 10 * form.rounding) return false;
-  const double slowness = space.visit([](const auto& instance) {
-    return backends::runs_on_host<std::decay_t<decltype(instance)>> ? 1 : gpu_advantage;
-  });
+  // A device's pairs are quicker than a CPU's, while the host's planning is not.
+  const double slowness = space.is_host() ? 1 : backends::device_speedup();
   return slowness * planning_cycles * (1.0 * form.targets + form.sources) <
          planning_share * direct_cycles(form, terms);
 }
@@ -179,7 +178,7 @@ Approximation sum(const Call& call, const Space& space, const Pairs& pairs, cons
       pairs.sum_directly({}, {}, scratch.stage(attempts.done(), 1));
       result.work += 1;
     } else if (options.progress) {
-      instance.fence();
+      backends::wait(instance);
       call.report(options.progress, 1);
     }
     return result;

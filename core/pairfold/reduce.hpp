@@ -65,8 +65,7 @@ void reduce_items(const Call& call, const ExecutionSpace& space, const Formula& 
   using Tiles = decltype(tiles_for(space, scratch, formula, targets, sources, tiling));
   using Kernel = PairKernel<Shape, Formula, Targets, Sources, Output, decltype(reducer), Tiles>;
   tiling.targets_per_tile = Kernel::lanes * Shape::team_size(space);
-  tiling.split_sources(Shape::template teams_wanted<ExecutionSpace>,
-                       Shape::fewest_sources_per_team);
+  tiling.split_sources<Shape>(sizeof(typename Kernel::State));
   const Tiles tiles = tiles_for(space, scratch, formula, targets, sources, tiling);
 
   const Index visited = std::is_same_v<Tiles, AllTiles>

@@ -18,6 +18,8 @@ class Space {
                                                    int> = 0>
   Space(const ExecutionSpace& instance) : instance_(instance) {}  // NOLINT(*explicit*)
 
+  bool is_host() const { return std::holds_alternative<Host>(instance_); }
+
   /// Calls `function(instance)` with the instance's own type.
   template <class Function>
   decltype(auto) visit(const Function& function) const {
@@ -28,5 +30,8 @@ class Space {
   std::conditional_t<std::is_same_v<Device, Host>, std::variant<Host>, std::variant<Device, Host>>
       instance_;
 };
+
+/// The default instance of the device, or of the host if a Runtime has started without the device.
+Space default_space();
 
 }  // namespace pairfold

@@ -18,7 +18,7 @@ class Workspace {
  public:
   /// The bytes held now.
   std::size_t bytes() const {
-    std::size_t total = 0;
+    std::size_t total = brief_.bytes;
     for (const Buffer& buffer : buffers_) total += buffer.bytes;
     return total;
   }
@@ -43,6 +43,7 @@ class Workspace {
 
   std::vector<Buffer> buffers_;
   std::size_t in_use_ = 0;  // buffers are taken and returned like a stack
+  Buffer brief_;            // for partial folds, which are large and come at any depth of the stack
 };
 
 }  // namespace pairfold

@@ -14,7 +14,7 @@ std::string with_threads(const std::string& space, int threads) {
 }
 
 void run_info() {
-  const Runtime runtime;
+  const Runtime runtime(Runtime::WithoutDevice::use_host);
   const BuildInfo info = build_info();
   std::cout << "pairfold:    " << info.version << '\n'
             << "Compiler:    " << info.compiler << '\n'
@@ -23,6 +23,7 @@ void run_info() {
             << "Host:        " << with_threads(info.host_space, info.host_concurrency) << '\n'
             << "CPU vectors: " << info.vector_unit << '\n';
   if (!info.gpu.empty()) std::cout << "GPU:         " << info.gpu << '\n';
+  if (!info.missing_device.empty()) std::cout << "GPU:         " << info.missing_device << '\n';
   if (const Communicator* ranks = World::communicator()) {
     std::cout << "MPI ranks:   " << ranks->size() << '\n';
   }

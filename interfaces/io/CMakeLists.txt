@@ -8,6 +8,13 @@ find_library(PAIRFOLD_HDF5_LIBRARY NAMES hdf5_serial hdf5 REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(pairfold_io STATIC ${sources})
+# Each folder compiles as one file, since most of the time would go on the standard headers.
+set_target_properties(pairfold_io PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+foreach(source IN LISTS sources)
+  cmake_path(GET source PARENT_PATH folder)
+  cmake_path(GET folder FILENAME folder)
+  set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${folder})
+endforeach()
 add_library(pairfold::io ALIAS pairfold_io)
 target_compile_features(pairfold_io PUBLIC cxx_std_17)
 # Of the library it needs only a few plain headers; linking to it would bring in Kokkos.

@@ -6,6 +6,7 @@ file(GLOB_RECURSE jobs CONFIGURE_DEPENDS jobs/*.cpp)
 add_library(pairfold_operations STATIC ${sources} ${jobs})
 set_target_properties(pairfold_operations PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(pairfold_operations PUBLIC "${PROJECT_SOURCE_DIR}/interfaces"
+                                                      "${PROJECT_SOURCE_DIR}/backends"
                                                       "${PROJECT_SOURCE_DIR}/core")
 target_link_libraries(pairfold_operations PRIVATE pairfold::pairfold pairfold::io
                                                   pairfold_recording Threads::Threads)

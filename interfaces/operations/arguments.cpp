@@ -98,7 +98,7 @@ Array Arguments::array(const std::string& name, int rank) {
 
 void Arguments::require_real_on_host(const std::string& name, const Array& given) const {
   if (is_complex(given.type)) refuse(name, "is complex but must be real");
-  if (given.on_device) refuse(name, "must be in host memory");
+  if (given.on_device()) refuse(name, "must be in host memory");
 }
 
 double Arguments::number(const std::string& name) {
@@ -176,7 +176,7 @@ void Arguments::read(const std::string& name, std::vector<double>& values) {
 void Arguments::require_within_float() const {
   for (const Field& field : record_) {
     const auto* given = std::get_if<Array>(&field.value);
-    if (given == nullptr || given->size() != 1 || given->on_device || is_complex(given->type))
+    if (given == nullptr || given->size() != 1 || given->on_device() || is_complex(given->type))
       continue;
     const double value = doubles_of(*given).front();
     if (!overflows_float(value)) continue;

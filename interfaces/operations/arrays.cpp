@@ -55,6 +55,16 @@ void copy_as(const Array& array, void* to) {
   });
 }
 
+Array without_memory(Type type, std::vector<std::int64_t> extents, Language language) {
+  auto bytes = static_cast<double>(bytes_of(type));
+  for (const std::int64_t extent : extents)
+    bytes *= static_cast<double>(std::max<std::int64_t>(extent, 1));
+  if (bytes > most_bytes) throw std::bad_alloc();
+  Array array{type};
+  reshape(array, std::move(extents), language);
+  return array;
+}
+
 }  // namespace
 
 void reshape(Array& array, std::vector<std::int64_t> extents, Language language) {
@@ -68,15 +78,17 @@ void reshape(Array& array, std::vector<std::int64_t> extents, Language language)
   }
 }
 
+Array new_device_array(Type type, std::vector<std::int64_t> extents, Language language) {
+  Array array = without_memory(type, std::move(extents), language);
+  array.device = backends::device_id();
+  array.owner = backends::lasting_device_memory(array.size() * bytes_of(type));
+  array.data = array.owner.get();
+  return array;
+}
+
 Array new_array(Type type, std::vector<std::int64_t> extents, Language language,
                 const Allocator& allocate) {
-  auto bytes = static_cast<double>(bytes_of(type));
-  for (const std::int64_t extent : extents)
-    bytes *= static_cast<double>(std::max<std::int64_t>(extent, 1));
-  if (bytes > most_bytes) throw std::bad_alloc();
-
-  Array array{type};
-  reshape(array, std::move(extents), language);
+  Array array = without_memory(type, std::move(extents), language);
   if (allocate) array.data = allocate(array.size() * bytes_of(type));
   if (array.data != nullptr) return array;
   constexpr std::align_val_t cache_line{64};

@@ -32,6 +32,9 @@ void reshape(Array& array, std::vector<std::int64_t> extents, Language language)
 Array new_array(Type type, std::vector<std::int64_t> extents, Language language,
                 const Allocator& allocate = {});
 
+/// The same in the device's memory, which the array owns.
+Array new_device_array(Type type, std::vector<std::int64_t> extents, Language language);
+
 /// A row-major copy of a host array, as floating-point numbers that are complex if it is.
 Array converted(const Array& array, Type type);
 
@@ -45,7 +48,7 @@ Array array_of(std::vector<T> values, std::vector<std::int64_t> extents = {}) {
   if constexpr (!std::is_same_v<T, bool>) {
     if (!values.empty()) {
       auto held = std::make_shared<std::vector<T>>(std::move(values));
-      Array array{type_of<T>(), held->data(), {}, {}, false, held};
+      Array array{type_of<T>(), held->data(), {}, {}, {}, held};
       reshape(array, std::move(extents), Language::python);
       return array;
     }

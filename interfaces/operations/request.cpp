@@ -8,9 +8,6 @@
 namespace pairfold::operations {
 namespace {
 
-/// The GPU's shape on a CPU copies too, so that this path can be tested.
-constexpr bool shares_memory = std::is_same_v<backends::ShapeFor<Device>, backends::CpuShape>;
-
 /// Kokkos aligns a complex number to its whole size.
 bool is_aligned(const Array& array) {
   return reinterpret_cast<std::uintptr_t>(array.data) % bytes_of(array.type) == 0;
@@ -18,13 +15,9 @@ bool is_aligned(const Array& array) {
 
 bool is_single(Type type) { return type == Type::float32 || type == Type::complex64; }
 
-/// The position of the first element of a contiguous array that is not finite, or its size.
-template <class Real>
-std::int64_t first_not_finite(const Array& array, const void* on_device) {
-  const std::int64_t parts = is_complex(array.type) ? 2 : 1;
-  const Span<const Real, 1> values(static_cast<const Real*>(on_device), {parts * array.size()},
-                                   Reach::of<Device::memory_space>());
-  return detail::first_breach(Device{}, values, detail::IsFinite{}) / parts;
+std::string name_of(backends::DeviceId device) {
+  return (device.type == backends::DeviceId::cuda ? "CUDA device " : "SYCL device ") +
+         std::to_string(device.number);
 }
 
 std::string prefix_for(const std::string& operation, Language language) {
@@ -36,20 +29,71 @@ std::string prefix_for(const std::string& operation, Language language) {
 
 OptionTable<Arithmetic> precision_table(const char* otherwise) {
   return OptionTable<Arithmetic>()
+      .add("check_finite", &Arithmetic::check_finite,
+           "Whether arrays are scanned for NaN and infinity. On a GPU each scan costs a wait")
+      .no_flag()
       .choice("precision", &Arithmetic::precision, {"double", "float"}, "Of the computation")
       .otherwise(otherwise);
 }
 
 Request::Request(const std::string& operation, const Record& arguments, const Caller& caller,
-                 Plans& plans)
-    : Arguments(prefix_for(operation, caller.language), arguments, caller), plans_(plans) {}
+                 Plans& plans, Workspace& workspace)
+    : Arguments(prefix_for(operation, caller.language), arguments, caller),
+      plans_(plans),
+      reuse_{&workspace} {
+  space_.visit([this](const auto& instance) {
+    using Instance = std::decay_t<decltype(instance)>;
+    reach_ = Reach::of<typename Instance::memory_space>();
+    const auto scratch = std::make_shared<detail::Scratch<Instance>>(instance, reuse_);
+    take_ = [scratch](std::size_t bytes) { return scratch->template take<char>(bytes).data(); };
+  });
+  for (const Field& field : arguments) {
+    const auto* given = std::get_if<Array>(&field.value);
+    if (given == nullptr || !given->on_device()) continue;
+    require_on_own_device(field.name, *given);
+    stays_on_device_ = true;
+  }
+  if (stays_on_device_) Kokkos::fence();  // the arrays' maker may have used any stream
+}
 
 // After an error, kernels may still be reading the caller's memory.
-Request::~Request() { Device{}.fence(); }
+Request::~Request() { wait(); }
+
+void Request::require_on_own_device(const std::string& name, const Array& given) const {
+  const backends::DeviceId own = backends::device_id();
+  if (given.device.type == own.type && given.device.number == own.number) return;
+  const std::string place = "is on " + name_of(given.device) + ", but pairfold runs on ";
+  if (space_.is_host()) refuse(name, place + "the host");
+  refuse(name, place + name_of(own) + "; move the array, or set KOKKOS_DEVICE_ID before the start");
+}
+
+void Request::wait() const {
+  space_.visit([](const auto& instance) { backends::wait(instance); });
+}
+
+template <bool ToHost>
+void Request::transfer(void* to, const void* from, std::size_t bytes) const {
+  space_.visit([&](const auto& instance) {
+    detail::transfer<ToHost>(instance, static_cast<char*>(to), static_cast<const char*>(from),
+                             bytes);
+  });
+}
+
+/// The position in a contiguous array, or its size if there is none.
+template <class Real>
+std::int64_t Request::first_not_finite(const Array& array, const void* on_device) const {
+  const std::int64_t parts = is_complex(array.type) ? 2 : 1;
+  const Span<const Real, 1> values(static_cast<const Real*>(on_device), {parts * array.size()},
+                                   reach_);
+  return space_.visit([&](const auto& instance) {
+    return detail::first_breach(instance, values, detail::IsFinite{}) / parts;
+  });
+}
 
 bool Request::computes_in_float(std::initializer_list<const char*> names) {
   static const OptionTable<Arithmetic> table = precision_table();
-  const auto asked = table.read(*this).precision;
+  const auto [asked, check_finite] = table.read(*this);
+  check_finite_ = check_finite;
   const auto is_given = [this](const char* name) { return has(name); };
   const auto is_narrow = [this](const char* name) {
     return !has(name) || is_single(array(name).type) || array(name).type == Type::int16;
@@ -74,10 +118,9 @@ Array Request::narrowed(const std::string& name, const Array& given, Type type) 
 Array Request::stage_input(const std::string& name, Array given, Type type) {
   if (is_complex(given.type) && !is_complex(type)) refuse(name, "is complex but must be real");
   const bool usable = given.type == type && is_aligned(given);
-  if (given.on_device) {
-    if (backends::runs_on_host<Device>) refuse(name, "is on a GPU, but this build has none");
+  if (given.on_device()) {
+    require_on_own_device(name, given);
     if (!usable) refuse(name, "is on a GPU, so it must have the precision of the computation");
-    Kokkos::fence();  // its maker may have used any stream
     return given;
   }
   if (!usable) {
@@ -86,24 +129,27 @@ Array Request::stage_input(const std::string& name, Array given, Type type) {
     given = narrows ? narrowed(name, given, type) : converted(given, type);
   }
   inputs_.push_back(given);
-  if constexpr (!shares_memory) {
+  if (!space_.is_host()) {
     const Footprint footprint = footprint_of(given);
     const auto size = static_cast<std::int64_t>(bytes_of(type));
     char* device = temporary<char>(footprint.count * size).data();
-    detail::transfer<false>(Device{}, device,
-                            static_cast<const char*>(given.data) + footprint.lowest * size,
-                            footprint.count * size);
+    transfer<false>(device, static_cast<const char*>(given.data) + footprint.lowest * size,
+                    footprint.count * size);
     given.data = device - footprint.lowest * size;
   }
   return given;
 }
 
 Array Request::stage_output(const std::string& name, Type type, std::vector<std::int64_t> extents) {
-  const Array host = new_array(type, std::move(extents), language(), caller().allocate);
-  set(name, host);
-  Array staged = host;
-  if constexpr (!shares_memory) staged.data = temporary<char>(host.size() * bytes_of(type)).data();
-  pending_.push_back({host, staged.data});
+  const Array returned = stays_on_device_
+                             ? new_device_array(type, std::move(extents), language())
+                             : new_array(type, std::move(extents), language(), caller().allocate);
+  set(name, returned);
+  Array staged = returned;
+  if (!stays_on_device_ && !space_.is_host()) {
+    staged.data = take_(returned.size() * bytes_of(type));
+  }
+  pending_.push_back({returned, staged.data});
   return staged;
 }
 
@@ -135,31 +181,35 @@ void Request::judge(Verdict verdict, const std::string& rows) {
 }
 
 void Request::require_finite(const std::string& what, const std::string& rows) {
-  for (const auto& [host, device] : pending_) {
-    if (host.type < Type::float32) continue;
-    const bool single = is_single(host.type);
+  if (!check_finite_) return;
+  for (const auto& [array, device] : pending_) {
+    if (array.type < Type::float32) continue;
+    const bool single = is_single(array.type);
     const std::int64_t at =
-        single ? first_not_finite<float>(host, device) : first_not_finite<double>(host, device);
-    if (at >= host.size()) continue;
+        single ? first_not_finite<float>(array, device) : first_not_finite<double>(array, device);
+    if (at >= array.size()) continue;
     const std::string problem = what + " is not finite; use " +
                                 (single ? "`precision` double, or " : "") +
                                 "units that bring the values nearer 1";
     if (rows.empty()) fail(problem);
-    refuse_row(rows, at / host.strides.front() % host.extents.front(), problem);
+    refuse_row(rows, at / array.strides.front() % array.extents.front(), problem);
   }
 }
 
 void Request::download() {
-  Device{}.fence();
-  for (const auto& [host, device] : std::exchange(pending_, {})) {
-    if (device == host.data) continue;
-    detail::transfer<true>(Device{}, static_cast<char*>(host.data),
-                           static_cast<const char*>(device), host.size() * bytes_of(host.type));
+  for (const auto& [array, device] : std::exchange(pending_, {})) {
+    if (device != array.data)
+      transfer<true>(array.data, device, array.size() * bytes_of(array.type));
   }
+  wait();
 }
 
 Array& Request::fetched(const std::string& name) {
   download();
+  return result(name);
+}
+
+Array& Request::result(const std::string& name) {
   const auto is_it = [&](const Field& field) { return field.name == name; };
   return std::get<Array>(
       std::find_if(results_.values.begin(), results_.values.end(), is_it)->value);

@@ -2,11 +2,13 @@
 
 #include <Kokkos_Core.hpp>
 #include <algorithm>
+#include <functional>
 #include <optional>
 
 #include <pairfold/approximation.hpp>
 #include <pairfold/detail/scratch.hpp>
 #include <pairfold/options.hpp>
+#include <pairfold/space.hpp>
 #include <pairfold/span.hpp>
 
 #include "arguments.hpp"
@@ -16,11 +18,10 @@
 
 namespace pairfold::operations {
 
-using Device = Kokkos::DefaultExecutionSpace;
-
 struct Arithmetic {
   enum class Precision { float64, float32 };
   std::optional<Precision> precision;
+  bool check_finite = true;
 };
 
 /// `otherwise` says which precision an operation takes if none is asked for.
@@ -28,14 +29,17 @@ OptionTable<Arithmetic> precision_table(
     const char* otherwise = "float if all the data is float32 or int16, else double");
 
 /// One call: its arrays where the device can reach them, and its results. On a CPU, an input of the
-/// right type is used where it lies, and an output is written where it will be returned.
+/// right type is used where it lies, and an output is written where it will be returned. If any
+/// argument is on the device, the outputs stay there.
 class Request : public Arguments {
  public:
-  Request(const std::string& operation, const Record& arguments, const Caller& caller,
-          Plans& plans);
+  Request(const std::string& operation, const Record& arguments, const Caller& caller, Plans& plans,
+          Workspace& workspace);
   ~Request();
   Request(const Request&) = delete;
   Request& operator=(const Request&) = delete;
+
+  const Space& space() const { return space_; }
 
   /// Calls `function(Real{})` in the precision asked for. Without one, that is float if some of
   /// these arrays are given, and all of those are float or int16.
@@ -80,7 +84,14 @@ class Request : public Arguments {
   /// Device memory that lasts as long as the request.
   template <class T, class... Extents>
   Span<T, sizeof...(Extents)> temporary(Extents... extents) {
-    return scratch_.take<T>(extents...);
+    const std::size_t bytes = (sizeof(T) * ... * static_cast<std::size_t>(extents));
+    return {static_cast<T*>(take_(bytes)), {static_cast<std::int64_t>(extents)...}, reach_};
+  }
+
+  /// Waits for a temporary, and copies it to the host.
+  template <class T, int Rank>
+  std::vector<T> fetch_all(const Span<T, Rank>& array) const {
+    return space_.visit([&](const auto& instance) { return detail::fetch_all(instance, array); });
   }
 
   template <class Plan>
@@ -97,7 +108,8 @@ class Request : public Arguments {
   template <class CallOptions = SolverOptions>
   CallOptions ready(CallOptions options = {}) const {
     require_all_read();
-    options.check_finite = true;
+    options.check_finite = check_finite_;
+    options.workspace = reuse_.workspace;
     options.progress = caller().progress;
     options.communicator = caller().communicator;
     return options;
@@ -114,35 +126,47 @@ class Request : public Arguments {
   /// Refuses the outputs so far unless they are finite. Theirs are the rows of the argument `rows`.
   void require_finite(const std::string& what, const std::string& rows = {});
 
-  /// Waits for the device, and gives an output in host memory.
+  /// An output, to give it another shape. Its values may not be there yet.
+  Array& result(const std::string& name);
+  /// Waits for the device, and gives an output of a call whose arguments are in host memory.
   Array& fetched(const std::string& name);
 
   Results finish();
 
  private:
   template <class T, int Rank>
-  static Span<T, Rank> span_of(const Array& array) {
+  Span<T, Rank> span_of(const Array& array) const {
     typename Span<T, Rank>::Sizes extents{};
     typename Span<T, Rank>::Sizes strides{};
     std::copy(array.extents.begin(), array.extents.end(), extents.begin());
     std::copy(array.strides.begin(), array.strides.end(), strides.begin());
-    return {static_cast<T*>(array.data), extents, strides, Reach::of<Device::memory_space>()};
+    return {static_cast<T*>(array.data), extents, strides, reach_};
   }
 
   bool computes_in_float(std::initializer_list<const char*> names);
   Array narrowed(const std::string& name, const Array& given, Type type) const;
   Array stage_input(const std::string& name, Array given, Type type);
   Array stage_output(const std::string& name, Type type, std::vector<std::int64_t> extents);
+  void require_on_own_device(const std::string& name, const Array& given) const;
+  template <class Real>
+  std::int64_t first_not_finite(const Array& array, const void* on_device) const;
+  template <bool ToHost>
+  void transfer(void* to, const void* from, std::size_t bytes) const;
+  void wait() const;
   void download();
 
   struct Output {
-    Array host;
+    Array returned;
     void* device;
   };
 
   Plans& plans_;
-  Options no_workspace_;
-  detail::Scratch<Device> scratch_{Device{}, no_workspace_};
+  Space space_ = default_space();
+  Reach reach_;
+  Options reuse_;
+  std::function<void*(std::size_t bytes)> take_;
+  bool stays_on_device_ = false;
+  bool check_finite_ = true;
   std::vector<Array> inputs_;
   std::vector<Output> pending_;
   Results results_;

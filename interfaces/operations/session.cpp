@@ -1,5 +1,7 @@
 #include "session.hpp"
 
+#include <utility>
+
 #include <pairfold/build_info.hpp>
 #include <pairfold/runtime.hpp>
 
@@ -14,6 +16,7 @@ void describe_build(Request& request) {
   request.set("compiler", info.compiler);
   request.set("kokkos_version", info.kokkos_version);
   request.set("device_space", info.device_space);
+  request.set("missing_device", info.missing_device);
   request.set("vector_unit", info.vector_unit);
   request.set("device_concurrency", scalar(info.device_concurrency));
 }
@@ -40,11 +43,25 @@ const Operation& operation_named(const std::string& name) {
   return found->second;
 }
 
+/// A call that needs more than this takes far longer than its allocations, so they are not kept.
+constexpr std::size_t most_kept_bytes = std::size_t{256} << 20;
+
+struct TrimAtEnd {
+  Workspace& workspace;
+
+  ~TrimAtEnd() {
+    if (workspace.bytes() > most_kept_bytes) workspace = {};
+  }
+};
+
 }  // namespace
 
 struct Session::State {
-  Runtime runtime;
+  Runtime runtime{Runtime::WithoutDevice::use_host};
   Plans plans;
+  Workspace workspace;
+  /// For the first call's notes.
+  std::string missing_device = build_info().missing_device;
 };
 
 Session::Session() : state_(std::make_unique<State>()) {}
@@ -52,7 +69,11 @@ Session::~Session() = default;
 
 Results Session::perform(const std::string& operation, const Record& arguments,
                          const Caller& caller) {
-  Request request(operation, arguments, caller, state_->plans);
+  const TrimAtEnd trim{state_->workspace};
+  Request request(operation, arguments, caller, state_->plans, state_->workspace);
+  if (const std::string trouble = std::exchange(state_->missing_device, {}); !trouble.empty()) {
+    request.note(trouble + ", so this ran on the host");
+  }
   operation_named(operation).run(request);
   return request.finish();
 }

@@ -9,6 +9,8 @@
 #include <variant>
 #include <vector>
 
+#include <pairfold/backends/device.hpp>
+
 namespace pairfold::operations {
 
 enum class Type { boolean, int16, int32, int64, float32, float64, complex64, complex128 };
@@ -24,8 +26,10 @@ struct Array {
   void* data = nullptr;
   std::vector<std::int64_t> extents = {};
   std::vector<std::int64_t> strides = {};  ///< in elements
-  bool on_device = false;
+  backends::DeviceId device = {};
   std::shared_ptr<void> owner = {};  ///< empty for the caller's memory
+
+  bool on_device() const { return device.type != backends::DeviceId::host; }
 
   std::int64_t size() const {
     std::int64_t product = 1;

@@ -39,6 +39,12 @@ nb::object to_python(const Array& array) {
   const nb::capsule capsule(
       owner, [](void* held) noexcept { delete static_cast<std::shared_ptr<void>*>(held); });
   const std::vector<std::size_t> shape(array.extents.begin(), array.extents.end());
+  if (array.on_device()) {
+    return nb::ndarray<nb::array_api>(array.data, shape.size(), shape.data(), capsule,
+                                      array.strides.data(), dtypes[static_cast<int>(array.type)],
+                                      array.device.type, array.device.number)
+        .cast();
+  }
   const nb::object result =
       nb::ndarray<nb::numpy>(array.data, shape.size(), shape.data(), capsule, array.strides.data(),
                              dtypes[static_cast<int>(array.type)])
@@ -69,6 +75,21 @@ nb::object to_python(const Record& record) {
 std::string text_of(nb::handle bytes) {
   const auto text = nb::cast<nb::bytes>(bytes);
   return {text.c_str(), text.size()};
+}
+
+backends::DeviceId device_of(const std::string& name, const Input& input) {
+  switch (input.device_type()) {
+    case nb::device::cpu::value:
+    case nb::device::cuda_host::value:
+      return {};
+    case nb::device::cuda::value:
+    case nb::device::cuda_managed::value:
+      return {backends::DeviceId::cuda, input.device_id()};
+    case nb::device::oneapi::value:
+      return {backends::DeviceId::oneapi, input.device_id()};
+    default:
+      throw Error("pairfold: " + name + " is on a device that is not supported");
+  }
 }
 
 /// Holds the caller's arrays until its job has ended. The worker thread never touches Python.
@@ -110,17 +131,11 @@ class PythonJob {
                             : std::end(dtypes);
     if (dtype == std::end(dtypes))
       throw Error("pairfold: " + name + " is not an array of a type that can be read");
-    const bool on_device = input.device_type() == nb::device::cuda::value ||
-                           input.device_type() == nb::device::cuda_managed::value;
-    if (!on_device && input.device_type() != nb::device::cpu::value &&
-        input.device_type() != nb::device::cuda_host::value) {
-      throw Error("pairfold: " + name + " is on a device that is not supported");
-    }
     Array array{static_cast<Type>(dtype - std::begin(dtypes)),
                 const_cast<void*>(input.data()),
                 {},
                 {},
-                on_device};
+                device_of(name, input)};
     for (std::size_t axis = 0; axis < input.ndim(); ++axis) {
       array.extents.push_back(static_cast<std::int64_t>(input.shape(axis)));
       array.strides.push_back(input.stride(axis));
@@ -147,6 +162,7 @@ NB_MODULE(_core, module) {
   using pairfold::operations::PythonJob;
   nb::set_leak_warnings(false);  // a daemon thread may still hold a job at exit
   nb::register_exception_translator(pairfold::operations::raise_value_error);
+  module.attr("version") = PAIRFOLD_VERSION;
   nb::class_<PythonJob>(module, "Job")
       .def(nb::init<const std::string&, const nb::dict&>())
       .def("descriptor", [](PythonJob& self) { return self.job().descriptor(); })

@@ -19,5 +19,5 @@ target_compile_options(perf_picard_plain PRIVATE -Wno-uninitialized
 pairfold_add_benchmark(picard ensembles.cpp products.cpp separate_calls.cpp)
 target_include_directories(perf_picard PRIVATE "${PROJECT_SOURCE_DIR}/algorithms/picard")
 target_compile_definitions(perf_picard
-                           PRIVATE PAIRFOLD_ORBIT_CASES="${PROJECT_SOURCE_DIR}/tests/data/picard")
+                           PRIVATE PAIRFOLD_ORBIT_CASES="${PAIRFOLD_DATA_ROOT}/tests/data/picard")
 target_link_libraries(perf_picard PRIVATE perf_picard_plain)

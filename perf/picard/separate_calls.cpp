@@ -6,6 +6,7 @@
 
 #include <pairfold/detail/launch.hpp>
 #include <pairfold/orbits.hpp>
+#include <pairfold/reference/counts.hpp>
 #include <pairfold/reference/orbits.hpp>
 #include <pairfold/reference/transfer.hpp>
 
@@ -20,29 +21,6 @@ using Column = Kokkos::View<double*, Kokkos::LayoutLeft>;
 
 constexpr double segment_seconds = 2000;
 constexpr double change_limit = 1e-12;
-
-struct Calls {
-  int launches = 0;
-  int fences = 0;
-};
-
-/// Kokkos reports fences from 3.5 on. A reduction waits for its result on every version.
-Calls count_calls(const std::function<void()>& work) {
-  namespace tools = Kokkos::Tools::Experimental;
-  static Calls calls;
-  calls = {};
-  tools::set_begin_parallel_for_callback(
-      [](const char*, std::uint32_t, std::uint64_t*) { ++calls.launches; });
-  tools::set_begin_parallel_reduce_callback([](const char*, std::uint32_t, std::uint64_t*) {
-    ++calls.launches;
-    ++calls.fences;
-  });
-  tools::set_begin_fence_callback(
-      [](const char*, std::uint32_t, std::uint64_t*) { ++calls.fences; });
-  work();
-  tools::set_callbacks({});
-  return calls;
-}
 
 /// Arrays of node values hold their three components one after another.
 struct SeparateCalls {
@@ -135,10 +113,10 @@ void compare_with_separate_calls(benchmark::State& state, int degree, int segmen
   const auto separate = [&] { calls.solve(Column(start.data(), 6), saved); };
 
   hold_contest(state, fused, {{"separate", [&] { return best_seconds(separate); }}});
-  for (const auto& [name, counted] :
-       {std::pair("fused_", count_calls(fused)), std::pair("separate_", count_calls(separate))}) {
-    state.counters[std::string(name) + "launches"] = counted.launches;
-    state.counters[std::string(name) + "fences"] = counted.fences;
+  for (const auto& [name, counted] : {std::pair("fused_", reference::counts_of(fused)),
+                                      std::pair("separate_", reference::counts_of(separate))}) {
+    state.counters[std::string(name) + "launches"] = static_cast<double>(counted.launches.size());
+    state.counters[std::string(name) + "waits"] = counted.waits;
   }
   report_transfers(state, bytes_of(start), bytes_of(end, coefficients, boundaries));
   state.counters["sweeps"] = static_cast<double>(reference::download(outcomes)(0).iterations);

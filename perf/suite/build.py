@@ -5,6 +5,7 @@ from __future__ import annotations
 import shutil
 import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from . import machine
@@ -14,6 +15,7 @@ BACKEND_OPTIONS = {
     "serial": ["-DKokkos_ENABLE_SERIAL=ON", "-DKokkos_ENABLE_OPENMP=OFF"],
     "openmp": ["-DKokkos_ENABLE_OPENMP=ON"],
     "cuda": ["-DKokkos_ENABLE_CUDA=ON"],
+    "sycl": ["-DKokkos_ENABLE_SYCL=ON"],
 }
 SOURCE_FOLDERS = {"kokkos": "KOKKOS", "kokkos-kernels": "KOKKOSKERNELS", "benchmark": "BENCHMARK"}
 
@@ -24,7 +26,7 @@ def backends_here() -> list[str]:
     if shutil.which("nvcc") is None:
         print("There is a GPU, but no nvcc on PATH: leaving CUDA out.", file=sys.stderr)
         return ["serial", "openmp"]
-    return list(BACKEND_OPTIONS)
+    return ["serial", "openmp", "cuda"]
 
 
 def local_source_options(folder: Path) -> list[str]:
@@ -37,23 +39,30 @@ def local_source_options(folder: Path) -> list[str]:
     ]
 
 
-def build(backend: str, folder: Path, options: list[str]) -> Path:
-    """Returns the folder of the programs."""
+def build_tree(tree: Path, options: list[str], targets: Sequence[str] = ()) -> bool:
+    """Configures and builds, and says whether both went well."""
     if shutil.which("cmake") is None:
         raise SuiteError("there is no cmake on PATH")
-    tree = folder / f"perf-{backend}"
     fresh = not (tree / "CMakeCache.txt").exists()
     configure = [
         *("cmake", "-S", str(machine.ROOT), "-B", str(tree), "-DCMAKE_BUILD_TYPE=Release"),
         *(["-GNinja"] if fresh and shutil.which("ninja") else []),
         "-DPAIRFOLD_BUILD_PERF=ON",
         *(f"-DPAIRFOLD_BUILD_{part}=OFF" for part in ("CLI", "TESTS", "EXAMPLES")),
-        *BACKEND_OPTIONS[backend],
         *options,
     ]
     # A compiler can take 2 GB for one file.
     jobs = max(1, min(machine.cpu_threads(), machine.describe(None).memory_bytes >> 31))
-    for command in (configure, ["cmake", "--build", str(tree), "--parallel", str(jobs)]):
-        if subprocess.run(command, stdout=sys.stderr, check=False).returncode != 0:
-            raise SuiteError(f"the {backend} build failed; --backends can leave it out")
+    make = ["cmake", "--build", str(tree), "--parallel", str(jobs)]
+    return all(
+        subprocess.run(command, stdout=sys.stderr, check=False).returncode == 0
+        for command in (configure, [*make, *(["--target", *targets] if targets else [])])
+    )
+
+
+def build(backend: str, folder: Path, options: list[str]) -> Path:
+    """Returns the folder of the programs."""
+    tree = folder / f"perf-{backend}"
+    if not build_tree(tree, [*BACKEND_OPTIONS[backend], *options]):
+        raise SuiteError(f"the {backend} build failed; --backends can leave it out")
     return tree / "bin"

@@ -47,6 +47,8 @@ def describe(name: str | None) -> Machine:
 
 
 def commit() -> str:
+    if (ROOT / "COMMIT").is_file():  # in a folder that gpu-check has packed
+        return (ROOT / "COMMIT").read_text(encoding="utf-8").strip()
     if not (ROOT / ".git").exists():
         return "unknown"
     described = ("describe", "--always", "--abbrev=12", "--exclude=*", "--dirty=-modified")

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import math
-import os
-import subprocess
-import sys
 import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from .process import run_process
 from .results import Case, Run
 
 # The keys that Google Benchmark gives every case. The other numbers are counters.
@@ -27,6 +26,7 @@ class Launch:
     environment: dict[str, str | None]  # None takes a variable away
     launcher: list[str] = field(default_factory=list)
     ranks: int = 1
+    limit: float | None = None  # in seconds
 
 
 def case_from(record: dict[str, Any], prefix: str) -> Case:
@@ -70,21 +70,26 @@ def run_from(account: dict[str, Any], program: str, ranks: int) -> Run:
     )
 
 
-def run_program(path: Path, launch: Launch) -> Run | Case | None:
-    """A failed Case if the program dies, and None if the filter leaves it nothing to run."""
+def parsed(text: str, program: str, ranks: int) -> Run | None:
+    """The account of a program that was cut off lacks its closing brackets."""
+    for ending in ("", "]}"):
+        with contextlib.suppress(ValueError):
+            return run_from(json.loads(text + ending), program, ranks)
+    return None
+
+
+def run_program(path: Path, launch: Launch) -> tuple[Run | None, Case | None]:
+    """The cases that it finished, if any, and a case that says why, if it ended early."""
     program = path.name.removeprefix("perf_")
-    settings = {**os.environ, **launch.environment}
-    environment = {name: value for name, value in settings.items() if value is not None}
     # Beside the programs, since the first rank may start on another node.
     with tempfile.TemporaryDirectory(dir=path.parent) as folder:
         account = Path(folder, "account.json")
         account.touch()
         command = [*launch.launcher, str(path), *launch.flags, f"--benchmark_out={account}"]
-        status = subprocess.run(command, stdout=sys.stderr, env=environment, check=False).returncode
+        ending = run_process(command, launch.environment, launch.limit, keep_output=False)
         text = account.read_text(encoding="utf-8")
-    if status == 0 and not text:
-        return None
-    try:
-        return run_from(json.loads(text), program, launch.ranks)
-    except ValueError:
-        return Case(program, "failed", f"the program ended with status {status}")
+    run = parsed(text, program, launch.ranks)
+    wrong_answer = ending.status == 1 and run and any(c.status == "failed" for c in run.cases)
+    if wrong_answer or (ending.status == 0 and (run or not text)):
+        return run, None
+    return run, Case(program, "skipped" if ending.status is None else "failed", ending.account())

@@ -14,8 +14,10 @@ from datetime import datetime, timezone
 from pathlib import Path
 
 from . import build, machine
-from .programs import Launch, run_program
-from .results import Case, Results, Run, SuiteError, save
+from .journal import Journal
+from .process import stop_at_signals
+from .programs import Launch
+from .results import Results, SuiteError
 
 
 def backend_list(text: str) -> list[str]:
@@ -35,7 +37,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--quick", action="store_true", help="about 3 minutes after the build, with no peers")
     add("-o", "--output", type=Path, metavar="FILE.json", help="default: perf-NAME-TIME.json")
     add("--name", help="what reports call this machine (default: its CPU)")
-    add("--backends", type=backend_list, metavar="serial,openmp,cuda", help="default: all it has")
+    add("--backends", type=backend_list, metavar="NAME,...", help="serial, openmp, cuda or sycl")
     add("--sources", type=Path, metavar="DIR", help="holds kokkos, kokkos-kernels and benchmark")
     add("--build-dir", type=Path, default=machine.ROOT / "build", metavar="DIR")
     add("--build-only", action="store_true", help="build, as on a login node, and run nothing")
@@ -55,11 +57,9 @@ def doublings(below: int, quick: bool) -> list[int]:
 
 
 class Session:
-    def __init__(self, arguments: argparse.Namespace, results: Results, output: Path) -> None:
+    def __init__(self, arguments: argparse.Namespace, journal: Journal) -> None:
         self.arguments = arguments
-        self.results = results
-        self.output = output
-        self.failures: list[Case] = []
+        self.journal = journal
 
     def programs_in(self, folder: Path) -> dict[str, Path]:
         found = {path.name.removeprefix("perf_"): path for path in sorted(folder.glob("perf_*"))}
@@ -106,27 +106,9 @@ class Session:
                 launcher = [*mpirun, "-n", str(ranks)]
                 yield ranks_program, replace(launch, launcher=launcher, ranks=ranks)
 
-    def keep(self, run: Run) -> None:
-        self.failures += [case for case in run.cases if case.status == "failed"]
-        for known in self.results.runs:
-            if replace(known, cases=[]) == replace(run, cases=[]):
-                known.cases += run.cases
-                return
-        self.results.runs.append(run)
-
     def run(self, folder: Path) -> None:
-        """Saves after each program, so that a job that is cut off loses little."""
         for path, launch in self.launches(folder):
-            print(f"\n=== {shlex.join([*launch.launcher, str(path)])}", file=sys.stderr)
-            outcome = run_program(path, launch)
-            if isinstance(outcome, Run):
-                self.keep(outcome)
-            elif outcome is not None:
-                self.failures.append(outcome)
-                if self.results.runs:
-                    self.results.runs[-1].cases.append(outcome)
-            if self.results.runs:
-                save(self.results, self.output)
+            self.journal.run(path, launch)
 
 
 def run_suite(arguments: argparse.Namespace) -> int:
@@ -149,16 +131,11 @@ def run_suite(arguments: argparse.Namespace) -> int:
         return 0
 
     mode = "quick" if arguments.quick else "full"
-    results = Results(f"{now:%Y-%m-%dT%H:%M:%SZ}", machine.commit(), mode, here)
-    session = Session(arguments, results, output)
+    journal = Journal(Results(f"{now:%Y-%m-%dT%H:%M:%SZ}", machine.commit(), mode, here), output)
+    stop_at_signals()
     for folder in folders:
-        session.run(folder)
-    for case in session.failures:
-        print(f"FAILED {case.name}: {case.note}", file=sys.stderr)
-    if not results.runs:
-        raise SuiteError("no case has run")
-    print(f"\nWrote {output}. For a report: scripts/perf-report {shlex.quote(str(output))}")
-    return 1 if session.failures else 0
+        Session(arguments, journal).run(folder)
+    return journal.close()
 
 
 def main() -> int:

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 
 from .compare import Column, columns_of, main_columns, regressions
+from .device_sections import checks, counts, profiles
 from .document import Cell, Chart, Section, Table, duration, rounded
 from .results import Case, Results
 
@@ -21,7 +22,7 @@ def names_in(columns: Iterable[Column], wanted: Callable[[str], bool]) -> list[s
 
 
 def is_job(name: str) -> bool:
-    return not name.startswith(("ceiling/", "size/"))
+    return not name.startswith(("ceiling/", "size/", "check/", "profile/"))
 
 
 def machines(files: list[Results]) -> Section:
@@ -223,10 +224,13 @@ def sections_of(files: list[Results], threshold: float) -> list[Section]:
         machines(files),
         missing(columns, "failed", "Failures", "No time is given for a wrong answer."),
         slower(columns, threshold),
+        checks(columns),
         ceilings(main),
         shares(main),
         times(main),
         ratios(main),
+        counts(main),
+        profiles(main),
         sizes(main),
         threads(columns),
         ranks(columns),

@@ -3,13 +3,12 @@ target_link_libraries(pairfold_every_call PUBLIC pairfold_test_support)
 pairfold_warnings(pairfold_every_call)
 
 pairfold_add_test(algorithm_tests
-  SOURCES conventions_test.cpp estep_test.cpp kernel_sums_test.cpp
+  SOURCES conventions_test.cpp counts_test.cpp estep_test.cpp kernel_sums_test.cpp
   LIBRARIES pairfold_every_call)
 set_target_properties(algorithm_tests PROPERTIES UNITY_BUILD ON)
 
-# Kokkos fixes its number of threads at start-up, so this comparison takes several processes. The
-# GPU's shape is left out: on host threads its teams, and so its splits, grow with their number.
-if(NOT PAIRFOLD_GPU_SHAPE)
+# Kokkos fixes its number of threads at start-up, so this comparison takes several processes.
+if(NOT PAIRFOLD_DEVICE)
   add_executable(print_digests print_digests.cpp)
   target_link_libraries(print_digests PRIVATE pairfold_every_call)
   pairfold_warnings(print_digests)

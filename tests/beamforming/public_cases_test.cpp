@@ -41,15 +41,9 @@ class Recordings : public testing::Test {
   Acquisition points() const { return acquisition("simulated_points", 2816); }
 
   void expect_image(const std::string& name, Scan scan, const std::string& data, Form form) const {
-    // The GPU's launch shape is slow on CPU threads, so there it takes a sample of a large image.
-    constexpr bool emulated = backends::runs_on_host<Device> &&
-                              std::is_same_v<backends::ShapeFor<Device>, backends::GpuShape>;
-    const int step = emulated && scan.pixels.rows > 1000 ? 13 : 1;
-    scan.pixels = scan.pixels.every(step);
     for (const bool single : {false, true}) {
       scan.single = single;
-      const double error =
-          error_over_peak(scan.image(table(data), form), table(name, true).every(step));
+      const double error = error_over_peak(scan.image(table(data), form), table(name, true));
       RecordProperty(single ? "float" : "double", testing::PrintToString(error));
       EXPECT_LE(error, scan.limit());
     }

@@ -41,7 +41,7 @@ foreach(case IN ITEMS
         auto_falls_through_and_stays auto_prefers_installed installed_names_a_missing_backend
         auto_passes_over_a_missing_backend auto_passes_over_other_target_names
         parent_project_supplies_kokkos unknown_route_is_refused missing_package_is_named
-        another_cpu_gets_objects_of_its_own)
+        unsupported_devices_are_refused another_cpu_gets_objects_of_its_own)
   add_packaging_test(Configure.${case} configure_cases.sh ${case} "${work}/${case}"
                      "${distro_entry}" "${prefix}")
 endforeach()

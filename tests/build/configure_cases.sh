@@ -153,6 +153,16 @@ unknown_route_is_refused() {
   says "use auto, installed, upstream or distro"
 }
 
+unsupported_devices_are_refused() {
+  options+=(-DPAIRFOLD_KOKKOS=distro)
+  build=hip refuses -DKokkos_ENABLE_HIP=ON
+  build=hip says "does not support HIP"
+  build=sycl refuses -DKokkos_ENABLE_SYCL=ON
+  build=sycl says "SYCL needs a compiler such as icpx"
+  build=hopper refuses -DKokkos_ENABLE_CUDA=ON -DKokkos_ARCH_HOPPER90=ON
+  build=hopper says "cannot start on a GPU after Ampere"
+}
+
 missing_package_is_named() {
   options+=(-DPAIRFOLD_KOKKOS=distro -DCMAKE_DISABLE_FIND_PACKAGE_CLI11=ON)
   configure -DPAIRFOLD_BUILD_CLI=AUTO
@@ -169,7 +179,7 @@ case "\$*" in *=native*) exec $CXX \$CPU "\$@" ;; *) exec $CXX "\$@" ;; esac
 SH
   chmod +x compiler
   export CCACHE_DIR=$work/ccache
-  local object=CMakeFiles/pairfold.dir/backends/exp_bounds.cpp.o cpu hashes=()
+  local object=CMakeFiles/pairfold.dir/Unity/unity_backends_cxx.cxx.o cpu hashes=()
   for cpu in "" "-DOTHER_CPU -ffunction-sections"; do
     CPU=$cpu configure -GNinja -DPAIRFOLD_KOKKOS=distro "-DCMAKE_CXX_COMPILER=$work/compiler"
     CPU=$cpu cmake --build build --target "$object"

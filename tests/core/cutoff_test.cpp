@@ -42,7 +42,9 @@ Matrix<double> sum_touching(const Discs& x, const Discs& y) {
 TEST(Cutoff, EveryPairInReachIsFoldedOnceUnderTheCallersIndices) {
   constexpr int problems = 2;
   int seed = 0;
-  for (const auto& [n, m] : edge_sizes) {
+  for (const auto& size : edge_sizes) {
+    const int n = size.first;
+    const int m = size.second;
     // Whole numbers make coincident points, and discs that only just touch.
     for (const int side : {1, 6, 300}) {
       const auto whole = [&](int count, int columns, double high) {
@@ -52,7 +54,7 @@ TEST(Cutoff, EveryPairInReachIsFoldedOnceUnderTheCallersIndices) {
       };
       const Discs x{whole(n, 2, side), whole(problems, n, 1 + side / 20.0)};
       const Discs y{whole(m, 2, side), whole(problems, m, 2)};
-      const auto expected = Matrix<double>::from(problems * n, 1, [&, n = n, m = m](int row, int) {
+      const auto expected = Matrix<double>::from(problems * n, 1, [&](int row, int) {
         const int b = row / n;
         const int i = row % n;
         double sum = 0;

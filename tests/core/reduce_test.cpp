@@ -42,8 +42,9 @@ TEST(Reduce, AFormulaSeesEachPairOfEachProblemOnce) {
     const Kokkos::View<std::int64_t**> out("out", 3, n);
     reduce(Device{}, Address{}, Kokkos::View<int*>("x", n), Kokkos::View<int*>("y", m),
            batched(out));
-    const auto expected = Matrix<std::int64_t>::from(3, n, [m = std::int64_t{m}](int b, int i) {
-      return m * ((i + 1) * 1000003 + b) + 7 * m * (m - 1) / 2;
+    const std::int64_t terms = m;
+    const auto expected = Matrix<std::int64_t>::from(3, n, [terms](int b, int i) {
+      return terms * ((i + 1) * 1000003 + b) + 7 * terms * (terms - 1) / 2;
     });
     EXPECT_EQ(download(out).values, expected.values) << sized(n, m);
   }

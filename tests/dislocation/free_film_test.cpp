@@ -100,10 +100,12 @@ TYPED_TEST(FreeFilms, AScrewLineFeelsTheForceOfItsImageSeries) {
 
 TYPED_TEST(FreeFilms, PlanesAgreeWithPointsOnEveryKindOfGrid) {
   const Film slab{4, 3, 1, 1};
-  for (const auto& [nx, ny] : {std::pair{1, 1}, {1, 6}, {7, 1}, {2, 2}, {8, 5}, {9, 12}}) {
+  for (const auto& grid : {std::pair{1, 1}, {1, 6}, {7, 1}, {2, 2}, {8, 5}, {9, 12}}) {
+    const int nx = grid.first;
+    const int ny = grid.second;
     SolvedFilm<TypeParam> solved(slab, fine_core, {nx, ny}, tilted_loop(4, {2, 1, 0}, 0.5));
     for (const double z : {-1.0, 0.375}) {
-      const Table nodes = Table::from(nx * ny, 3, [&, nx = nx, ny = ny](int node, int axis) {
+      const Table nodes = Table::from(nx * ny, 3, [&](int node, int axis) {
         const int j = node / nx;
         return std::array<double, 3>{node % nx * slab.size_x / nx, j * slab.size_y / ny, z}[axis];
       });

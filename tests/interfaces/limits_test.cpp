@@ -26,12 +26,12 @@ class Limits : public Program {
            "\nend_of_head\ngfc 2 0 -4e-4 0\n";
   }
 
-  /// AddressSanitizer and CUDA each reserve more address space than the cap just to start.
+  /// AddressSanitizer and the devices each reserve more address space than the cap just to start.
   bool can_cap() const {
 #ifdef __SANITIZE_ADDRESS__
     return false;
 #else
-    return run("info").output.find("Cuda") == std::string::npos;
+    return !testing::Value(run("info").output, testing::ContainsRegex("Cuda|SYCL"));
 #endif
   }
 

@@ -8,6 +8,8 @@
 namespace pairfold::test {
 
 Program::Outcome Program::run(const std::string& arguments, const std::string& set_up) const {
+  setenv("PAIRFOLD_DEVICE_SPEEDUP", "1",
+         1);  // so that a device takes the far field where a CPU does
   const std::string command = "cd " + shell_word(path("")) + " && " + set_up + " && " + launcher +
                               shell_word(PAIRFOLD_PROGRAM) + " >stdout 2>stderr " + arguments;
   const int status = std::system(command.c_str());

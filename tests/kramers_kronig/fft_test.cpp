@@ -24,21 +24,31 @@ Matrix<std::complex<double>> fourier_sum(const Matrix<std::complex<Real>>& in, i
   });
 }
 
-TYPED_TEST(Fft, MatchesTheDefiningSumAndKeepsItsInput) {
-  const std::vector<std::array<int, 3>> shapes{{0, 1, 4},  {1, 1, 1}, {3, 1, 7},  {5, 1, 45},
-                                               {2, 1, 64}, {3, 5, 9}, {2, 12, 1}, {1, 8, 6}};
+template <class Real, class Transform>
+void expect_the_defining_sum() {
+  const std::vector<std::array<int, 3>> shapes{{0, 1, 4},  {1, 1, 1},  {3, 1, 7},
+                                               {5, 1, 45}, {2, 1, 64}, {3, 5, 9},
+                                               {2, 12, 1}, {1, 8, 6},  {1, 1, 286}};
   for (const auto [batch, rows, columns] : shapes) {
-    const auto values = reference::random_complex_matrix<TypeParam>(batch, rows * columns, rows);
+    const auto values = reference::random_complex_matrix<Real>(batch, rows * columns, rows);
     const auto in = upload(values);
-    const auto out = upload(Matrix<std::complex<TypeParam>>(batch, rows * columns));
-    const backends::Fft<Device, TypeParam> fft(Device{}, {batch, rows, columns});
-    const double limit = by_precision<TypeParam>(1e-6, 1e-14);
+    const auto out = upload(Matrix<std::complex<Real>>(batch, rows * columns));
+    const Transform fft(Device{}, {batch, rows, columns});
+    const double limit = by_precision<Real>(1e-6, 1e-14);
     fft.forward(in.data(), out.data());
     EXPECT_LE(error_over_peak(download(out), fourier_sum(values, rows, columns, -1)), limit);
     fft.backward(in.data(), out.data());
     EXPECT_LE(error_over_peak(download(out), fourier_sum(values, rows, columns, 1)), limit);
     EXPECT_EQ(download(in).values, values.values);
   }
+}
+
+TYPED_TEST(Fft, MatchesTheDefiningSumAndKeepsItsInput) {
+  expect_the_defining_sum<TypeParam, backends::Fft<Device, TypeParam>>();
+}
+
+TYPED_TEST(Fft, InStockhamsPassesDoesSoOnAnyBackend) {
+  expect_the_defining_sum<TypeParam, backends::StockhamFft<Device, TypeParam>>();
 }
 
 TEST(Fft, FastLengthsWasteLittle) {

@@ -24,7 +24,7 @@ def suite(script, tmp_path, monkeypatch):
     def run(**programs):
         for name, cases in ({"ceilings": []} | programs).items():
             path = tmp_path / f"perf_{name}"
-            crash = "#!/bin/sh\nexit 7\n"
+            crash = "#!/bin/sh\necho a table\necho found no GPU >&2\nexit 7\n"
             text = crash if cases is None else PROGRAM.format(python=sys.executable, cases=cases)
             path.write_text(text)
             path.chmod(0o755)
@@ -61,7 +61,7 @@ def test_kernels_run_again_on_fewer_threads(suite):
 @pytest.mark.parametrize(
     ("cases", "note"),
     [
-        (None, "the program ended with status 7"),
+        (None, "the program ended with status 7: found no GPU"),
         ([{"name": "a", "real_time": 1.0}], "it did not check its answer"),
         ([{"name": "a", "error_occurred": True, "error_message": "wrong"}], "wrong"),
     ],

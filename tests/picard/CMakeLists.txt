@@ -4,4 +4,4 @@ pairfold_add_test(picard_tests
   LIBRARIES pairfold_test_support)
 set_target_properties(picard_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_definitions(picard_tests
-                           PRIVATE PAIRFOLD_ORBIT_CASES="${PROJECT_SOURCE_DIR}/tests/data/picard")
+                           PRIVATE PAIRFOLD_ORBIT_CASES="${PAIRFOLD_DATA_ROOT}/tests/data/picard")

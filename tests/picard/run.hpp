@@ -14,9 +14,8 @@ using reference::earth_radius;
 using reference::state_error;
 using Status = Outcome::Status;
 
-/// Host threads that stand in for a GPU's team meet slowly at their barriers.
-inline constexpr bool slow_teams = backends::runs_on_host<Device> &&
-                                   std::is_same_v<backends::ShapeFor<Device>, backends::GpuShape>;
+/// The device may be a CPU, whose stand-ins for a team's threads meet slowly at their barriers.
+inline constexpr bool slow_teams = !backends::runs_on_host<Device>;
 
 inline Matrix<double> states_of(const std::vector<std::vector<double>>& rows) {
   return Matrix<double>::from(static_cast<int>(rows.size()), static_cast<int>(rows[0].size()),

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <cstdlib>
 #include <optional>
 
 #include <pairfold/runtime.hpp>
@@ -17,6 +18,8 @@ class KokkosEnvironment : public testing::Environment {
 }  // namespace
 
 int main(int argc, char** argv) {
+  setenv("PAIRFOLD_DEVICE_SPEEDUP", "1",
+         1);  // so that a device takes the far field where a CPU does
   testing::InitGoogleTest(&argc, argv);
   testing::AddGlobalTestEnvironment(new KokkosEnvironment);
   return RUN_ALL_TESTS();

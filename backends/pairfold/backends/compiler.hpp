@@ -5,7 +5,12 @@
 #include <cstdint>
 #include <type_traits>
 
-#if defined(__CUDA_ARCH__)
+// Defined while a file is compiled for a device. Its pass for the host comes apart.
+#if defined(__CUDA_ARCH__) || defined(__SYCL_DEVICE_ONLY__)
+#define PAIRFOLD_DEVICE_CODE
+#endif
+
+#if defined(PAIRFOLD_DEVICE_CODE)
 #define PAIRFOLD_INLINE KOKKOS_FORCEINLINE_FUNCTION
 #define PAIRFOLD_FLATTEN
 #elif defined(__SANITIZE_ADDRESS__)
@@ -36,7 +41,7 @@ inline constexpr int cpu_step_bytes = cpu_vector_bytes > 32 ? cpu_vector_bytes :
 /// constant indices keep an array in registers.
 template <int Width, class Body>
 PAIRFOLD_INLINE void for_each_lane(const Body& body) {
-#if defined(__CUDA_ARCH__)
+#if defined(PAIRFOLD_DEVICE_CODE)
 #pragma unroll
 #elif defined(__clang__)
 #pragma clang loop unroll(disable)
@@ -52,7 +57,7 @@ PAIRFOLD_INLINE void for_each_lane(const Body& body) {
 template <int Width, class ItemAt, class Body>
 PAIRFOLD_INLINE void for_each_item_and_lane(int begin, int end, const ItemAt& item_at,
                                             const Body& body) {
-#if defined(__CUDA_ARCH__) || defined(__clang__)
+#if defined(PAIRFOLD_DEVICE_CODE) || defined(__clang__)
   for (int j = begin; j < end; ++j) {
     const auto item = item_at(j);
     for_each_lane<Width>([&](int lane) { body(lane, item, j); });

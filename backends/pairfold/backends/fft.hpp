@@ -1,4 +1,5 @@
-// Batches of complex Fourier transforms: FFTW on the host, and cuFFT on CUDA.
+// Batches of complex Fourier transforms: FFTW on the host, cuFFT on CUDA, and Stockham's algorithm
+// on any other device.
 #pragma once
 
 #include <Kokkos_Core.hpp>
@@ -7,6 +8,7 @@
 
 #include <pairfold/backends/fft_plans.hpp>
 #include <pairfold/backends/shape.hpp>
+#include <pairfold/backends/stockham_fft.hpp>
 
 namespace pairfold::backends {
 
@@ -17,7 +19,10 @@ namespace pairfold::backends {
 /// do not overlap. `in` is left as it is. A transform runs on the instance without a fence, and on
 /// the host each member of a batch goes to one thread, so their number cannot change a result.
 template <class ExecutionSpace, class Real, bool OnHost = runs_on_host<ExecutionSpace>>
-class Fft;
+class Fft : public StockhamFft<ExecutionSpace, Real> {
+ public:
+  using StockhamFft<ExecutionSpace, Real>::StockhamFft;
+};
 
 template <class ExecutionSpace, class Real>
 class Fft<ExecutionSpace, Real, true> {
@@ -36,7 +41,7 @@ class Fft<ExecutionSpace, Real, true> {
     const auto one = [=, &plan = plan_](std::int64_t member) {
       plan.run(direction, in + member * size, out + member * size);
     };
-    Kokkos::parallel_for("pairfold::fft", Range<ExecutionSpace>(space_, 0, shape_.batch), one);
+    Kokkos::parallel_for("pairfold::fft", range(space_, shape_.batch), one);
   }
 
   ExecutionSpace space_;
@@ -52,10 +57,18 @@ class Fft<Kokkos::Cuda, Real, false> {
 
   Fft(const Kokkos::Cuda& space, const FftShape& shape) : plan_(shape, space.cuda_stream()) {}
 
-  void forward(const Value* in, Value* out) const { plan_.run(FftDirection::forward, in, out); }
-  void backward(const Value* in, Value* out) const { plan_.run(FftDirection::backward, in, out); }
+  void forward(const Value* in, Value* out) const { run(FftDirection::forward, in, out); }
+  void backward(const Value* in, Value* out) const { run(FftDirection::backward, in, out); }
 
  private:
+  /// Profilers see it as one kernel.
+  void run(FftDirection direction, const Value* in, Value* out) const {
+    std::uint64_t launch = 0;
+    Kokkos::Profiling::beginParallelFor("pairfold::fft", 0, &launch);
+    plan_.run(direction, in, out);
+    Kokkos::Profiling::endParallelFor(launch);
+  }
+
   CufftPlan<Real> plan_;
 };
 #endif

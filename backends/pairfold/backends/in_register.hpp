@@ -8,7 +8,7 @@ namespace pairfold::backends {
 /// it, and a loop may then wait for the load ports.
 template <class Pack>
 PAIRFOLD_INLINE Pack in_register(Pack pack) {
-#if defined(__x86_64__) && !defined(__NVCC__)
+#if defined(__x86_64__) && !defined(__NVCC__) && !defined(PAIRFOLD_DEVICE_CODE)
   asm("" : "+v"(pack));
 #endif
   return pack;

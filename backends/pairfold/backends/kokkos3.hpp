@@ -1,4 +1,4 @@
-// Everything that is spelled differently in Kokkos 3.4 and in current versions.
+// What is spelled differently in Kokkos 3.4 and in current versions.
 #pragma once
 
 #include <Kokkos_Core.hpp>
@@ -26,5 +26,18 @@ int concurrency([[maybe_unused]] const ExecutionSpace& space) {
   return space.concurrency();
 #endif
 }
+
+/// Whether a build for one generation of NVIDIA's GPUs starts on the next.
+inline constexpr bool runs_on_later_generations = KOKKOS_VERSION >= 30700;
+
+#if defined(KOKKOS_ENABLE_SYCL)
+inline sycl::queue queue_of(const Kokkos::DefaultExecutionSpace& space) {
+#if KOKKOS_VERSION < 30700
+  return *space.impl_internal_space_instance()->m_queue;
+#else
+  return space.sycl_queue();
+#endif
+}
+#endif
 
 }  // namespace pairfold::backends

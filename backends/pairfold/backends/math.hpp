@@ -9,9 +9,13 @@
 #include <pairfold/backends/compiler.hpp>
 #include <pairfold/backends/polynomial_math.hpp>
 
+#if defined(PAIRFOLD_DEVICE_CODE) && defined(KOKKOS_ENABLE_CUDA)
+#define PAIRFOLD_CUDA_INTRINSICS
+#endif
+
 namespace pairfold::backends {
 
-#if defined(__CUDA_ARCH__)
+#if defined(PAIRFOLD_CUDA_INTRINSICS)
 
 PAIRFOLD_INLINE float exp(float x) { return ::expf(x); }
 PAIRFOLD_INLINE double exp(double x) { return ::exp(x); }
@@ -57,7 +61,7 @@ class Decay {
         floor_(-polynomial::Format<Real>::bias / rate_) {}
 
   PAIRFOLD_INLINE Real operator()(Real x) const {
-#if defined(__CUDA_ARCH__)
+#if defined(PAIRFOLD_CUDA_INTRINSICS)
     if constexpr (std::is_same_v<Real, float>) return ::exp2f(rate_ * x);
 #endif
     return polynomial::exp2_falling(x, rate_, floor_);

@@ -9,7 +9,7 @@
 #include <pairfold/backends/shape.hpp>
 
 // Before a loop that seldom repeats on a GPU, where unrolling would only cost registers.
-#if defined(__CUDA_ARCH__)
+#if defined(PAIRFOLD_DEVICE_CODE)
 #define PAIRFOLD_KEEP_ROLLED _Pragma("unroll 1")
 #else
 #define PAIRFOLD_KEEP_ROLLED
@@ -20,13 +20,13 @@ namespace pairfold::backends {
 /// The same value, but nvcc cannot hoist what is computed from it out of an enclosing loop. In a
 /// loop as long as a whole solve, that would fill the registers with addresses.
 PAIRFOLD_INLINE int unhoisted(int value) {
-#if defined(__CUDA_ARCH__)
+#if defined(PAIRFOLD_DEVICE_CODE) && defined(__NVCC__)
   asm volatile("" : "+r"(value));
 #endif
   return value;
 }
 
-#if defined(__CUDA_ARCH__)
+#if defined(PAIRFOLD_DEVICE_CODE)
 inline constexpr int cpu_pack_bytes = 0;
 #else
 inline constexpr int cpu_pack_bytes = cpu_vector_bytes;
@@ -41,7 +41,7 @@ inline constexpr int pack_width = (std::is_same_v<Shape, CpuShape> && cpu_pack_b
 template <class Real, int Width>
 struct Packs;
 
-#if !defined(__CUDA_ARCH__)
+#if !defined(PAIRFOLD_DEVICE_CODE)
 template <class Real, int Width>
 struct Packs {
   // NOLINTBEGIN(modernize-use-using): GCC drops these attributes from a dependent alias

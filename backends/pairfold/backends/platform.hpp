@@ -17,7 +17,11 @@ inline std::string kokkos_version() {
 }
 
 inline std::string compiler() {
-#if defined(__clang__)
+#if defined(__INTEL_LLVM_COMPILER)
+  std::string name =
+      "icpx " + dotted(__INTEL_LLVM_COMPILER / 10000, __INTEL_LLVM_COMPILER / 100 % 100,
+                       __INTEL_LLVM_COMPILER % 100);
+#elif defined(__clang__)
   std::string name = "clang " + dotted(__clang_major__, __clang_minor__, __clang_patchlevel__);
 #else
   std::string name = "g++ " + dotted(__GNUC__, __GNUC_MINOR__, __GNUC_PATCHLEVEL__);
@@ -26,14 +30,6 @@ inline std::string compiler() {
   name += ", nvcc " + dotted(__CUDACC_VER_MAJOR__, __CUDACC_VER_MINOR__, __CUDACC_VER_BUILD__);
 #endif
   return name;
-}
-
-inline std::string gpu_name() {
-#if defined(KOKKOS_ENABLE_CUDA)
-  return Kokkos::Cuda().cuda_device_prop().name;
-#else
-  return {};
-#endif
 }
 
 inline std::string vector_unit() {

@@ -28,7 +28,8 @@ struct SinCos {
 /// a b + c with the same rounding wherever it is written: fused if the hardware can.
 template <class T>
 PAIRFOLD_INLINE T multiply_add(T a, T b, T c) {
-#if defined(__CUDA_ARCH__) || defined(__FMA__) || defined(__ARM_FEATURE_FMA) || defined(FP_FAST_FMA)
+#if defined(PAIRFOLD_DEVICE_CODE) || defined(__FMA__) || defined(__ARM_FEATURE_FMA) || \
+    defined(FP_FAST_FMA)
   if constexpr (std::is_floating_point_v<T>) {
     return std::fma(a, b, c);
   } else {
@@ -98,12 +99,23 @@ struct Interval {
   Real high;
 };
 
-// Outside these, exp is 0 or infinite. The values are hidden from GCC, which clamps to a variable
-// with one instruction but to a constant with two.
+/// Outside these, exp is 0 or infinite.
+template <class Real>
+inline constexpr Interval<Real> exp_range{-Format<Real>::bias - 1, Format<Real>::bias + 1};
+
+#if defined(PAIRFOLD_DEVICE_CODE)
+template <class Real>
+constexpr Interval<Real> exp_bounds(Real /*x*/) {
+  return exp_range<Real>;
+}
+#else
+// The values are hidden from GCC, which clamps to a variable with one instruction but to a constant
+// with two.
 extern const Interval<float> exp_bounds_float;
 extern const Interval<double> exp_bounds_double;
 inline Interval<float> exp_bounds(float /*x*/) { return exp_bounds_float; }
 inline Interval<double> exp_bounds(double /*x*/) { return exp_bounds_double; }
+#endif
 
 /// The square of exp(x/2) = 2^n exp(r/2). The half never leaves the normal range, so the last
 /// multiplication overflows or underflows gradually with no test for either.

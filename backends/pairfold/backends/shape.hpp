@@ -2,26 +2,19 @@
 #pragma once
 
 #include <Kokkos_Core.hpp>
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
 
 #include <pairfold/backends/compiler.hpp>
 #include <pairfold/backends/kokkos3.hpp>
+#include <pairfold/backends/queue.hpp>
 
 namespace pairfold::backends {
 
 template <class ExecutionSpace>
 inline constexpr bool runs_on_host =
     Kokkos::SpaceAccessibility<ExecutionSpace, Kokkos::HostSpace>::accessible;
-
-/// Passes a functor as a kernel argument. Kokkos otherwise copies one of 512 bytes or more through
-/// a buffer that all CUDA streams share, and waits on the host for its last user.
-using AsArgument = Kokkos::Experimental::WorkItemProperty::HintLightWeight_t;
-
-template <class ExecutionSpace>
-using Range = Kokkos::RangePolicy<ExecutionSpace, Kokkos::IndexType<std::int64_t>, AsArgument>;
 
 /// A team is one thread, and a lane is a SIMD lane.
 template <int StepBytes>
@@ -45,9 +38,10 @@ struct CpuShapeOf {
 
   /// Sources are split until there are this many teams. It is a constant rather than the number of
   /// threads, so that results have the same bits on any number of them.
-  template <class ExecutionSpace>
   static constexpr int teams_wanted = 512;
   static constexpr int fewest_sources_per_team = 512;
+  /// Whether a target's partial folds are joined by several threads.
+  static constexpr bool merges_in_teams = false;
 
   /// The work between two progress reports: at most about a second.
   template <class ExecutionSpace>
@@ -69,40 +63,39 @@ struct CpuShapeOf {
 using CpuShape = CpuShapeOf<cpu_step_bytes>;
 
 /// A team is a block of threads that share sources through scratch memory, and a lane is one of a
-/// thread's few register sets. It runs on host threads too, for testing: in teams of up to four, so
-/// there the number of threads can change the last bits.
-struct GpuShape {
-  static constexpr int threads = 128;
+/// thread's few register sets.
+template <int Threads, int MostLanes, int MostStaged>
+struct GpuShapeOf {
+  static constexpr int threads = Threads;
 
   /// More lanes spread the cost of reading a source, until registers run short.
   static constexpr int lanes(std::size_t bytes_per_lane, std::size_t /*bytes_per_scalar*/) {
-    if (bytes_per_lane <= 64) return 4;
-    return bytes_per_lane <= 128 ? 2 : 1;
+    if (bytes_per_lane <= 64) return MostLanes;
+    return bytes_per_lane <= 128 && MostLanes > 1 ? 2 : 1;
   }
 
   template <class ExecutionSpace>
   using Policy = Kokkos::TeamPolicy<ExecutionSpace, Kokkos::LaunchBounds<threads, 1>, AsArgument>;
 
   template <class ExecutionSpace>
-  static int team_size([[maybe_unused]] const ExecutionSpace& space) {
-    return runs_on_host<ExecutionSpace> ? std::min(4, concurrency(space)) : threads;
+  static int team_size(const ExecutionSpace& /*space*/) {
+    return threads;
   }
 
-  /// Sixteen teams for each of 132 multiprocessors.
-  static constexpr int device_teams = 2112;
-  template <class ExecutionSpace>
-  static constexpr int teams_wanted = runs_on_host<ExecutionSpace> ? 32 : device_teams;
+  /// 2,048 threads for each of 132 multiprocessors.
+  static constexpr int teams_wanted = 132 * 2048 / threads;
   static constexpr int fewest_sources_per_team = 64;
+  static constexpr bool merges_in_teams = true;
 
   template <class ExecutionSpace>
-  static std::int64_t pairs_per_chunk(const ExecutionSpace& /*space*/) {
-    return std::int64_t{1} << (runs_on_host<ExecutionSpace> ? 26 : 36);
+  static std::int64_t pairs_per_chunk(const ExecutionSpace& space) {
+    return std::int64_t{concurrency(space)} << 18;
   }
 
   /// Up to 16 KiB, half of the smallest scratch of any backend, so that several teams stay
   /// resident. A source too large for that is read from where it is.
   static constexpr int staged_sources(std::size_t bytes_per_source) {
-    int count = 256;
+    int count = MostStaged;
     while (count * bytes_per_source > 16384) count /= 2;
     return count;
   }
@@ -117,12 +110,10 @@ struct GpuShape {
   }
 };
 
-#if defined(PAIRFOLD_GPU_SHAPE)
-template <class ExecutionSpace>
-using ShapeFor = GpuShape;
-#else
+/// perf_shapes times the alternatives.
+using GpuShape = GpuShapeOf<128, 4, 256>;
+
 template <class ExecutionSpace>
 using ShapeFor = std::conditional_t<runs_on_host<ExecutionSpace>, CpuShape, GpuShape>;
-#endif
 
 }  // namespace pairfold::backends

@@ -8,7 +8,7 @@
 
 #include <pairfold/backends/compiler.hpp>
 
-#if defined(__x86_64__) && defined(__AVX__) && !defined(__CUDA_ARCH__)
+#if defined(__x86_64__) && defined(__AVX__) && !defined(PAIRFOLD_DEVICE_CODE)
 #include <immintrin.h>
 #define PAIRFOLD_STREAMING_STORES
 #endif
@@ -53,7 +53,7 @@ PAIRFOLD_INLINE void stream(T* to, const T (&from)[Size], int count) {
 /// sweep that also computes does not look far enough ahead by itself.
 template <int Count, class T>
 PAIRFOLD_INLINE void prefetch_ahead([[maybe_unused]] const T* position) {
-#if !defined(__CUDA_ARCH__)
+#if !defined(PAIRFOLD_DEVICE_CODE)
   constexpr std::uintptr_t distance = 2048;
   constexpr std::uintptr_t line = 64;
   for (std::uintptr_t offset = distance; offset < distance + Count * sizeof(T); offset += line) {

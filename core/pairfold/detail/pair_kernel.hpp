@@ -10,6 +10,7 @@
 #include <pairfold/detail/items.hpp>
 #include <pairfold/detail/lanes.hpp>
 #include <pairfold/detail/launch.hpp>
+#include <pairfold/detail/merge.hpp>
 #include <pairfold/detail/tiling.hpp>
 
 namespace pairfold {
@@ -36,17 +37,6 @@ PAIRFOLD_INLINE auto evaluate(const Formula& formula, const Target& target, cons
     return formula(target, source);
   }
 }
-
-/// The teams' folds, where they have to be merged or gathered before they are results.
-template <class State>
-struct Partials {
-  Deal deal;
-  Span<State, 2> states;  // place, target of its tile
-
-  KOKKOS_FUNCTION State& operator()(std::int64_t team, Index target_of_tile) const {
-    return states(deal.place_of(team), target_of_tile);
-  }
-};
 
 /// `Tiles` says which runs of its sources a team visits: see near_tiles.hpp.
 template <class Shape, class Formula, class Targets, class Sources, class Output, class Reducer,
@@ -111,7 +101,7 @@ struct PairKernel {
       });
     }
 
-    State* const kept = partials.states.size() > 0 ? &partials(number, 0) : nullptr;
+    State* const kept = partials.states.size() > 0 ? partials.of_team(number) : nullptr;
     backends::for_each_lane<lanes>([&](int lane) {
       const Index i = place.first + lane * place.stride;
       if (i > place.last) return;
@@ -164,49 +154,24 @@ struct PairKernel {
   }
 };
 
-/// Joins each target's partial folds, in the order of their sources.
-template <class Output, class Reducer, class State>
-struct MergeKernel {
-  Output output;
-  Reducer reducer;
-  Tiling tiling;
-  Partials<State> partials;
-
-  KOKKOS_FUNCTION void operator()(std::int64_t number) const {
-    const auto problem = static_cast<Index>(number / tiling.targets);
-    const auto i = static_cast<Index>(number % tiling.targets);
-    const std::int64_t tiles = tiling.target_tiles();
-    const std::int64_t first = tiles * problem * tiling.splits + i / tiling.targets_per_tile;
-    const Index of_tile = i % tiling.targets_per_tile;
-    State state = partials(first, of_tile);
-    for (Index split = 1; split < tiling.splits; ++split) {
-      reducer.merge(state, partials(first + split * tiles, of_tile));
-    }
-    output.store(problem, i, reducer.finish(state));
-  }
-};
-
 /// Runs a PairKernel on all ranks, and writes its whole output on each.
 template <class Shape, class ExecutionSpace, class Kernel>
 void launch_pairs(const Call& call, const ExecutionSpace& space, Scratch<ExecutionSpace>& scratch,
                   Kernel kernel, std::int64_t pairs_per_team, const Options& options) {
   using State = typename Kernel::State;
   const Tiling& tiling = kernel.tiling;
-  const Deal deal = Deal::among(options.communicator, tiling.teams());
-  const bool merges = tiling.splits > 1 || deal.ranks > 1;
-  const auto states = scratch.template take<State>(
-      merges ? deal.places() : 0, smaller(tiling.targets, tiling.targets_per_tile));
-  kernel.partials = {deal, states};
-  launch_teams<Shape>(call, space, {deal, pairs_per_team, Kernel::scratch_bytes}, kernel,
-                      options.progress);
-  if (deal.ranks > 1) {
-    gather_blocks(space, *options.communicator, states.data(), states.size() * sizeof(State),
-                  (std::int64_t{tiling.targets} << 32) + tiling.sources);
-  }
-  for_each("pairfold::reduce::merge", space,
-           merges ? std::int64_t{tiling.problems} * tiling.targets : 0,
-           MergeKernel<decltype(kernel.output), decltype(kernel.reducer), State>{
-               kernel.output, kernel.reducer, tiling, kernel.partials});
+  const Deal deal = Deal::among(options.communicator, tiling.all_groups());
+  const bool merges = tiling.groups > 1 || deal.ranks > 1;
+  kernel.partials = {deal, scratch.template take_briefly<State>(
+                               tiling.splits_per_group, merges ? deal.places() : 0,
+                               smaller(tiling.targets, tiling.targets_per_tile))};
+  launch_teams<Shape>(call, space,
+                      {deal, pairs_per_team, Kernel::scratch_bytes, tiling.splits_per_group},
+                      kernel, options.progress);
+  if (!merges) return;
+  using Joins = Merge<decltype(kernel.output), decltype(kernel.reducer), State>;
+  merge<Shape>(space, Joins{kernel.output, kernel.reducer, tiling, kernel.partials},
+               options.communicator);
 }
 
 }  // namespace detail

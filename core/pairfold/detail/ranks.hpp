@@ -53,8 +53,8 @@ template <class ExecutionSpace>
 void gather_blocks(const ExecutionSpace& space, Communicator& ranks, void* data, std::size_t bytes,
                    std::uint64_t sizes) {
   const std::size_t block = bytes / ranks.size();
-  if constexpr (std::is_same_v<backends::ShapeFor<ExecutionSpace>, backends::CpuShape>) {
-    space.fence();
+  if constexpr (backends::runs_on_host<ExecutionSpace>) {
+    backends::wait(space);
     Exchange::all_gather(ranks, data, block, sizes);
   } else {
     std::vector<char> on_host(bytes);

@@ -68,10 +68,9 @@ template <class ExecutionSpace, class T, class Rule>
 bool all_obey(const ExecutionSpace& space, T* values, std::int64_t count, const Rule& rule) {
   constexpr int run = backends::runs_on_host<ExecutionSpace> ? 1024 : 1;
   std::int64_t breaches = 0;
-  Kokkos::parallel_reduce("pairfold::scan",
-                          backends::Range<ExecutionSpace>(space, 0, (count + run - 1) / run),
+  Kokkos::parallel_reduce("pairfold::scan", backends::range(space, (count + run - 1) / run),
                           CountBreaches<T, Rule, run>{values, count, rule}, breaches);
-  space.fence();
+  backends::wait(space);
   return breaches == 0;
 }
 
@@ -82,10 +81,10 @@ std::int64_t first_breach(const ExecutionSpace& space, const Span<T, Rank>& arra
   std::int64_t first = 0;
   if (array.size() == 0) return first;
   if (is_dense(array) && all_obey(space, array.data(), array.size(), rule)) return array.size();
-  Kokkos::parallel_reduce("pairfold::scan", backends::Range<ExecutionSpace>(space, 0, array.size()),
+  Kokkos::parallel_reduce("pairfold::scan", backends::range(space, array.size()),
                           FirstBreach<T, Rank, Rule>{array, rule},
                           Kokkos::Min<std::int64_t>(first));
-  space.fence();
+  backends::wait(space);
   return first;
 }
 
@@ -135,9 +134,9 @@ void require_same_on_ranks(const Call& call, const ExecutionSpace& space, const 
   const std::int64_t step = array.size() / 4096 | 1;
   std::uint64_t bits = 0;
   Kokkos::parallel_reduce("pairfold::fingerprint",
-                          backends::Range<ExecutionSpace>(space, 0, divide_up(array.size(), step)),
+                          backends::range(space, divide_up(array.size(), step)),
                           SampleBits<T, Rank>{array, step}, bits);
-  space.fence();
+  backends::wait(space);
   Exchange::require_equal(ranks, bits + scramble(array.size() + 1),
                           call.name() + std::string(": ") + argument +
                               " differs between the ranks, which must each pass all of it");

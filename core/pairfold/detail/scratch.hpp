@@ -6,6 +6,7 @@
 #include <type_traits>
 #include <vector>
 
+#include <pairfold/backends/queue.hpp>
 #include <pairfold/options.hpp>
 #include <pairfold/span.hpp>
 
@@ -23,7 +24,7 @@ void transfer(const ExecutionSpace& space, T* to, const T* from, std::size_t cou
                                                                      count * sizeof(T)),
                     Kokkos::View<const char*, From, Kokkos::MemoryUnmanaged>(
                         reinterpret_cast<const char*>(from), count * sizeof(T)));
-  space.fence();
+  backends::wait(space);
 }
 
 /// Waits for a contiguous array, and copies it to the host.
@@ -46,7 +47,7 @@ class Scratch {
 
   ~Scratch() {
     workspace_.in_use_ = first_buffer_;
-    if (own_.bytes() > 0) space_.fence();
+    if (own_.bytes() > 0) backends::wait(space_);
   }
 
   Scratch(const Scratch&) = delete;
@@ -57,10 +58,14 @@ class Scratch {
   /// An uninitialised row-major array.
   template <class T, class... Extents>
   Span<T, sizeof...(Extents)> take(Extents... extents) {
-    const std::size_t bytes = (sizeof(T) * ... * static_cast<std::size_t>(extents));
-    return {static_cast<T*>(take_bytes(bytes)),
-            {static_cast<std::int64_t>(extents)...},
-            Reach::of<MemorySpace>()};
+    if (workspace_.in_use_ == workspace_.buffers_.size()) workspace_.buffers_.emplace_back();
+    return array_in<T>(workspace_.buffers_[workspace_.in_use_++], extents...);
+  }
+
+  /// The same for the next few kernels only: all such arrays share their memory.
+  template <class T, class... Extents>
+  Span<T, sizeof...(Extents)> take_briefly(Extents... extents) {
+    return array_in<T>(workspace_.brief_, extents...);
   }
 
   /// A copy of host values.
@@ -102,11 +107,18 @@ class Scratch {
  private:
   using MemorySpace = typename ExecutionSpace::memory_space;
 
-  void* take_bytes(std::size_t bytes) {
-    if (workspace_.in_use_ == workspace_.buffers_.size()) workspace_.buffers_.emplace_back();
-    Workspace::Buffer& buffer = workspace_.buffers_[workspace_.in_use_++];
+  template <class T, class... Extents>
+  Span<T, sizeof...(Extents)> array_in(Workspace::Buffer& buffer, Extents... extents) {
+    const std::size_t bytes = (sizeof(T) * ... * static_cast<std::size_t>(extents));
+    return {static_cast<T*>(grown(buffer, bytes)),
+            {static_cast<std::int64_t>(extents)...},
+            Reach::of<MemorySpace>()};
+  }
+
+  void* grown(Workspace::Buffer& buffer, std::size_t bytes) {
     if (bytes > 0 && (bytes > buffer.bytes || *buffer.memory_space != typeid(MemorySpace))) {
-      if (buffer.owner) space_.fence();  // an earlier kernel may still be using the old buffer
+      if (buffer.owner)
+        backends::wait(space_);  // an earlier kernel may still be using the old buffer
       buffer = {};
       const auto view = std::make_shared<Kokkos::View<char*, MemorySpace>>(
           Kokkos::view_alloc(Kokkos::WithoutInitializing, "pairfold::workspace"), bytes);

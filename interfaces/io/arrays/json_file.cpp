@@ -10,8 +10,6 @@
 namespace pairfold::io::detail {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-
 /// Where the string or comment that starts at `at` ends; or else the next character.
 std::size_t token_end(std::string_view text, std::size_t at) {
   const std::string_view start = text.substr(at, 2);

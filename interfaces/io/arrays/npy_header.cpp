@@ -11,7 +11,6 @@
 namespace pairfold::io::detail {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
 constexpr std::size_t version_bytes = 2;
 
 /// The Python dictionary that describes the array.

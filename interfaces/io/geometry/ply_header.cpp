@@ -7,7 +7,7 @@
 namespace pairfold::io::detail {
 namespace {
 
-using Words = std::vector<std::string_view>;
+using HeaderWords = std::vector<std::string_view>;
 
 std::optional<PlyType> type_named(std::string_view name) {
   using Kind = PlyType::Kind;
@@ -24,7 +24,7 @@ std::optional<PlyType> type_named(std::string_view name) {
   return std::nullopt;
 }
 
-std::optional<PlyHeader::Format> format_from(const Words& words) {
+std::optional<PlyHeader::Format> format_from(const HeaderWords& words) {
   if (words.size() != 3 || !is_one_of(words[2], {"1.0", "1"})) return std::nullopt;
   if (words[1] == "ascii") return PlyHeader::Format::ascii;
   if (words[1] == "binary_little_endian") return PlyHeader::Format::little_endian;
@@ -32,7 +32,7 @@ std::optional<PlyHeader::Format> format_from(const Words& words) {
   return std::nullopt;
 }
 
-std::optional<PlyElement> element_from(const Words& words) {
+std::optional<PlyElement> element_from(const HeaderWords& words) {
   if (words.size() != 3) return std::nullopt;
   PlyElement element{std::string(words[1]), 0, {}};
   const char* end = words[2].data() + words[2].size();
@@ -41,7 +41,7 @@ std::optional<PlyElement> element_from(const Words& words) {
   return element;
 }
 
-std::optional<PlyProperty> property_from(const Words& words) {
+std::optional<PlyProperty> property_from(const HeaderWords& words) {
   const bool list = words.size() == 5 && words[1] == "list";
   if (!list && words.size() != 3) return std::nullopt;
   const auto type = type_named(words[words.size() - 2]);
@@ -72,7 +72,7 @@ void PlyLines::next(std::vector<std::string_view>& words) {
 PlyHeader parse_ply_header(std::string_view bytes, const std::filesystem::path& path) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   PlyLines lines{bytes.substr(starts_with(bytes, byte_order_mark) ? byte_order_mark.size() : 0)};
-  Words words;
+  HeaderWords words;
   lines.next(words);
   if (words.size() != 1 || lower_case(words[0]) != "ply") {
     fail(path, "this is not a PLY file: its first line is not \"ply\"");
@@ -84,7 +84,7 @@ PlyHeader parse_ply_header(std::string_view bytes, const std::filesystem::path& 
     if (!found) fail(path, lines.number, "expected " + form);
     return *found;
   };
-  for (lines.next(words); words != Words{"end_header"}; lines.next(words)) {
+  for (lines.next(words); words != HeaderWords{"end_header"}; lines.next(words)) {
     if (lines.rest.empty()) fail(path, "the file is truncated: it ends before \"end_header\"");
     if (words[0] == "format") {
       format = require(format_from(words),

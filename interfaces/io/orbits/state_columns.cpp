@@ -71,7 +71,8 @@ class Candidates {
     // Where both are spelt out, the capital is the node.
     for (const Found& found : std::vector(found_[omega])) {
       const std::string& name = table.names()[found.column];
-      const bool capital = name.find("Omega") != npos || name.find("OMEGA") != npos;
+      const bool capital =
+          name.find("Omega") != std::string::npos || name.find("OMEGA") != std::string::npos;
       found_[capital && found_[raan].empty() ? raan : argp].push_back(found);
     }
   }
@@ -91,8 +92,6 @@ class Candidates {
   bool has(int role) const { return !found_.at(role).empty(); }
 
  private:
-  static constexpr auto npos = std::string::npos;
-
   void note(std::size_t column) {
     static const auto spellings = list_spellings();
     constexpr std::size_t longest_name = 8;

@@ -16,8 +16,6 @@ using detail::has_word;
 using detail::starts_with;
 using detail::Words;
 
-constexpr auto npos = std::string_view::npos;
-
 const char* kind_of(AxisUnit base) {
   return is_wavelength(base)     ? "wavelength"
          : base == AxisUnit::eV  ? "energy"
@@ -34,10 +32,10 @@ Unit of_unknown_size(AxisUnit base) {
 /// Whether the label has "1/cm", "cm-1", "cm^{-1}" or the like, for this length.
 bool has_reciprocal(std::string_view label, const Words& words, const std::string& length) {
   std::string tight = detail::lower_case(label);
-  const auto is_filler = [](char c) { return std::string_view(" ^*{}()").find(c) != npos; };
+  const auto is_filler = [](char c) { return std::string_view(" ^*{}()").find(c) != detail::npos; };
   tight.erase(std::remove_if(tight.begin(), tight.end(), is_filler), tight.end());
   for (const char* power : {"-1", "−1", "–1", "⁻¹"}) {
-    if (tight.find(length + power) != npos) return true;
+    if (tight.find(length + power) != detail::npos) return true;
   }
   // R and MATLAB turn the marks in a name into points or underscores.
   for (std::size_t i = 0; i < words.size(); ++i) {
@@ -45,7 +43,7 @@ bool has_reciprocal(std::string_view label, const Words& words, const std::strin
     if (words[i] != length) continue;
     const bool wavenumber = length == "cm" || has_stem(words, {"wavenum"});
     if (wavenumber && (has_word(words, {"1"}) || has_stem(words, {"inv"}))) return true;
-    if (tight.find("1/" + length) != npos || has_word(words, {"per"})) return true;
+    if (tight.find("1/" + length) != detail::npos || has_word(words, {"per"})) return true;
   }
   return false;
 }
@@ -81,8 +79,9 @@ std::optional<Unit> stated_unit(std::string_view label, const Words& words) {
     return Unit{"centimetres", AxisUnit::um, 1e4};
   }
   // Only the letter case tells these from meV and MHz.
-  if (has_word(words, {"mev"}) && label.find("MeV") != npos) return Unit{"MeV", AxisUnit::eV, 1e6};
-  if (has_word(words, {"mhz"}) && label.find("mHz") != npos)
+  if (has_word(words, {"mev"}) && label.find("MeV") != detail::npos)
+    return Unit{"MeV", AxisUnit::eV, 1e6};
+  if (has_word(words, {"mhz"}) && label.find("mHz") != detail::npos)
     return Unit{"mHz", AxisUnit::THz, 1e-15};
   const std::array<Unit, 13> others{{{"mm", AxisUnit::um, 1e3},
                                      {"m", AxisUnit::um, 1e6},
@@ -180,7 +179,8 @@ Number number_at(std::string_view text, std::size_t start) {
               static_cast<double>(exponent), true};
     }
   }
-  return {end, std::log10(value), text.substr(start, end - start).find_first_of("eE") != npos};
+  return {end, std::log10(value),
+          text.substr(start, end - start).find_first_of("eE") != detail::npos};
 }
 
 /// Whether the text holds a unit and nothing else, up to a bracket.

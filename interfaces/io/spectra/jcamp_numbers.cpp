@@ -10,8 +10,6 @@
 namespace pairfold::io::detail {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-
 enum class Form { plain, squeezed, difference, repeat };
 
 /// In the compressed forms, one letter stands for the form, the sign and the first digit.

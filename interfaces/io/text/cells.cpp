@@ -9,8 +9,6 @@
 namespace pairfold::io::detail {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-
 /// The length of the date and hour that start a text, if blanks divide them. In the patterns a 9 is
 /// any digit, and an A any letter.
 std::size_t date_length(std::string_view text) {

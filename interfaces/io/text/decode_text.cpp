@@ -8,8 +8,6 @@
 namespace pairfold::io::detail {
 namespace {
 
-constexpr auto npos = std::string::npos;
-
 std::string from_utf16(std::string bytes, const std::filesystem::path& path) {
   iconv_t converter = iconv_open("UTF-8", "UTF-16");
   if (reinterpret_cast<std::intptr_t>(converter) == -1) {

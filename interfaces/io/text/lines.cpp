@@ -8,8 +8,6 @@
 namespace pairfold::io::detail {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-
 std::string_view take_line(std::string_view& text) {
   std::size_t length = 0;
   while (length < text.size() && text[length] != '\n' && text[length] != '\r') ++length;

@@ -13,8 +13,6 @@
 namespace pairfold::io::detail {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-
 /// Watches a file's numbers for signs that a comma or point in them separates thousands.
 class DecimalMarks {
  public:

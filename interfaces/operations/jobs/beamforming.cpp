@@ -25,7 +25,7 @@ ImagingPlan imaging_plan(Request& request, const std::vector<double>& pixels,
   const BeamformingSettings settings = beamforming_table().read(request);
   const Acquisition acquisition = acquisition_in(request.record("acquisition"));
   const std::int64_t count = columns == 0 ? 0 : static_cast<std::int64_t>(pixels.size()) / columns;
-  return {{Device{}, acquisition, {pixels.data(), {count, columns}}, settings},
+  return {{request.space(), acquisition, {pixels.data(), {count, columns}}, settings},
           count,
           acquisition.waves.size() > 1};
 }
@@ -72,15 +72,15 @@ void form_image(Request& request, ImagingPlan& held, const Picture& picture,
     const auto analytic = request.temporary<Complex<Real>>(held.pixels, frames);
     const auto levels = request.output<Real>("image", held.pixels, frames);
     beamform(analytic);
-    envelope(Device{}, analytic, levels);
+    envelope(request.space(), analytic, levels);
     if (picture.options.result == ImageOptions::Result::envelope) return;
     request.require_finite("the image");
-    log_compress(Device{}, levels, levels, picture.compression);
+    log_compress(request.space(), levels, levels, picture.compression);
     request.set("dynamic_range", scalar(picture.compression.dynamic_range));
   });
   request.require_finite("the image");
   if (rank > frame_axis) extents.push_back(frames);
-  reshape(request.fetched("image"), std::move(extents), request.language());
+  reshape(request.result("image"), std::move(extents), request.language());
 }
 
 void beamform_frames(Request& request) {
@@ -119,7 +119,7 @@ void demodulate_frames(Request& request) {
     const std::vector<std::int64_t> shape = request.array("rf", 3).extents;
     const ChannelData<Real> rf = channel_data_in<Real, 3>(request, "rf");
     const std::int64_t kept = (shape[0] + options.decimation - 1) / options.decimation;
-    demodulate(Device{}, rf, sampling,
+    demodulate(request.space(), rf, sampling,
                request.output<Complex<Real>>("iq", kept, shape[1], shape[2]),
                request.ready(options));
   });
@@ -133,11 +133,12 @@ void compress_frames(Request& request) {
     const auto decibels = request.output<Real>("decibels", image.extents[0], image.extents[1]);
     Span<const Real, 2> amplitude = decibels;
     if (is_complex(image.type)) {
-      envelope(Device{}, request.input<Complex<Real>, 2>("image"), decibels, request.ready());
+      envelope(request.space(), request.input<Complex<Real>, 2>("image"), decibels,
+               request.ready());
     } else {
       amplitude = request.input<Real, 2>("image");
     }
-    log_compress(Device{}, amplitude, decibels, request.ready(options));
+    log_compress(request.space(), amplitude, decibels, request.ready(options));
   });
 }
 
@@ -149,7 +150,7 @@ void sum_spectra(Request& request) {
     const auto frequencies = request.input<Real, 1>("frequencies");
     const auto delays = request.input<Real, 2>("delays");
     const auto weights = request.optional_input<Real, 2>("weights");
-    delay_and_sum(Device{}, spectra, frequencies, delays, weights,
+    delay_and_sum(request.space(), spectra, frequencies, delays, weights,
                   request.output<Complex<Real>>("image", delays.extent(0)), request.ready(options));
   });
 }

@@ -36,7 +36,7 @@ void stress_of_segments(Request& request) {
     const auto stress = request.output<Real>("stress", points.extent(0), 6);
     request.note(
         "the stress", options.tolerance,
-        segment_stress(Device{}, points, segments, medium, stress, request.ready(options)));
+        segment_stress(request.space(), points, segments, medium, stress, request.ready(options)));
     request.require_finite("the stress at this point", "points");
   });
 }
@@ -48,7 +48,7 @@ void forces_on_segments(Request& request) {
   request.in_precision_of({"segments"}, [&](auto real) {
     using Real = decltype(real);
     const auto segments = request.input<Real, 2>("segments");
-    segment_forces(Device{}, segments, medium, applied,
+    segment_forces(request.space(), segments, medium, applied,
                    request.output<Real>("forces", segments.extent(0), 6), request.ready(options));
     request.require_finite("the force on this segment", "segments");
   });
@@ -88,15 +88,15 @@ void tractions_on_film(Request& request) {
     if (cuts) {
       const auto inside = request.temporary<Real>(segments.extent(0), 9);
       const auto added = request.temporary<Real>(2 * segments.extent(0), 9);
-      const std::int64_t count = cut_to_film(Device{}, film, segments, cell_size(film), inside,
-                                             added, request.ready<DislocationOptions>());
+      const std::int64_t count = cut_to_film(request.space(), film, segments, cell_size(film),
+                                             inside, added, request.ready<DislocationOptions>());
       segments = inside;
       outside = {added.data(), {count, 9}, added.strides(), added.reach()};
     }
     const auto top = request.output<Real>("top", grid.nx, grid.ny, 3);
     const auto bottom = request.output<Real>("bottom", grid.nx, grid.ny, 3);
     request.note("the traction", options.tolerance,
-                 film_tractions(Device{}, film, segments, outside, medium, top, bottom,
+                 film_tractions(request.space(), film, segments, outside, medium, top, bottom,
                                 request.ready(options)));
     request.require_finite("the traction");
   });
@@ -120,8 +120,8 @@ void cut_segments(Request& request) {
     const auto segments = request.input<Real, 2>("segments", given);
     const auto inside = request.output<Real>("inside", segments.extent(0), 9);
     const auto outside = request.output<Real>("virtual_segments", 2 * segments.extent(0), 9);
-    request.set("count", scalar(cut_to_film(Device{}, film, segments, length, inside, outside,
-                                            request.ready<DislocationOptions>())));
+    request.set("count", scalar(cut_to_film(request.space(), film, segments, length, inside,
+                                            outside, request.ready<DislocationOptions>())));
   });
 }
 
@@ -130,7 +130,7 @@ void make_film(Request& request) {
   const ElasticMedium medium = medium_table().read(request);
   const Film film = table.read(request);
   const FreeFilmSettings settings = grid_in(request);
-  request.keep(HeldFilm{{Device{}, film, medium, settings}, film, settings});
+  request.keep(HeldFilm{{request.space(), film, medium, settings}, film, settings});
 }
 
 void describe_faces(Request& request, const FilmReport& report, std::int64_t segments) {

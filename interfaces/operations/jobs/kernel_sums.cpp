@@ -31,7 +31,7 @@ void sum_kernel(Request& request, RadialKernel kernel) {
     const auto targets = request.input<Real, 2>("targets");
     const auto sources = request.input<Real, 2>("sources");
     const auto weights = request.optional_weights<Real>(sources.extent(0));
-    radial_sum(Device{}, kernel, targets, sources, weights,
+    radial_sum(request.space(), kernel, targets, sources, weights,
                request.output<Real>("sums", targets.extent(0)), request.ready(options));
     request.require_finite("the sum", "targets");
   });
@@ -44,7 +44,7 @@ void find_nearest(Request& request) {
     const auto sources = request.input<Real, 2>("sources");
     const std::int64_t k = request.whole("k", 0, sources.extent(0));
     const auto indices = request.output<Index>("indices", targets.extent(0), k);
-    nearest_neighbours(Device{}, targets, sources, indices,
+    nearest_neighbours(request.space(), targets, sources, indices,
                        request.output<Real>("distances", targets.extent(0), k), request.ready());
   });
 }

@@ -237,7 +237,7 @@ void index_from_extinction(Request& request) {
   Spectrum spectrum(request, "k", transposed(request.array("k", 2)), {}, {});
   request.in_precision_of({"k"}, [&](auto real) { spectrum.transform<decltype(real)>(false); });
   if (request.has("uncertainty")) request.refuse("uncertainty", "is not an option here");
-  request.set("n", transposed(request.fetched("n")));
+  request.set("n", transposed(request.result("n")));
 }
 
 void load_spectrum(Request& request) {

@@ -17,7 +17,8 @@ void require_result_rows(const Request& request, const char* name, double rows) 
 /// speed of escape. Only beside a small asteroid can anything really be that fast.
 void require_units_of(Request& request, const Gravity& gravity) {
   const Array start = request.array("start", 2);
-  if (start.on_device || is_complex(start.type) || start.extents[1] != 6 || gravity.mu < 1) return;
+  if (start.on_device() || is_complex(start.type) || start.extents[1] != 6 || gravity.mu < 1)
+    return;
   const std::vector<double> states = doubles_of(start);
   const bool around_earth = is_earth(gravity.mu);
   for (std::int64_t row = 0; row < start.extents[0]; ++row) {
@@ -91,7 +92,8 @@ void propagate_all(Request& request, const Gravity& gravity, const Schedule& sch
                    const PropagationOptions& given) {
   PropagationOptions options = request.ready(given);
   if (schedule.from.size() == 1) {
-    return propagate(Device{}, gravity, {schedule.from[0], schedule.to}, start, out, options);
+    return propagate(request.space(), gravity, {schedule.from[0], schedule.to}, start, out,
+                     options);
   }
   const Progress overall = options.progress;
   const std::int64_t members = start.extent(0);
@@ -105,7 +107,7 @@ void propagate_all(Request& request, const Gravity& gravity, const Schedule& sch
                        static_cast<double>(members));
       };
     }
-    propagate(Device{}, gravity, {schedule.from[first], schedule.to}, part(start),
+    propagate(request.space(), gravity, {schedule.from[first], schedule.to}, part(start),
               {part(out.end),
                part(out.outcomes),
                out.sample_times,
@@ -143,8 +145,8 @@ template <class Real>
 void set_crossings(Request& request, const std::vector<Outcome>& outcomes,
                    const Trajectories<Real>& out, std::int64_t kept) {
   const auto [members, room] = out.crossings.extents();
-  const std::vector<Crossing> crossings = detail::fetch_all(Device{}, out.crossings);
-  const std::vector<Real> found = detail::fetch_all(Device{}, out.crossing_states);
+  const std::vector<Crossing> crossings = request.fetch_all(out.crossings);
+  const std::vector<Real> found = request.fetch_all(out.crossing_states);
   std::vector<double> times(members * kept, std::numeric_limits<double>::quiet_NaN());
   std::vector<Real> states(6 * times.size(), std::numeric_limits<Real>::quiet_NaN());
   std::vector<bool> outward(times.size());
@@ -179,7 +181,7 @@ void propagate_states(Request& request) {
       out.crossings = request.temporary<Crossing>(members, room);
       out.crossing_states = request.temporary<Real>(members, room, 6);
       propagate_all(request, gravity, schedule, start, out, options);
-      return detail::fetch_all(Device{}, out.outcomes);
+      return request.fetch_all(out.outcomes);
     };
     // For all crossings, a guess at their number usually spares a second run.
     const std::int64_t guess = std::clamp<std::int64_t>(100'000 / (members + 1), 2, 1000);
@@ -193,7 +195,7 @@ void propagate_states(Request& request) {
     request.set("sample_times", array_of(out.sample_times));
     set_outcomes(request, outcomes);
     set_crossings(request, outcomes, out, options.max_crossings.value_or(most));
-    request.judge(verdict_on(Device{}, out.outcomes), "start");
+    request.judge(verdict_on(request.space(), out.outcomes), "start");
   });
 }
 

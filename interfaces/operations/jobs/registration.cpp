@@ -98,7 +98,7 @@ void register_sets(Request& request) {
     const auto weights = request.optional_weights<Real>(fixed.extent(0));
     const auto moved = request.output<Real>("moved", moving.extent(0), moving.extent(1));
     const Registration found =
-        register_points(Device{}, fixed, weights, moving, moved, request.ready(options));
+        register_points(request.space(), fixed, weights, moving, moved, request.ready(options));
     request.set("transform", std::vector<Record>{record_of(found.transform)});
     request.judge(found.verdict);
     request.set("sigma2", scalar(found.sigma2));
@@ -115,7 +115,7 @@ void move_points(Request& request) {
   request.in_precision_of({"points"}, [&](auto real) {
     using Real = decltype(real);
     const auto points = request.input<Real, 2>("points");
-    transform_points(Device{}, transform, points,
+    transform_points(request.space(), transform, points,
                      request.output<Real>("moved", points.extent(0), points.extent(1)),
                      request.ready());
     request.require_finite("the moved point", "points");
@@ -133,8 +133,8 @@ void expectation_step(Request& request) {
     const auto p1 = request.output<Real>("p1", moving.extent(0));
     const auto pt1 = request.output<Real>("pt1", fixed.extent(0));
     const auto px = request.output<Real>("px", moving.extent(0), moving.extent(1));
-    const EStepResult result =
-        cpd_estep(Device{}, fixed, weights, moving, sigma2, p1, pt1, px, request.ready(options));
+    const EStepResult result = cpd_estep(request.space(), fixed, weights, moving, sigma2, p1, pt1,
+                                         px, request.ready(options));
     request.set("energy", scalar(result.energy));
     request.set("weighted_energy", scalar(result.weighted_energy));
   });
@@ -150,7 +150,7 @@ void save_transform(Request& request) {
   // The library's own checks, so that no file is written that it would refuse.
   const auto none = request.temporary<double>(0, transform.translation.size());
   const std::string& path = request.text("path");
-  transform_points(Device{}, transform, none, none, request.ready());
+  transform_points(request.space(), transform, none, none, request.ready());
   io::write_transform(path, transform);
 }
 

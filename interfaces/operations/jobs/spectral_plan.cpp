@@ -19,7 +19,7 @@ KramersKronigPlan plan_for(const Request& request, const std::vector<double>& x,
   check_points(request, "output_points", settings.points, unit);
   settings.unit = unit.base;
   settings.output_points = on_host(settings.points);
-  return {Device{}, on_host(x), settings};
+  return {request.space(), on_host(x), settings};
 }
 
 void make_spectral_plan(Request& request) {

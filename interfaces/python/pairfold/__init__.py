@@ -6,8 +6,7 @@ ResultWarning. Calls release the GIL, take turns if they come from several threa
 Ctrl-C.
 """
 
-from importlib.metadata import version as _version
-
+from . import _core
 from ._beamforming import (
     Acquisition,
     BeamformingPlan,
@@ -71,7 +70,7 @@ from ._registration import (
 )
 from ._verdict import ResultWarning, WrongResultError
 
-__version__ = _version("pairfold")
+__version__ = _core.version
 
 __all__ = [
     "Acquisition",

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
 from ._call import Array, ArrayLike, Path, Plan, as_array, call, call_for, call_into
+from ._device import reshaped
 from ._keywords import takes_options
 
 if TYPE_CHECKING:
@@ -145,10 +146,10 @@ def demodulate(rf: ArrayLike, **options: Unpack[_options.DemodulateOptions]) -> 
 def log_compress(image: ArrayLike, **options: Unpack[_options.LogCompressOptions]) -> Array:
     """Returns the envelope of [z, x] or [z, x, frame] in decibels, from -dynamic_range to 0."""
     array = as_array(image, "image")
-    flat = array.reshape(-1, array.shape[2] if array.ndim == 3 else 1)
-    return call_for("decibels", "log_compress", {"image": flat, "options": options}).reshape(
-        array.shape
-    )
+    flat = reshaped(array, (-1, array.shape[2] if array.ndim == 3 else 1))
+    levels = call_for("decibels", "log_compress", {"image": flat, "options": options})
+    decibels: Array = reshaped(levels, array.shape)
+    return decibels
 
 
 @takes_options("delay_and_sum")

@@ -14,6 +14,7 @@ import numpy as np
 import numpy.typing as npt
 
 from . import _core
+from ._device import like_arguments
 from ._keywords import check_keywords
 from ._verdict import present
 
@@ -119,7 +120,7 @@ def call(
         job.cancel()
         os.read(job.descriptor(), 1)  # as it may still be reading the caller's arrays
         raise
-    results = job.result()
+    results = like_arguments(job.result(), given.values())
     verdicts = results.pop("verdict", [])
     result = shape(results)
     for verdict in verdicts:

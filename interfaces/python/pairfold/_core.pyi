@@ -1,5 +1,7 @@
 from typing import Any
 
+version: str
+
 class Job:
     def __init__(self, operation: str, arguments: dict[str, object], /) -> None: ...
     def descriptor(self) -> int: ...

@@ -13,6 +13,8 @@ class BuildInfo:
     device_space: str
     vector_unit: str
     device_concurrency: int
+    missing_device: str = ""
+    """Why a build for a device runs on the host. It is empty otherwise."""
 
 
 def build_info() -> BuildInfo:

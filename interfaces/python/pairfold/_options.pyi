@@ -22,6 +22,7 @@ class BeamformingPlanBeamformOptions(TypedDict, total=False):
     result: Literal["image", "envelope", "db"]
     dynamic_range: float
     reference: float | None
+    check_finite: bool
     precision: Literal["double", "float"] | None
 
 class FreeFilmOptions(TypedDict, total=False):
@@ -37,20 +38,24 @@ class FreeFilmOptions(TypedDict, total=False):
     may_twist: bool
 
 class FreeFilmForcesOptions(TypedDict, total=False):
+    check_finite: bool
     precision: Literal["double", "float"] | None
 
 class FreeFilmSolveOptions(TypedDict, total=False):
     tolerance: float
+    check_finite: bool
     precision: Literal["double", "float"] | None
 
 class FreeFilmStressOptions(TypedDict, total=False):
     part: Literal["total", "image"]
     tolerance: float
+    check_finite: bool
     precision: Literal["double", "float"] | None
 
 class FreeFilmStressOnPlaneOptions(TypedDict, total=False):
     part: Literal["total", "image"]
     tolerance: float
+    check_finite: bool
     precision: Literal["double", "float"] | None
 
 class KramersKronigPlanOptions(TypedDict, total=False):
@@ -61,6 +66,7 @@ class KramersKronigPlanOptions(TypedDict, total=False):
     tolerance: float
 
 class KramersKronigPlanExtinctionOptions(TypedDict, total=False):
+    check_finite: bool
     precision: Literal["double", "float"] | None
 
 class KramersKronigPlanImaginaryPartOptions(TypedDict, total=False):
@@ -69,6 +75,7 @@ class KramersKronigPlanImaginaryPartOptions(TypedDict, total=False):
     high_tail: Literal["automatic", "taper"] | float | None
     allow_gain: bool
     uncertainty: bool
+    check_finite: bool
     precision: Literal["double", "float"] | None
 
 class KramersKronigPlanPhaseOptions(TypedDict, total=False):
@@ -76,6 +83,7 @@ class KramersKronigPlanPhaseOptions(TypedDict, total=False):
     high_tail: Literal["automatic", "taper"] | float | None
     allow_gain: bool
     uncertainty: bool
+    check_finite: bool
     precision: Literal["double", "float"] | None
 
 class KramersKronigPlanRealPartOptions(TypedDict, total=False):
@@ -85,9 +93,11 @@ class KramersKronigPlanRealPartOptions(TypedDict, total=False):
     high_tail: Literal["automatic", "taper"] | float | None
     allow_gain: bool
     uncertainty: bool
+    check_finite: bool
     precision: Literal["double", "float"] | None
 
 class KramersKronigPlanRefractiveIndexOptions(TypedDict, total=False):
+    check_finite: bool
     precision: Literal["double", "float"] | None
 
 class BeamformOptions(TypedDict, total=False):
@@ -101,16 +111,19 @@ class BeamformOptions(TypedDict, total=False):
     result: Literal["image", "envelope", "db"]
     dynamic_range: float
     reference: float | None
+    check_finite: bool
     precision: Literal["double", "float"] | None
 
 class CoulombSumOptions(TypedDict, total=False):
     tolerance: float
     plan: FarFieldPlan | None
+    check_finite: bool
     precision: Literal["double", "float"] | None
 
 class CpdEstepOptions(TypedDict, total=False):
     outliers: float
     tolerance: float
+    check_finite: bool
     precision: Literal["double", "float"] | None
 
 class CutToFilmOptions(TypedDict, total=False):
@@ -118,10 +131,12 @@ class CutToFilmOptions(TypedDict, total=False):
     size_y: Required[float]
     half_thickness: Required[float]
     length: float | None
+    check_finite: bool
     precision: Literal["double", "float"] | None
 
 class DelayAndSumOptions(TypedDict, total=False):
     start_time: float
+    check_finite: bool
     precision: Literal["double", "float"] | None
 
 class DemodulateOptions(TypedDict, total=False):
@@ -130,6 +145,7 @@ class DemodulateOptions(TypedDict, total=False):
     start_time: float
     bandwidth: float
     decimation: int
+    check_finite: bool
     precision: Literal["double", "float"] | None
 
 class FilmTractionsOptions(TypedDict, total=False):
@@ -143,11 +159,13 @@ class FilmTractionsOptions(TypedDict, total=False):
     nx: Required[int]
     ny: Required[int]
     tolerance: float
+    check_finite: bool
     precision: Literal["double", "float"] | None
 
 class GaussianSumOptions(TypedDict, total=False):
     tolerance: float
     plan: FarFieldPlan | None
+    check_finite: bool
     precision: Literal["double", "float"] | None
 
 class KramersKronigOptions(TypedDict, total=False):
@@ -161,19 +179,23 @@ class KramersKronigOptions(TypedDict, total=False):
     low_tail: Literal["automatic", "taper"] | float | None
     high_tail: Literal["automatic", "taper"] | float | None
     allow_gain: bool
+    check_finite: bool
     precision: Literal["double", "float"] | None
 
 class LaplaceSumOptions(TypedDict, total=False):
     tolerance: float
     plan: FarFieldPlan | None
+    check_finite: bool
     precision: Literal["double", "float"] | None
 
 class LogCompressOptions(TypedDict, total=False):
     dynamic_range: float
     reference: float | None
+    check_finite: bool
     precision: Literal["double", "float"] | None
 
 class NearestNeighboursOptions(TypedDict, total=False):
+    check_finite: bool
     precision: Literal["double", "float"] | None
 
 class OpticalConstantsOptions(TypedDict, total=False):
@@ -190,6 +212,7 @@ class OpticalConstantsOptions(TypedDict, total=False):
     high_tail: Literal["automatic", "taper"] | float | None
     allow_gain: bool
     uncertainty: bool
+    check_finite: bool
     precision: Literal["double", "float"] | None
 
 class PropagateOptions(TypedDict, total=False):
@@ -206,6 +229,7 @@ class PropagateOptions(TypedDict, total=False):
     max_crossings: Literal["all"] | int | None
     sample_times: ArrayLike | None
     sample_interval: float | None
+    check_finite: bool
     precision: Literal["double", "float"] | None
 
 class ReadGravityFieldOptions(TypedDict, total=False):
@@ -234,6 +258,7 @@ class RegisterPointsOptions(TypedDict, total=False):
     landmarks: ArrayLike | None
     landmark_error: float
     matches: bool
+    check_finite: bool
     precision: Literal["double", "float"] | None
 
 class SegmentForcesOptions(TypedDict, total=False):
@@ -244,6 +269,7 @@ class SegmentForcesOptions(TypedDict, total=False):
     size_x: float | None
     size_y: float | None
     images: int | None
+    check_finite: bool
     precision: Literal["double", "float"] | None
 
 class SegmentStressOptions(TypedDict, total=False):
@@ -254,7 +280,9 @@ class SegmentStressOptions(TypedDict, total=False):
     size_y: float | None
     images: int | None
     tolerance: float
+    check_finite: bool
     precision: Literal["double", "float"] | None
 
 class TransformPointsOptions(TypedDict, total=False):
+    check_finite: bool
     precision: Literal["double", "float"] | None

@@ -61,7 +61,7 @@ void launch_leg(const Call& call, const ExecutionSpace& space, Kernel<Shape, Sys
               " bytes, more than a team's scratch memory; lower the degree");
   }
   const auto launch = [&](std::int64_t teams) {
-    Policy policy(space, static_cast<int>(teams), threads);
+    auto policy = backends::league<Shape>(space, teams, threads);
     policy.set_scratch_size(kernel.scratch_level, Kokkos::PerTeam(bytes));
     Kokkos::parallel_for(call.name(), policy, kernel);
   };

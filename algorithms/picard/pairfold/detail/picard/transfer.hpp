@@ -3,7 +3,6 @@
 #include <Kokkos_Core.hpp>
 #include <cstddef>
 #include <cstdint>
-#include <type_traits>
 #include <vector>
 
 #include <pairfold/backends/shape.hpp>
@@ -16,7 +15,7 @@ template <class ExecutionSpace, class T>
 Span<const T, 1> lend([[maybe_unused]] const ExecutionSpace& space,
                       [[maybe_unused]] Scratch<ExecutionSpace>& scratch, const T* values,
                       std::size_t count) {
-  if constexpr (std::is_same_v<backends::ShapeFor<ExecutionSpace>, backends::CpuShape>) {
+  if constexpr (backends::runs_on_host<ExecutionSpace>) {
     return {values, {static_cast<std::int64_t>(count)}};
   } else {
     const auto copy = scratch.template take<T>(count);

@@ -1,0 +1,119 @@
+// What each call asks of a device when it is repeated with a workspace.
+#include <pairfold/detail/scan.hpp>
+#include <pairfold/reduce.hpp>
+#include <pairfold/reference/counts.hpp>
+
+#include "core/formulas.hpp"
+#include "every_call.hpp"
+
+namespace pairfold::test {
+namespace {
+
+using reference::counts_of;
+
+class Counts : public testing::Test {
+  void SetUp() override {
+    if (backends::runs_on_host<Device>) GTEST_SKIP() << "this build has no device";
+  }
+};
+
+struct Most {
+  std::string job;
+  std::size_t launches;
+  int waits;
+  std::int64_t bytes_to_device;
+  std::int64_t bytes_to_host;
+};
+
+/// In the order of every_call(). A change that lowers a count lowers it here too.
+const std::vector<Most> limits{
+    {"reduce", 4, 0, 0, 0},
+    {"radial_sum", 69, 25, 104684, 390368},
+    {"nearest_neighbours", 6, 0, 0, 0},
+    {"kramers_kronig", 15, 2, 0, 336},
+    {"kramers_kronig", 12, 2, 0, 336},
+    {"kramers_kronig", 11, 2, 0, 336},
+    {"segment_stress", 6, 0, 0, 0},
+    {"film_tractions", 8, 0, 0, 0},
+    {"segment_forces", 11, 0, 0, 0},
+    {"cut_to_film", 3, 1, 0, 8},
+    {"FreeFilm::solve", 33, 10, 648, 712},
+    {"FreeFilm::stress", 64, 11, 648, 712},
+    {"FreeFilm::stress_on_plane", 42, 10, 648, 712},
+    {"FreeFilm::forces", 73, 12, 648, 720},
+    {"cpd_estep", 11, 2, 0, 24},
+    {"cpd_estep", 29, 4, 0, 40},
+    {"delay_and_sum", 4, 0, 0, 0},
+    {"delay_and_sum", 6, 0, 0, 0},
+    {"beamform", 19, 0, 0, 0},
+    {"beamform", 50, 0, 0, 0},
+    {"demodulate", 5, 0, 0, 0},
+    {"phase_product", 5, 0, 0, 0},
+    {"propagate", 2, 4, 9816, 0},
+    {"register_points", 343, 159, 888, 1352},
+    {"register_points", 395, 187, 3384, 31856},
+};
+
+TEST_F(Counts, OfEveryCallKeepToTheirLimits) {
+  const std::vector<Job> jobs = every_call();
+  ASSERT_EQ(jobs.size(), limits.size());
+  for (std::size_t number = 0; number < jobs.size(); ++number) {
+    const Most& most = limits[number];
+    SCOPED_TRACE(std::to_string(number) + ": " + most.job);
+    ASSERT_EQ(jobs[number].name, most.job);
+    Workspace workspace;
+    SolverOptions options;
+    options.workspace = &workspace;
+    jobs[number].run(options);
+    const auto counts = counts_of([&] { jobs[number].run(options); });
+    EXPECT_LE(counts.launches.size(), most.launches);
+    EXPECT_LE(counts.waits, most.waits);
+    EXPECT_LE(counts.bytes_to_device, most.bytes_to_device);
+    EXPECT_LE(counts.bytes_to_host, most.bytes_to_host);
+    EXPECT_EQ(counts.allocations, 0);
+  }
+}
+
+TEST_F(Counts, OfAnEngineSumAreTwoLaunchesAndNothingElse) {
+  for (const auto& [targets, sources] : {std::pair(1, 200'000), {3000, 3000}, {100'000, 50}}) {
+    SCOPED_TRACE(sized(targets, sources));
+    const Kokkos::View<float*> x("x", targets);
+    const Kokkos::View<float*> y("y", sources);
+    const Kokkos::View<float*> out("out", targets);
+    Workspace workspace;
+    const auto sum = [&] { reduce(Device{}, Product{}, x, y, out, Sum{}, {&workspace}); };
+    sum();
+    const auto counts = counts_of(sum);
+    EXPECT_LE(counts.launches.size(), 2);
+    EXPECT_GE(counts.launches.at(0).threads, 132 * 128);
+    EXPECT_EQ(counts.waits, 0);
+    EXPECT_EQ(counts.bytes_to_device + counts.bytes_to_host, 0);
+    EXPECT_EQ(counts.allocations, 0);
+  }
+}
+
+TEST_F(Counts, SeeEachKindOfCost) {
+  const Options none;
+  const auto counts = counts_of([&] {
+    detail::Scratch<Device> scratch(Device{}, none);
+    const auto values = scratch.send(std::vector<double>(100));
+    detail::all_obey(Device{}, values.data(), 70, detail::IsFinite{});
+    scratch.fetch(values);
+  });
+  EXPECT_EQ(counts.launches.size(), 1);
+  EXPECT_EQ(counts.narrowest().kernel, "pairfold::scan");
+  EXPECT_EQ(counts.narrowest().threads, 70);
+  EXPECT_EQ(counts.waits, 3);
+  EXPECT_EQ(counts.bytes_to_device, 800);
+  EXPECT_EQ(counts.bytes_to_host, 8);
+  EXPECT_GE(counts.allocations, 1);
+}
+
+TEST(NarrowestLaunch, PassesOverKernelsThatDoLittle) {
+  const reference::Counts counts{
+      {{"wide", 9000, 90}, {"tiny", 1, 1}, {"repeated", 64, 3}, {"repeated", 64, 3}}};
+  EXPECT_EQ(counts.narrowest().kernel, "repeated");
+}
+
+}  // namespace
+}  // namespace pairfold::test
