@@ -23,6 +23,13 @@
 #define PAIRFOLD_FLATTEN __attribute__((flatten))
 #endif
 
+// Inside the team loop of Kokkos, GCC has fewer registers left for a kernel's own loops.
+#if defined(__clang__) || defined(__NVCC__)
+#define PAIRFOLD_OUT_OF_LINE
+#else
+#define PAIRFOLD_OUT_OF_LINE __attribute__((noinline))
+#endif
+
 namespace pairfold::backends {
 
 /// The widest vectors of the CPU that this is compiled for.

@@ -79,7 +79,8 @@ struct PairKernel {
   };
 
   template <class Team>
-  PAIRFOLD_FLATTEN KOKKOS_FUNCTION void operator()(const Team& team, std::int64_t number) const {
+  PAIRFOLD_OUT_OF_LINE PAIRFOLD_FLATTEN KOKKOS_FUNCTION void operator()(const Team& team,
+                                                                        std::int64_t number) const {
     const Tile tile = tiling.tile(number);
     const Place place{tile.problem, tile.first_target + Shape::rank(team), Shape::size(team),
                       tiling.targets - 1};
