@@ -47,12 +47,16 @@ template <class ExecutionSpace, class Real>
 class Integrator {
  public:
   Integrator(const ExecutionSpace& space, const Layout& layout)
-      : space_(space), layout_(layout), ends_(make_table<Real>(space, 2 * layout.poles.count)) {}
+      : space_(space),
+        layout_(layout),
+        ends_(make_table<Real>(space, 2 * layout.poles.count)),
+        beyond_(make_table<BothEnds<Alternatives>>(space, layout.judged_poles.count)) {}
 
   /// The arrays follow the layout's order of nodes and poles. `uncertainty` may be empty.
   KramersKronigReport run(const detail::Call& call, const Problem& problem,
                           std::optional<AnchorPole> anchor, Span<const Real, 2> input,
-                          Span<Real, 2> output, Span<Real, 2> uncertainty, const Options& options) {
+                          Span<Real, 2> output, Span<Real, 2> uncertainty, bool allow_gain,
+                          const Options& options) {
     const std::int64_t batch = input.extent(0);
     const Frequencies nodes = layout_.nodes;
     const Index width = layout_.by_fft ? Fast::row_length(nodes.count) : nodes.count;
@@ -65,9 +69,15 @@ class Integrator {
       convolution_ =
           std::make_unique<Fast>(space_, nodes, layout_.rule, sums.data(), scratch.silent_stage());
     }
-    if (!ends_problem_ || !ends_problem_->same_ends(problem)) tabulate_ends(problem);
+    const auto findings = scratch.template take<Findings>(batch);
+    const double anchor_pole = anchor ? anchor->pole : -1;
+    if (!ends_problem_ || !ends_problem_->same_ends(problem) || anchor_pole != anchor_pole_) {
+      tabulate_ends(problem, anchor_pole);
+    }
 
-    split_off_ends(space_, problem, nodes, input, summaries, interior);
+    if (problem.given == Given::reflectance) input = log_amplitude(input, interior);
+    survey(problem, input, summaries, findings);
+    split_off_ends(space_, problem, input, summaries, interior);
     const Approximation approximation =
         sum_interior(call, problem.mirror(), interior, sums, scratch);
     const Integral<Real> integral{sums, summaries, ends()};
@@ -78,30 +88,64 @@ class Integrator {
     }
     finish(problem, integral, output);
     if (uncertainty.size() > 0) {
-      estimate_uncertainty(space_, problem, nodes, layout_.poles, anchor ? anchor->pole : -1,
-                           summaries, uncertainty);
+      estimate_uncertainty(space_, problem, nodes, layout_.poles, anchor_pole, summaries,
+                           uncertainty);
     }
-    const auto judged = scratch.template take<Real>(batch, layout_.judged_poles.count);
-    estimate_uncertainty(space_, problem, nodes, layout_.judged_poles, anchor ? anchor->pole : -1,
-                         summaries, judged);
-    KramersKronigReport report{approximation, judge_range(space_, judged)};
+    if (problem.given != Given::imaginary_part) {
+      find_signs<ExecutionSpace, Real>(space_, output, findings);
+    }
+    const std::vector<Findings> found = detail::fetch_all(space_, findings);
+    const char* const k = problem.given == Given::reflectance ? "the phase" : "the imaginary part";
+    Verdict verdict = allow_gain ? Verdict{} : judge_sign(found, k, problem.given);
     if (layout_.by_fft && options.progress) call.report(options.progress, 1);
-    return report;
+    return {approximation, verdict.is_sound() ? judge_range(found) : std::move(verdict)};
   }
 
   StraightLines<Real> lines(Span<Real, 2> f) const { return {layout_.nodes, layout_.reaches, f}; }
   Span<Real, 2> ends() const { return {ends_.data(), {2, layout_.poles.count}}; }
 
-  void tabulate_ends(const Problem& problem) {
+  /// What depends on the tails and the anchor, but on no spectrum.
+  void tabulate_ends(const Problem& problem, double anchor_pole) {
     const Span<Real, 2> table = ends();
+    const Span<BothEnds<Alternatives>, 1> beyond = beyond_;
     const Layout layout = layout_;
-    for_each_cell(
-        "pairfold::kramers_kronig::ends", space_, 2, layout.poles.count,
-        KOKKOS_LAMBDA(Index high, Index i) {
-          const End end = problem.end(layout.nodes, high == 1);
-          table(high, i) = static_cast<Real>(problem.end_integral(end, layout.poles(i)));
+    detail::for_each(
+        "pairfold::kramers_kronig::ends", space_, layout.poles.count,
+        KOKKOS_LAMBDA(std::int64_t i) {
+          const double pole = layout.poles(static_cast<Index>(i));
+          for (int high = 0; high < 2; ++high) {
+            const End end = problem.end(layout.nodes, high == 1);
+            table(high, i) = static_cast<Real>(problem.end_integral(end, pole));
+          }
+          // Spread out, so that threads share these too.
+          const std::int64_t every = layout.poles.count / beyond.size();
+          if (i % every != 0 || i / every >= beyond.size()) return;
+          const double judged = layout.judged_poles(static_cast<Index>(i / every));
+          beyond(i / every) = alternatives_at(problem, layout.nodes, judged, anchor_pole);
         });
     ends_problem_ = problem;
+    anchor_pole_ = anchor_pole;
+  }
+
+  /// ln |r|, in the first columns of `room`.
+  Span<const Real, 2> log_amplitude(Span<const Real, 2> reflectance, Span<Real, 2> room) {
+    for_each_cell(
+        "pairfold::kramers_kronig::logarithm", space_, reflectance.extent(0), reflectance.extent(1),
+        KOKKOS_LAMBDA(Index b, Index j) { room(b, j) = pairfold::log(reflectance(b, j)) / 2; });
+    return {room.data(), reflectance.extents(), {room.stride(0), room.stride(1)}, room.reach()};
+  }
+
+  /// Takes what later steps need of each spectrum, which the output may overwrite.
+  void survey(const Problem& problem, Span<const Real, 2> f, Span<Summary<Real>, 1> summaries,
+              Span<Findings, 1> findings) {
+    const Frequencies nodes = layout_.nodes;
+    const Span<BothEnds<Alternatives>, 1> beyond = beyond_;
+    detail::for_each(
+        "pairfold::kramers_kronig::survey", space_, f.extent(0), KOKKOS_LAMBDA(std::int64_t b) {
+          summaries(b) = summarise(problem, nodes, f, static_cast<Index>(b));
+          findings(b).range = range_effect(problem, summaries(b), beyond);
+          if (problem.given == Given::imaginary_part) findings(b).signs = signed_areas(f, b);
+        });
   }
 
   Approximation sum_interior(const detail::Call& call, double mirror, Span<Real, 2> interior,
@@ -185,7 +229,9 @@ class Integrator {
   ExecutionSpace space_;
   Layout layout_;
   Table<Real, ExecutionSpace> ends_;
+  Table<BothEnds<Alternatives>, ExecutionSpace> beyond_;  // at the judged poles
   std::optional<Problem> ends_problem_;
+  double anchor_pole_ = -1;
   std::unique_ptr<Fast> convolution_;
   FarFieldPlan far_field_;
 };

@@ -87,24 +87,12 @@ KOKKOS_FUNCTION Summary<Real> summarise(const Problem& problem, const Frequencie
           imaginary ? at_infinity : 0};
 }
 
-/// A reflectance stands for ln |r|. Writes each spectrum's summary and its interior, with zeros up
-/// to the width of `interior`.
+/// Writes each spectrum's interior, with zeros up to the width of `interior`.
 template <class ExecutionSpace, class Real>
-void split_off_ends(const ExecutionSpace& space, const Problem& problem, Frequencies nodes,
-                    Span<const Real, 2> f, Span<Summary<Real>, 1> summaries,
-                    Span<Real, 2> interior) {
-  const std::int64_t batch = interior.extent(0);
-  if (problem.given == Given::reflectance) {
-    for_each_cell(
-        "pairfold::kramers_kronig::logarithm", space, batch, nodes.count,
-        KOKKOS_LAMBDA(Index b, Index j) { interior(b, j) = pairfold::log(f(b, j)) / 2; });
-    f = interior;
-  }
-  detail::for_each(
-      "pairfold::kramers_kronig::summarise", space, batch, KOKKOS_LAMBDA(std::int64_t b) {
-        summaries(b) = summarise(problem, nodes, f, static_cast<Index>(b));
-      });
-  const Index count = nodes.count;
+void split_off_ends(const ExecutionSpace& space, const Problem& problem, Span<const Real, 2> f,
+                    Span<Summary<Real>, 1> summaries, Span<Real, 2> interior) {
+  const std::int64_t batch = f.extent(0);
+  const auto count = static_cast<Index>(f.extent(1));
   const Index steps = problem.ramp_steps;
   const Real per_step = steps > 0 ? 1 / static_cast<Real>(steps) : 0;
   for_each_cell(

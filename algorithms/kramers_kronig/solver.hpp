@@ -74,24 +74,10 @@ class Solver {
 
     auto& integrator = std::get<std::optional<Integrator<ExecutionSpace, Real>>>(integrators_);
     if (!integrator) integrator.emplace(space_, layout_);
-    const Options inner = with_workspace(options);
-    // An input is judged first, since the output may overwrite it.
-    const bool from_k = given == Given::imaginary_part;
-    Verdict sign;
-    if (from_k && !options.allow_gain) {
-      sign = judge_sign(space_, input, "the imaginary part", true, wrong_sign, inner);
-    }
-    KramersKronigReport report =
-        integrator->run(call, problem, anchor, rising(input), own_points_ ? rising(output) : output,
-                        own_points_ ? rising(uncertainty) : uncertainty, inner);
-    if (!from_k && !options.allow_gain) {
-      const bool phase = given == Given::reflectance;
-      sign = judge_sign<ExecutionSpace, Real>(space_, output,
-                                              phase ? "the phase" : "the imaginary part", false,
-                                              phase ? not_a_mirror : not_causal, inner);
-    }
-    if (sign.is_wrong()) report.verdict = std::move(sign);
-    return report;
+    return integrator->run(call, problem, anchor, rising(input),
+                           own_points_ ? rising(output) : output,
+                           own_points_ ? rising(uncertainty) : uncertainty, options.allow_gain,
+                           with_workspace(options));
   }
 
   template <class Real>
@@ -105,8 +91,11 @@ class Solver {
     call.require_array(space_, "k", k, shape);
     if (options.check_finite) require_reflectance(call, reflectance);
     convert_to_index(space_, reflectance, phase, n, k);
-    return judge_sign<ExecutionSpace, Real>(space_, k, "k", false, not_a_mirror,
-                                            with_workspace(options));
+    const Options inner = with_workspace(options);
+    detail::Scratch<ExecutionSpace> scratch(space_, inner);
+    const auto findings = scratch.template take<Findings>(k.extent(0));
+    find_signs<ExecutionSpace, Real>(space_, k, findings);
+    return judge_sign(detail::fetch_all(space_, findings), "k", Given::reflectance);
   }
 
   template <class Real>
@@ -125,14 +114,6 @@ class Solver {
   }
 
  private:
-  static constexpr const char* wrong_sign =
-      "check its sign and its baseline, or set `allow_gain` for a difference or an amplifier";
-  static constexpr const char* not_causal =
-      "check the axis's `unit`, and whether the range holds all bands; or set `allow_gain`";
-  static constexpr const char* not_a_mirror =
-      "this is not a thick sample's reflectance at normal incidence (it may be ATR, a film or a "
-      "powder), or its range is too short";
-
   std::vector<double> judged_among(const std::optional<std::vector<double>>& poles) const {
     if (poles) {
       return judged_poles(static_cast<std::int64_t>(poles->size()),

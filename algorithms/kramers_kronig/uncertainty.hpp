@@ -36,30 +36,40 @@ KOKKOS_INLINE_FUNCTION Alternatives alternatives(const Problem& problem, const E
 
 KOKKOS_INLINE_FUNCTION double largest_change(const Alternatives& a, double height, double trend,
                                              double log_slope) {
-  return std::fmax(std::abs(height * a.stopping - log_slope * a.trending),
-                   std::abs(height * a.persisting + (trend - log_slope) * a.trending));
+  return detail::larger(std::abs(height * a.stopping - log_slope * a.trending),
+                        std::abs(height * a.persisting + (trend - log_slope) * a.trending));
 }
 
-/// The two ends add. An anchor, at a pole of 0 or more, cancels the part that it shares.
+/// An anchor, at a pole of 0 or more, cancels the part that it shares.
+KOKKOS_INLINE_FUNCTION BothEnds<Alternatives> alternatives_at(const Problem& problem,
+                                                              const Frequencies& nodes, double pole,
+                                                              double anchor) {
+  const auto beyond = [&](bool high) {
+    const End end = problem.end(nodes, high);
+    const Alternatives here = alternatives(problem, end, pole);
+    return anchor < 0 ? here : here - alternatives(problem, end, anchor);
+  };
+  return {beyond(false), beyond(true)};
+}
+
+/// The two ends add.
+template <class Real>
+KOKKOS_FUNCTION double uncertainty_of(const Problem& problem, const Summary<Real>& s,
+                                      const BothEnds<Alternatives>& beyond) {
+  return (largest_change(beyond.low, s.heights.low, s.trends.low, problem.log_slopes.low) +
+          largest_change(beyond.high, s.heights.high, s.trends.high, problem.log_slopes.high)) *
+         (1 / detail::pi);
+}
+
 template <class ExecutionSpace, class Real>
 void estimate_uncertainty(const ExecutionSpace& space, const Problem& problem, Frequencies nodes,
                           Frequencies poles, double anchor, Span<Summary<Real>, 1> summaries,
                           Span<Real, 2> uncertainty) {
   detail::for_each(
       "pairfold::kramers_kronig::uncertainty", space, poles.count, KOKKOS_LAMBDA(std::int64_t i) {
-        const auto beyond = [&](bool high) {
-          const End end = problem.end(nodes, high);
-          const Alternatives here = alternatives(problem, end, poles(static_cast<Index>(i)));
-          return anchor < 0 ? here : here - alternatives(problem, end, anchor);
-        };
-        const Alternatives low = beyond(false);
-        const Alternatives high = beyond(true);
+        const auto beyond = alternatives_at(problem, nodes, poles(static_cast<Index>(i)), anchor);
         for (std::int64_t b = 0; b < summaries.size(); ++b) {
-          const Summary<Real>& s = summaries(b);
-          const double change =
-              largest_change(low, s.heights.low, s.trends.low, problem.log_slopes.low) +
-              largest_change(high, s.heights.high, s.trends.high, problem.log_slopes.high);
-          uncertainty(b, i) = static_cast<Real>(change / detail::pi);
+          uncertainty(b, i) = static_cast<Real>(uncertainty_of(problem, summaries(b), beyond));
         }
       });
 }

@@ -11,6 +11,7 @@
 #include <pairfold/verdict.hpp>
 
 #include "arrays.hpp"
+#include "uncertainty.hpp"
 
 namespace pairfold::kk {
 
@@ -24,24 +25,25 @@ std::vector<double> judged_poles(std::int64_t count, const PoleAt& pole_at) {
   return poles;
 }
 
-/// `uncertainty` has a row for each spectrum, at the judged poles.
-template <class ExecutionSpace, class Real>
-Verdict judge_range(const ExecutionSpace& space, Span<Real, 2> uncertainty) {
+/// How the unmeasured range could move one spectrum's result at the judged poles.
+struct RangeEffect {
+  int percent_moved;
+  float largest;
+};
+
+template <class Real>
+KOKKOS_FUNCTION RangeEffect range_effect(const Problem& problem, const Summary<Real>& summary,
+                                         const Span<BothEnds<Alternatives>, 1>& beyond) {
   constexpr double notable = 0.01;
-  const std::vector<Real> values = detail::fetch_all(space, uncertainty);
-  const std::int64_t poles = uncertainty.extent(1);
-  for (std::int64_t b = 0; b < uncertainty.extent(0); ++b) {
-    const Real* row = &values[b * poles];
-    const auto moved = std::count_if(row, row + poles, [](Real x) { return x > notable; });
-    if (10 * moved < poles) continue;
-    return Verdict::uncertain(
-        "the unmeasured range could change the result by over 0.01 at about " +
-            std::to_string(100 * moved / poles) + "% of the points, and by " +
-            detail::number_text(*std::max_element(row, row + poles), 2) +
-            " or more; measure further or set `low_tail` and `high_tail`, and see `uncertainty`",
-        b);
+  const auto poles = static_cast<int>(beyond.size());
+  int moved = 0;
+  double largest = 0;
+  for (int i = 0; i < poles; ++i) {
+    const double change = uncertainty_of(problem, summary, beyond(i));
+    moved += change > notable ? 1 : 0;
+    largest = detail::larger(largest, change);
   }
-  return {};
+  return {100 * moved / poles, static_cast<float>(largest)};
 }
 
 /// How much of a spectrum lies on each side of 0. A value counts as 1 at most, so that a few spikes
@@ -58,37 +60,80 @@ struct SignedAreas {
   bool has_a_band_of_gain() const { return lowest < -0.1F && lowest < -highest / 10; }
 };
 
-template <class ExecutionSpace, class Real>
-std::vector<SignedAreas> signed_areas(const ExecutionSpace& space, Span<const Real, 2> k,
-                                      const Options& options) {
-  detail::Scratch<ExecutionSpace> scratch(space, options);
-  const auto areas = scratch.template take<SignedAreas>(k.extent(0));
+/// From up to 1,024 points of spectrum b.
+template <class Real>
+KOKKOS_FUNCTION SignedAreas signed_areas(const Span<const Real, 2>& k, std::int64_t b) {
+  constexpr int lanes = 8;
   const std::int64_t step = detail::divide_up(k.extent(1), 1024);
-  detail::for_each(
-      "pairfold::kramers_kronig::signs", space, k.extent(0), KOKKOS_LAMBDA(std::int64_t b) {
-        SignedAreas sums{0, 0, 0, 0};
-        for (std::int64_t j = 0; j < k.extent(1); j += step) {
-          const auto value = static_cast<float>(k(b, j));
-          (value > 0 ? sums.above : sums.below) += detail::smaller(std::abs(value), 1.0F);
-          sums.lowest = detail::smaller(sums.lowest, value);
-          sums.highest = detail::larger(sums.highest, value);
-        }
-        areas(b) = sums;
-      });
-  return detail::fetch_all(space, areas);
+  float above[lanes] = {};
+  float below[lanes] = {};
+  float lowest[lanes] = {};
+  float highest[lanes] = {};
+  const auto add = [&](int lane, std::int64_t j) {
+    const auto value = static_cast<float>(k(b, j));
+    above[lane] += detail::smaller(detail::larger(0.0F, value), 1.0F);
+    below[lane] += detail::smaller(detail::larger(0.0F, -value), 1.0F);
+    lowest[lane] = detail::smaller(lowest[lane], value);
+    highest[lane] = detail::larger(highest[lane], value);
+  };
+  std::int64_t j = 0;
+  for (; j + (lanes - 1) * step < k.extent(1); j += lanes * step) {
+    backends::for_each_lane<lanes>([&](int lane) { add(lane, j + lane * step); });
+  }
+  for (; j < k.extent(1); j += step) add(0, j);
+  SignedAreas all{0, 0, 0, 0};
+  backends::for_each_lane<lanes>([&](int lane) {
+    all = {all.above + above[lane], all.below + below[lane],
+           detail::smaller(all.lowest, lowest[lane]), detail::larger(all.highest, highest[lane])};
+  });
+  return all;
 }
 
-/// A passive medium has no k below 0, and no phase of reflection either.
+/// What the host needs of one spectrum for the verdict.
+struct Findings {
+  RangeEffect range;
+  SignedAreas signs;
+};
+
 template <class ExecutionSpace, class Real>
-Verdict judge_sign(const ExecutionSpace& space, Span<const Real, 2> k, const char* name,
-                   bool is_input, const char* likely_cause, const Options& options) {
-  const std::vector<SignedAreas> areas = signed_areas(space, k, options);
-  for (std::int64_t b = 0; b < k.extent(0); ++b) {
-    const bool given_gain = areas[b].has_the_other_sign() || areas[b].has_a_band_of_gain();
-    if (!areas[b].far_below_zero() && !(is_input && given_gain)) continue;
-    return Verdict::wrong(name + (" falls to " + detail::number_text(areas[b].lowest, 2)) +
+void find_signs(const ExecutionSpace& space, Span<const Real, 2> k, Span<Findings, 1> findings) {
+  detail::for_each(
+      "pairfold::kramers_kronig::signs", space, k.extent(0),
+      KOKKOS_LAMBDA(std::int64_t b) { findings(b).signs = signed_areas(k, b); });
+}
+
+inline Verdict judge_range(const std::vector<Findings>& findings) {
+  for (std::size_t b = 0; b < findings.size(); ++b) {
+    const RangeEffect& range = findings[b].range;
+    if (range.percent_moved < 10) continue;
+    return Verdict::uncertain(
+        "the unmeasured range could change the result by over 0.01 at about " +
+            std::to_string(range.percent_moved) + "% of the points, and by " +
+            detail::number_text(range.largest, 2) +
+            " or more; measure further or set `low_tail` and `high_tail`, and see `uncertainty`",
+        static_cast<std::int64_t>(b));
+  }
+  return {};
+}
+
+/// A passive medium has no k below 0, and no phase of reflection either. `name` is what the signs
+/// were found in, after a transform from `given`.
+inline Verdict judge_sign(const std::vector<Findings>& findings, const char* name, Given given) {
+  const bool is_input = given == Given::imaginary_part;
+  const char* const likely_cause =
+      is_input ? "check its sign and its baseline, or set `allow_gain` for a difference or an "
+                 "amplifier"
+      : given == Given::real_part
+          ? "check the axis's `unit`, and whether the range holds all bands; or set `allow_gain`"
+          : "this is not a thick sample's reflectance at normal incidence (it may be ATR, a film "
+            "or a powder), or its range is too short";
+  for (std::size_t b = 0; b < findings.size(); ++b) {
+    const SignedAreas& areas = findings[b].signs;
+    const bool given_gain = areas.has_the_other_sign() || areas.has_a_band_of_gain();
+    if (!areas.far_below_zero() && !(is_input && given_gain)) continue;
+    return Verdict::wrong(name + (" falls to " + detail::number_text(areas.lowest, 2)) +
                               ", which no passive medium gives; " + likely_cause,
-                          b);
+                          static_cast<std::int64_t>(b));
   }
   return {};
 }

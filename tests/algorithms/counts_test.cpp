@@ -30,9 +30,9 @@ const std::vector<Most> limits{
     {"reduce", 4, 0, 0, 0},
     {"radial_sum", 69, 25, 104684, 390368},
     {"nearest_neighbours", 6, 0, 0, 0},
-    {"kramers_kronig", 15, 2, 0, 336},
-    {"kramers_kronig", 12, 2, 0, 336},
-    {"kramers_kronig", 11, 2, 0, 336},
+    {"kramers_kronig", 13, 1, 0, 48},
+    {"kramers_kronig", 10, 1, 0, 48},
+    {"kramers_kronig", 9, 1, 0, 48},
     {"segment_stress", 6, 0, 0, 0},
     {"film_tractions", 8, 0, 0, 0},
     {"segment_forces", 11, 0, 0, 0},
@@ -55,17 +55,18 @@ const std::vector<Most> limits{
 };
 
 TEST_F(Counts, OfEveryCallKeepToTheirLimits) {
-  const std::vector<Job> jobs = every_call();
+  const auto jobs = every_call();
   ASSERT_EQ(jobs.size(), limits.size());
   for (std::size_t number = 0; number < jobs.size(); ++number) {
     const Most& most = limits[number];
     SCOPED_TRACE(std::to_string(number) + ": " + most.job);
-    ASSERT_EQ(jobs[number].name, most.job);
+    const Job job = jobs[number]();
+    ASSERT_EQ(job.name, most.job);
     Workspace workspace;
     SolverOptions options;
     options.workspace = &workspace;
-    jobs[number].run(options);
-    const auto counts = counts_of([&] { jobs[number].run(options); });
+    job.run(options);
+    const auto counts = counts_of([&] { job.run(options); });
     EXPECT_LE(counts.launches.size(), most.launches);
     EXPECT_LE(counts.waits, most.waits);
     EXPECT_LE(counts.bytes_to_device, most.bytes_to_device);

@@ -265,32 +265,34 @@ Job propagate_job() {
 
 }  // namespace
 
-std::vector<Job> every_call() {
-  return {engine_job(),
-          far_field_job(),
-          neighbours_job(),
-          kramers_kronig_job({}),
-          kramers_kronig_job({AxisUnit::nm}),
-          kramers_kronig_job({AxisUnit::eV, KramersKronigRule::corrected, {}, false}),
-          stress_job(),
-          traction_job(),
-          forces_job(),
-          cut_job(),
-          free_film_job("solve"),
-          free_film_job("stress"),
-          free_film_job("stress_on_plane"),
-          free_film_job("forces"),
-          estep_job(1100, 3),
-          estep_job(150, 11),
-          delay_and_sum_job(),
-          uniform_sum_job(),
-          b_mode_job(Interpolation::cubic),
-          b_mode_job(Interpolation::fourier),
-          demodulate_job(),
-          phase_product_job(),
-          propagate_job(),
-          registration_job(Motion::rigid),
-          registration_job(Motion::nonrigid)};
+std::vector<std::function<Job()>> every_call() {
+  return {engine_job,
+          far_field_job,
+          neighbours_job,
+          [] { return kramers_kronig_job({}); },
+          [] { return kramers_kronig_job({AxisUnit::nm}); },
+          [] {
+            return kramers_kronig_job({AxisUnit::eV, KramersKronigRule::corrected, {}, false});
+          },
+          stress_job,
+          traction_job,
+          forces_job,
+          cut_job,
+          [] { return free_film_job("solve"); },
+          [] { return free_film_job("stress"); },
+          [] { return free_film_job("stress_on_plane"); },
+          [] { return free_film_job("forces"); },
+          [] { return estep_job(1100, 3); },
+          [] { return estep_job(150, 11); },
+          delay_and_sum_job,
+          uniform_sum_job,
+          [] { return b_mode_job(Interpolation::cubic); },
+          [] { return b_mode_job(Interpolation::fourier); },
+          demodulate_job,
+          phase_product_job,
+          propagate_job,
+          [] { return registration_job(Motion::rigid); },
+          [] { return registration_job(Motion::nonrigid); }};
 }
 
 }  // namespace pairfold::test

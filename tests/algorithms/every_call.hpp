@@ -14,7 +14,8 @@ struct Job {
   std::function<std::string()> output_bytes;
 };
 
-/// One small job for each public computation, sized so that the sources are split.
-std::vector<Job> every_call();
+/// One small job for each public computation, sized so that the sources are split. Each is made
+/// when it is needed, since a checked device slows down with every array that is alive.
+std::vector<std::function<Job()>> every_call();
 
 }  // namespace pairfold::test

@@ -7,7 +7,8 @@
 
 int main() {
   const pairfold::Runtime runtime;
-  for (const pairfold::test::Job& job : pairfold::test::every_call()) {
+  for (const auto& make : pairfold::test::every_call()) {
+    const pairfold::test::Job job = make();
     job.run({});
     std::cout << job.name << ' ' << std::hash<std::string>{}(job.output_bytes()) << '\n';
   }

@@ -32,7 +32,8 @@ TEST_F(RankFailures, BadInputOnOneRankIsThrownOnAll) {
 }
 
 TEST_F(RankFailures, CancellingOnOneRankCancelsEveryCall) {
-  for (const Job& job : every_call()) {
+  for (const auto& make : every_call()) {
+    const Job job = make();
     for (const double limit : {0.0, 0.6, 1.0}) {
       SolverOptions options;
       options.communicator = &ranks;

@@ -13,17 +13,17 @@ namespace {
 
 TEST(RankResults, EveryCallGivesTheBitsOfOneRank) {
   MpiCommunicator ranks(MPI_COMM_WORLD);
-  const std::vector<Job> alone = every_call();
-  const std::vector<Job> shared = every_call();  // whose outputs start as noise
-  for (std::size_t i = 0; i < alone.size(); ++i) {
-    SCOPED_TRACE(alone[i].name);
+  for (const auto& make : every_call()) {
+    const Job alone = make();
+    const Job shared = make();  // whose outputs start as noise
+    SCOPED_TRACE(alone.name);
     double done = 0;
     SolverOptions options;
     options.communicator = &ranks;
     if (ranks.rank() > 0) options.progress = [&](double share) { return (done = share) <= 1; };
-    alone[i].run({});
-    shared[i].run(options);
-    EXPECT_TRUE(shared[i].output_bytes() == alone[i].output_bytes());
+    alone.run({});
+    shared.run(options);
+    EXPECT_TRUE(shared.output_bytes() == alone.output_bytes());
     EXPECT_EQ(done, ranks.rank() > 0 ? 1 : 0);
   }
 }
