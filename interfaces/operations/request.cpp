@@ -119,7 +119,6 @@ Array Request::stage_input(const std::string& name, Array given, Type type) {
   if (is_complex(given.type) && !is_complex(type)) refuse(name, "is complex but must be real");
   const bool usable = given.type == type && is_aligned(given);
   if (given.on_device()) {
-    require_on_own_device(name, given);
     if (!usable) refuse(name, "is on a GPU, so it must have the precision of the computation");
     return given;
   }

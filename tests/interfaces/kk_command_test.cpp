@@ -376,6 +376,28 @@ TEST_F(KkCommand, RepeatedAndSwappedRowsGiveTheCleanResult) {
   EXPECT_THAT(n_from(), near(1e-15, {n[0], n[1], n[1], n[3], n[2], n[4], n[5]}));
 }
 
+TEST_F(KkCommand, StackedScansOnOffsetGridsMergeOnlyIfTheyAgree) {
+  const auto stack = [&](double factor) {
+    save_spectrum(1, 2, 2000, unchanged, [=](double x) { return factor * oscillator_k(x); });
+    const std::string second = load("k.csv");
+    save_spectrum(0, 2, 2001);
+    save("k.csv", load("k.csv") + second);
+  };
+  stack(1);
+  expect_column(result(kk("--n-inf 1.5")), "n", oscillator_n, 1e-4);
+  stack(2);
+  expect_refused(kk(), "several spectra");
+}
+
+TEST_F(KkCommand, NBelowZeroIsNoSuccessThoughAPermittivityMayBe) {
+  save_spectrum(0, 2, 2001, unchanged, [](double x) { return 100 * oscillator_k(x); });
+  const Outcome outcome = run(kk("-o n.csv"));
+  EXPECT_EQ(outcome.status, 3);
+  EXPECT_THAT(outcome.messages, HasSubstr("n falls to -3"));
+  EXPECT_EQ(run(kk("--input eps2")).status, 0);
+  EXPECT_EQ(run(kk("--n-inf 0")).status, 0);
+}
+
 TEST_F(KkCommand, KFarBelowZeroIsWrittenButIsNoSuccess) {
   save_spectrum(0, 2, 2001, unchanged, [](double x) { return -oscillator_k(x); });
   const Outcome outcome = run(kk("-o n.csv"));

@@ -134,6 +134,8 @@ TEST_F(SpectrumMeaning, LabelsChooseTheColumnsInAnyOrder) {
   EXPECT_THAT(problem(",k\n0,0.5\n1,0.6\n"), HasSubstr("no axis beside its row numbers"));
   EXPECT_THAT(problem("0,400,0.5\n1,401,0.6\n2,402,0.5\n"), HasSubstr("may hold row numbers"));
   EXPECT_THAT(problem("5,550,0.5\n6,560,0.6\n7,570,0.5\n"), HasSubstr("may hold row numbers"));
+  EXPECT_THAT(problem("2,1.2,0.5\n3,1.3,0.6\n7,1.7,0.5\n"), HasSubstr("may hold row numbers"));
+  EXPECT_THAT(problem("9,400,0.5\n2,413,0.6\n7,450,0.5\n"), HasSubstr("may hold row numbers"));
   EXPECT_EQ(read("400,85.1,1\n401,85.3,2\n402,85.4,3\n").table(0, 0), 400);
   EXPECT_THAT(problem("nm;n;k\n1'250;2;3\n"), HasSubstr("thousands separators"));
   EXPECT_THAT(problem("1,250,0.01\n1,500,0.02\n"), HasSubstr("thousands separators"));

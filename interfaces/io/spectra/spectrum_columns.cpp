@@ -199,17 +199,18 @@ void refuse_doubtful_columns(const Table& table, bool has_commas) {
     return table(row, 1) > 50 ||
            std::abs(table(row, 1) - table(row - 1, 1) - step) < 0.05 * std::abs(step);
   };
-  // A slice of a frame keeps its old numbers. An axis in nm may count too, so the signs are
-  // stricter.
-  const auto is_sliced = [&](std::size_t row) {
-    const double step = table(1, 1) - table(0, 1);
-    return is_whole(row, 0) && table(row, 0) == table(row - 1, 0) + 1 &&
-           (table(row, 1) > 150 ||
-            std::abs(table(row, 1) - table(row - 1, 1) - step) < 1e-4 * std::abs(step));
+  // Rows that were sliced, filtered or sorted keep their old numbers. An axis in nm may be whole
+  // too, so the signs are stricter.
+  const auto slope = [&](std::size_t row) {
+    return (table(row, 1) - table(row - 1, 1)) / (table(row, 0) - table(row - 1, 0));
+  };
+  const auto keeps_its_number = [&](std::size_t row) {
+    return is_whole(row, 0) &&
+           (table(row, 1) > 150 || std::abs(slope(row) - slope(1)) < 1e-4 * std::abs(slope(1)));
   };
   const char* cause = nullptr;
   if (monotonic && ((counts_rows(table, 0) && all_rows(table, 2, is_axis_like)) ||
-                    all_rows(table, 1, is_sliced))) {
+                    all_rows(table, 1, keeps_its_number))) {
     cause = "column 1 may hold row numbers, and column 2 the axis";
   } else if (has_commas && (thousands || decimals)) {
     cause = thousands ? "the first comma may be one of the thousands separators in x"

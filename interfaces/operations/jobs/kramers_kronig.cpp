@@ -197,6 +197,7 @@ class Spectrum {
       given_back(part == Part::real ? imaginary : real);
     }
     request_.require_finite(sought);
+    if (whole && part == Part::real && !permittivity) judge_index();
     request_.set("sought", sought);
     request_.set("axis_label", io::axis_label(unit_));
     if (!own_points || !axis_.reordered()) return;
@@ -205,6 +206,31 @@ class Spectrum {
   }
 
  private:
+  /// Only here is a real part known to be n itself, and neither a permittivity nor a change in n.
+  void judge_index() {
+    if (options_.allow_gain ||
+        (options_.anchor ? options_.anchor->value : options_.at_infinity) <= 0)
+      return;
+    const Array& result = request_.fetched("n");
+    const std::vector<double> n = doubles_of(result);
+    const std::int64_t spectra = result.extents[1];
+    for (std::int64_t b = 0; b < spectra; ++b) {
+      std::int64_t negative = 0;
+      double lowest = 0;
+      for (std::int64_t point = 0; point < result.extents[0]; ++point) {
+        const double value = n[point * spectra + b];
+        negative += value < -0.1 ? 1 : 0;
+        lowest = std::min(lowest, value);
+      }
+      if (100 * negative <= result.extents[0]) continue;  // an end's few points may stray
+      const std::string reason =
+          "n falls to " + io::format_number(lowest, 2) +
+          ", which no passive medium gives; check that the values are k and not `quantity` eps2, "
+          "and give an `anchor` if the range leaves out bands";
+      return SpectralPlan::judge(request_, Verdict::wrong(reason, b), spectra);
+    }
+  }
+
   void clean() {
     request_.require_real_on_host(name_, values_);
     std::vector<double> values = on_axis(request_, axis_, doubles_of(values_));

@@ -88,6 +88,21 @@ bool is_stray(const Axis& axis, std::size_t row) {
   return near(row - 1, row + 1) && !near(row, row - 1) && !near(row, row + 1);
 }
 
+/// Marks the points that the file steps over and comes back for later, as with stacked scans.
+std::vector<bool> interleaved_points(const Axis& axis) {
+  constexpr std::size_t most_scans = 16;
+  std::vector<bool> marks(axis.x.size());
+  for (std::size_t row = 1; row < axis.point_of_row.size(); ++row) {
+    const auto [low, high] = std::minmax(axis.point_of_row[row - 1], axis.point_of_row[row]);
+    if (high - low > most_scans) continue;
+    for (std::size_t point = low + 1; point < high; ++point) {
+      const std::size_t own = axis.row_of_point[point];
+      if (own + 3 < row || own > row + 2) marks[point] = true;
+    }
+  }
+  return marks;
+}
+
 /// Whether a point goes on as its neighbours on the axis do. `value(point)` is one spectrum's.
 bool fits_its_place(const std::vector<double>& x, std::size_t point, double slack,
                     const std::function<double(std::size_t)>& value) {
@@ -140,6 +155,7 @@ std::vector<double> on_axis(const Arguments& given, const Axis& axis, std::vecto
   if (!axis.reordered()) return values;
   const std::size_t rows = axis.point_of_row.size();
   const std::size_t columns = values.size() / rows;
+  const std::vector<bool> interleaved = interleaved_points(axis);
   std::vector<double> merged(axis.x.size() * columns);
   for (std::size_t c = 0; c < columns; ++c) {
     const auto in_row = [&](std::size_t row) { return values[row * columns + c]; };
@@ -164,6 +180,10 @@ std::vector<double> on_axis(const Arguments& given, const Axis& axis, std::vecto
       }
       if (is_stray(axis, row) && !fits_its_place(axis.x, point, noise, first_at)) {
         refuse(" is out of order, and does not fit where it would belong; it may be mistyped");
+      }
+      if (interleaved[point] && !fits_its_place(axis.x, point, noise, first_at)) {
+        refuse(" lies next to " + given.where("x", axis.row(point + 1)) +
+               ", whose value is far off; the file may hold several spectra");
       }
       double& mean = merged[point * columns + c];
       mean += (in_row(row) - mean) / ++counts[point];
