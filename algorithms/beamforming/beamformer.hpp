@@ -7,10 +7,10 @@
 
 #include <pairfold/detail/gather_rows.hpp>
 
-#include "channel_checks.hpp"
-#include "demodulator.hpp"
-#include "echo_kernel.hpp"
-#include "fourier_traces.hpp"
+#include "beamforming/signal/channel_checks.hpp"
+#include "beamforming/signal/demodulator.hpp"
+#include "beamforming/imaging/echo_kernel.hpp"
+#include "beamforming/signal/fourier_traces.hpp"
 
 namespace pairfold::bf {
 

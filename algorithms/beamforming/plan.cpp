@@ -3,7 +3,7 @@
 #include <pairfold/detail/on_space.hpp>
 
 #include "beamformer.hpp"
-#include "coverage.hpp"
+#include "beamforming/acquisition/coverage.hpp"
 
 namespace pairfold {
 namespace {

@@ -1,7 +1,7 @@
 #include <pairfold/dislocation.hpp>
 
 #include "checks.hpp"
-#include "lines.hpp"
+#include "dislocation/segments/lines.hpp"
 
 namespace pairfold {
 namespace dislocation {

@@ -1,7 +1,7 @@
 #include <pairfold/dislocation.hpp>
 
 #include "checks.hpp"
-#include "faces.hpp"
+#include "dislocation/film/faces.hpp"
 
 namespace pairfold {
 namespace dislocation {

@@ -2,7 +2,7 @@
 
 #include <pairfold/detail/on_space.hpp>
 
-#include "film_results.hpp"
+#include "dislocation/film/film_results.hpp"
 
 namespace pairfold {
 

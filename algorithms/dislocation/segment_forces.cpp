@@ -1,7 +1,7 @@
 #include <pairfold/dislocation.hpp>
 
 #include "checks.hpp"
-#include "forces.hpp"
+#include "dislocation/segments/forces.hpp"
 
 namespace pairfold {
 namespace dislocation {

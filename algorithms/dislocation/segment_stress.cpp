@@ -1,7 +1,7 @@
 #include <pairfold/dislocation.hpp>
 
 #include "checks.hpp"
-#include "point_stress.hpp"
+#include "dislocation/segments/point_stress.hpp"
 
 namespace pairfold {
 namespace dislocation {

@@ -7,7 +7,7 @@
 #include <pairfold/detail/scan.hpp>
 #include <pairfold/kramers_kronig.hpp>
 
-#include "problem.hpp"
+#include "kramers_kronig/ends/problem.hpp"
 
 namespace pairfold::kk {
 

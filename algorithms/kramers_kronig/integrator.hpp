@@ -4,12 +4,12 @@
 #include <memory>
 #include <optional>
 
-#include "convolution.hpp"
-#include "corrected_rule.hpp"
-#include "far_segments.hpp"
-#include "linear_rule.hpp"
-#include "problem.hpp"
-#include "uncertainty.hpp"
+#include "kramers_kronig/rules/convolution.hpp"
+#include "kramers_kronig/rules/corrected_rule.hpp"
+#include "kramers_kronig/rules/far_segments.hpp"
+#include "kramers_kronig/rules/linear_rule.hpp"
+#include "kramers_kronig/ends/problem.hpp"
+#include "kramers_kronig/ends/uncertainty.hpp"
 #include "verdicts.hpp"
 
 namespace pairfold::kk {

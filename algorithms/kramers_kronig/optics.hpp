@@ -6,7 +6,7 @@
 #include <pairfold/detail/constants.hpp>
 #include <pairfold/kramers_kronig/terms.hpp>
 
-#include "arrays.hpp"
+#include "frequencies.hpp"
 
 namespace pairfold::kk {
 

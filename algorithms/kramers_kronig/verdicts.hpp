@@ -10,8 +10,8 @@
 #include <pairfold/detail/scratch.hpp>
 #include <pairfold/verdict.hpp>
 
-#include "arrays.hpp"
-#include "uncertainty.hpp"
+#include "frequencies.hpp"
+#include "kramers_kronig/ends/uncertainty.hpp"
 
 namespace pairfold::kk {
 

@@ -7,7 +7,7 @@
 
 #include "point_sets.hpp"
 #include "requirements.hpp"
-#include "set_up.hpp"
+#include "registration/fit/set_up.hpp"
 #include "transform.hpp"
 
 namespace pairfold {

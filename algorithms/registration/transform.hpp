@@ -6,7 +6,7 @@
 
 #include <pairfold/registration.hpp>
 
-#include "algebra.hpp"
+#include "registration/algebra/products.hpp"
 
 namespace pairfold::registration {
 

@@ -3,7 +3,7 @@
 
 #include <pairfold/backends/device.hpp>
 
-#include "attempt.hpp"
+#include "far_field/evaluation/attempt.hpp"
 
 namespace pairfold {
 

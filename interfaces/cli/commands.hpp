@@ -1,6 +1,6 @@
 #pragma once
 
-#include "command_line.hpp"
+#include "cli/arguments/command_line.hpp"
 
 namespace pairfold::cli {
 

@@ -1,5 +1,5 @@
 #include "commands.hpp"
-#include "option_values.hpp"
+#include "cli/arguments/option_values.hpp"
 #include "world.hpp"
 
 #include <pairfold/build_info.hpp>

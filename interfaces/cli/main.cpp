@@ -1,4 +1,4 @@
-#include "command_line.hpp"
+#include "cli/arguments/command_line.hpp"
 #include "world.hpp"
 
 #include <pairfold/error.hpp>

@@ -1,7 +1,7 @@
 // A command's operations, from its first to the writing of its results.
 #pragma once
 
-#include "flags.hpp"
+#include "cli/arguments/flags.hpp"
 #include "progress.hpp"
 
 #include <pairfold/io/table.hpp>

@@ -1,4 +1,4 @@
-#include <pairfold/io/detail/input_file.hpp>
+#include <pairfold/io/input_file.hpp>
 
 #include <pairfold/error.hpp>
 #include <pairfold/io/limits.hpp>

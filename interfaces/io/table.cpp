@@ -1,8 +1,8 @@
 #include <pairfold/io/table.hpp>
 
 #include <pairfold/error.hpp>
-#include <pairfold/io/detail/input_file.hpp>
-#include <pairfold/io/detail/text.hpp>
+#include <pairfold/io/input_file.hpp>
+#include <pairfold/io/text.hpp>
 #include <pairfold/io/limits.hpp>
 
 #include <utility>

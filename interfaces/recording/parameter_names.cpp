@@ -1,7 +1,7 @@
 #include "parameter_names.hpp"
 
-#include <pairfold/io/detail/label.hpp>
-#include <pairfold/io/detail/text.hpp>
+#include <pairfold/io/label.hpp>
+#include <pairfold/io/text.hpp>
 
 #include <algorithm>
 #include <cmath>

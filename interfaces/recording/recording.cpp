@@ -3,8 +3,8 @@
 #include "parameter_names.hpp"
 
 #include <pairfold/error.hpp>
-#include <pairfold/io/detail/input_file.hpp>
-#include <pairfold/io/detail/text.hpp>
+#include <pairfold/io/input_file.hpp>
+#include <pairfold/io/text.hpp>
 
 #include <algorithm>
 #include <cmath>

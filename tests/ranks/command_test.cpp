@@ -5,7 +5,7 @@
 
 #include <random>
 
-#include "../interfaces/program.hpp"
+#include "interfaces/cli/program.hpp"
 #include "mpi_settings.hpp"
 
 namespace pairfold::test {

@@ -1,4 +1,4 @@
-#include <pairfold/io/detail/json_file.hpp>
+#include "json_file.hpp"
 #include <pairfold/io/named_arrays.hpp>
 
 #include <algorithm>

@@ -1,8 +1,8 @@
-#include <pairfold/io/detail/mat_hdf5.hpp>
+#include "mat_hdf5.hpp"
 
-#include <pairfold/io/detail/input_file.hpp>
-#include <pairfold/io/detail/npy_header.hpp>
-#include <pairfold/io/detail/text.hpp>
+#include <pairfold/io/input_file.hpp>
+#include "npy_header.hpp"
+#include <pairfold/io/text.hpp>
 #include <pairfold/io/limits.hpp>
 
 #include <hdf5.h>

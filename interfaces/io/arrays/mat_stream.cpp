@@ -1,4 +1,4 @@
-#include <pairfold/io/detail/mat_stream.hpp>
+#include "mat_stream.hpp"
 
 #include <algorithm>
 

@@ -1,11 +1,11 @@
 #include <pairfold/io/npy.hpp>
 
 #include <pairfold/error.hpp>
-#include <pairfold/io/detail/formats.hpp>
-#include <pairfold/io/detail/input_file.hpp>
-#include <pairfold/io/detail/npy_header.hpp>
-#include <pairfold/io/detail/output_file.hpp>
-#include <pairfold/io/detail/text.hpp>
+#include "io/formats.hpp"
+#include <pairfold/io/input_file.hpp>
+#include "npy_header.hpp"
+#include "io/output/output_file.hpp"
+#include <pairfold/io/text.hpp>
 #include <pairfold/io/limits.hpp>
 
 #include <array>

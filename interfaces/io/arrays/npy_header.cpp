@@ -1,9 +1,9 @@
-#include <pairfold/io/detail/npy_header.hpp>
+#include "npy_header.hpp"
 
-#include <pairfold/io/detail/cells.hpp>
-#include <pairfold/io/detail/formats.hpp>
-#include <pairfold/io/detail/input_file.hpp>
-#include <pairfold/io/detail/text.hpp>
+#include "io/text/cells.hpp"
+#include "io/formats.hpp"
+#include <pairfold/io/input_file.hpp>
+#include <pairfold/io/text.hpp>
 #include <pairfold/io/limits.hpp>
 
 #include <charconv>

@@ -1,9 +1,9 @@
-#include <pairfold/io/detail/input_file.hpp>
-#include <pairfold/io/detail/mat_hdf5.hpp>
-#include <pairfold/io/detail/mat_layout.hpp>
-#include <pairfold/io/detail/matio_handles.hpp>
-#include <pairfold/io/detail/npy_header.hpp>
-#include <pairfold/io/detail/text.hpp>
+#include <pairfold/io/input_file.hpp>
+#include "mat_hdf5.hpp"
+#include "mat_layout.hpp"
+#include "matio_handles.hpp"
+#include "npy_header.hpp"
+#include <pairfold/io/text.hpp>
 #include <pairfold/io/limits.hpp>
 #include <pairfold/io/named_arrays.hpp>
 

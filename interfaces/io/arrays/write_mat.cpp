@@ -1,8 +1,8 @@
-#include <pairfold/io/detail/formats.hpp>
-#include <pairfold/io/detail/input_file.hpp>
-#include <pairfold/io/detail/matio_handles.hpp>
-#include <pairfold/io/detail/npy_header.hpp>
-#include <pairfold/io/detail/output_file.hpp>
+#include "io/formats.hpp"
+#include <pairfold/io/input_file.hpp>
+#include "matio_handles.hpp"
+#include "npy_header.hpp"
+#include "io/output/output_file.hpp"
 #include <pairfold/io/named_arrays.hpp>
 
 #include <cerrno>

@@ -1,12 +1,12 @@
 #include <pairfold/io/geometry.hpp>
 
 #include <pairfold/error.hpp>
-#include <pairfold/io/detail/columns.hpp>
-#include <pairfold/io/detail/formats.hpp>
-#include <pairfold/io/detail/input_file.hpp>
-#include <pairfold/io/detail/label.hpp>
-#include <pairfold/io/detail/lengths.hpp>
-#include <pairfold/io/detail/text.hpp>
+#include "io/columns.hpp"
+#include "io/formats.hpp"
+#include <pairfold/io/input_file.hpp>
+#include <pairfold/io/label.hpp>
+#include "lengths.hpp"
+#include <pairfold/io/text.hpp>
 #include <pairfold/io/number.hpp>
 #include <pairfold/io/paradis.hpp>
 

@@ -1,10 +1,10 @@
-#include <pairfold/io/detail/lengths.hpp>
+#include "lengths.hpp"
 
 #include <pairfold/error.hpp>
-#include <pairfold/io/detail/formats.hpp>
-#include <pairfold/io/detail/input_file.hpp>
-#include <pairfold/io/detail/label.hpp>
-#include <pairfold/io/detail/text.hpp>
+#include "io/formats.hpp"
+#include <pairfold/io/input_file.hpp>
+#include <pairfold/io/label.hpp>
+#include <pairfold/io/text.hpp>
 #include <pairfold/io/geometry.hpp>
 #include <pairfold/io/number.hpp>
 

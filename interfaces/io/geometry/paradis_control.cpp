@@ -1,7 +1,7 @@
 #include <pairfold/io/paradis.hpp>
 
-#include <pairfold/io/detail/input_file.hpp>
-#include <pairfold/io/detail/paradis_words.hpp>
+#include <pairfold/io/input_file.hpp>
+#include "paradis_words.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,9 +1,9 @@
 #include <pairfold/io/paradis.hpp>
 
-#include <pairfold/io/detail/input_file.hpp>
-#include <pairfold/io/detail/paradis_nodes.hpp>
-#include <pairfold/io/detail/paradis_words.hpp>
-#include <pairfold/io/detail/text.hpp>
+#include <pairfold/io/input_file.hpp>
+#include "paradis_nodes.hpp"
+#include "paradis_words.hpp"
+#include <pairfold/io/text.hpp>
 #include <pairfold/io/number.hpp>
 
 namespace pairfold::io::detail {

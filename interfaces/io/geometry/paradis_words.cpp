@@ -1,7 +1,7 @@
-#include <pairfold/io/detail/paradis_words.hpp>
+#include "paradis_words.hpp"
 
-#include <pairfold/io/detail/input_file.hpp>
-#include <pairfold/io/detail/text.hpp>
+#include <pairfold/io/input_file.hpp>
+#include <pairfold/io/text.hpp>
 #include <pairfold/io/number.hpp>
 
 #include <cmath>

@@ -1,12 +1,12 @@
 #include <pairfold/io/point_cloud.hpp>
 
-#include <pairfold/io/detail/columns.hpp>
-#include <pairfold/io/detail/input_file.hpp>
-#include <pairfold/io/detail/label.hpp>
-#include <pairfold/io/detail/lengths.hpp>
-#include <pairfold/io/detail/output_file.hpp>
-#include <pairfold/io/detail/ply.hpp>
-#include <pairfold/io/detail/text.hpp>
+#include "io/columns.hpp"
+#include <pairfold/io/input_file.hpp>
+#include <pairfold/io/label.hpp>
+#include "lengths.hpp"
+#include "io/output/output_file.hpp"
+#include "ply.hpp"
+#include <pairfold/io/text.hpp>
 #include <pairfold/io/write_table.hpp>
 
 #include <cstdint>

@@ -1,9 +1,9 @@
 #include <pairfold/io/transform_file.hpp>
 
 #include <pairfold/error.hpp>
-#include <pairfold/io/detail/input_file.hpp>
-#include <pairfold/io/detail/json_file.hpp>
-#include <pairfold/io/detail/output_file.hpp>
+#include <pairfold/io/input_file.hpp>
+#include "io/arrays/json_file.hpp"
+#include "io/output/output_file.hpp"
 
 #include <cmath>
 #include <string>

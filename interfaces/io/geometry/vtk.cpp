@@ -1,8 +1,8 @@
 #include <pairfold/io/vtk.hpp>
 
-#include <pairfold/io/detail/input_file.hpp>
-#include <pairfold/io/detail/output_file.hpp>
-#include <pairfold/io/detail/text.hpp>
+#include <pairfold/io/input_file.hpp>
+#include "io/output/output_file.hpp"
+#include <pairfold/io/text.hpp>
 #include <pairfold/io/number.hpp>
 #include <pairfold/io/write_table.hpp>
 

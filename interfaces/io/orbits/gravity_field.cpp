@@ -1,8 +1,8 @@
 #include <pairfold/io/gravity_field.hpp>
 
-#include <pairfold/io/detail/input_file.hpp>
-#include <pairfold/io/detail/lines.hpp>
-#include <pairfold/io/detail/text.hpp>
+#include <pairfold/io/input_file.hpp>
+#include "io/text/lines.hpp"
+#include <pairfold/io/text.hpp>
 #include <pairfold/io/number.hpp>
 
 #include <cmath>

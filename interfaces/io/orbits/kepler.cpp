@@ -1,4 +1,4 @@
-#include <pairfold/io/detail/kepler.hpp>
+#include "kepler.hpp"
 
 #include <cmath>
 

@@ -1,9 +1,9 @@
-#include <pairfold/io/detail/state_columns.hpp>
+#include "state_columns.hpp"
 
 #include <pairfold/error.hpp>
-#include <pairfold/io/detail/input_file.hpp>
-#include <pairfold/io/detail/label.hpp>
-#include <pairfold/io/detail/text.hpp>
+#include <pairfold/io/input_file.hpp>
+#include <pairfold/io/label.hpp>
+#include <pairfold/io/text.hpp>
 
 #include <array>
 #include <map>

@@ -1,13 +1,13 @@
 #include <pairfold/io/states.hpp>
 
 #include <pairfold/error.hpp>
-#include <pairfold/io/detail/formats.hpp>
-#include <pairfold/io/detail/input_file.hpp>
-#include <pairfold/io/detail/kepler.hpp>
-#include <pairfold/io/detail/label.hpp>
-#include <pairfold/io/detail/lengths.hpp>
-#include <pairfold/io/detail/state_columns.hpp>
-#include <pairfold/io/detail/text.hpp>
+#include "io/formats.hpp"
+#include <pairfold/io/input_file.hpp>
+#include "kepler.hpp"
+#include <pairfold/io/label.hpp>
+#include "io/geometry/lengths.hpp"
+#include "state_columns.hpp"
+#include <pairfold/io/text.hpp>
 
 #include <array>
 

@@ -1,4 +1,4 @@
-#include <pairfold/io/detail/leftover.hpp>
+#include "leftover.hpp"
 
 #include <pairfold/io/outputs.hpp>
 

@@ -1,6 +1,6 @@
-#include <pairfold/io/detail/output_file.hpp>
+#include "output_file.hpp"
 
-#include <pairfold/io/detail/input_file.hpp>
+#include <pairfold/io/input_file.hpp>
 #include <pairfold/io/outputs.hpp>
 
 #include <fcntl.h>

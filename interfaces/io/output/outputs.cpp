@@ -1,8 +1,8 @@
 #include <pairfold/io/outputs.hpp>
 
 #include <pairfold/error.hpp>
-#include <pairfold/io/detail/input_file.hpp>
-#include <pairfold/io/detail/output_file.hpp>
+#include <pairfold/io/input_file.hpp>
+#include "output_file.hpp"
 
 #include <sys/stat.h>
 #include <unistd.h>

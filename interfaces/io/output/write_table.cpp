@@ -1,10 +1,10 @@
 #include <pairfold/io/write_table.hpp>
 
 #include <pairfold/error.hpp>
-#include <pairfold/io/detail/formats.hpp>
-#include <pairfold/io/detail/input_file.hpp>
-#include <pairfold/io/detail/output_file.hpp>
-#include <pairfold/io/detail/text.hpp>
+#include "io/formats.hpp"
+#include <pairfold/io/input_file.hpp>
+#include "output_file.hpp"
+#include <pairfold/io/text.hpp>
 #include <pairfold/io/outputs.hpp>
 
 #include <array>

@@ -1,8 +1,8 @@
-#include <pairfold/io/detail/gnuplot.hpp>
+#include "gnuplot.hpp"
 
-#include <pairfold/io/detail/input_file.hpp>
-#include <pairfold/io/detail/leftover.hpp>
-#include <pairfold/io/detail/text.hpp>
+#include <pairfold/io/input_file.hpp>
+#include "io/output/leftover.hpp"
+#include <pairfold/io/text.hpp>
 
 #include <spawn.h>
 #include <sys/wait.h>

@@ -1,10 +1,10 @@
 #include <pairfold/io/plot.hpp>
 
-#include <pairfold/io/detail/gnuplot.hpp>
-#include <pairfold/io/detail/input_file.hpp>
-#include <pairfold/io/detail/output_file.hpp>
-#include <pairfold/io/detail/text.hpp>
-#include <pairfold/io/detail/visible_points.hpp>
+#include "gnuplot.hpp"
+#include <pairfold/io/input_file.hpp>
+#include "io/output/output_file.hpp"
+#include <pairfold/io/text.hpp>
+#include "visible_points.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include <pairfold/io/detail/visible_points.hpp>
+#include "visible_points.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,8 +1,8 @@
 #include <pairfold/io/spectrum_labels.hpp>
 
 #include <pairfold/error.hpp>
-#include <pairfold/io/detail/label.hpp>
-#include <pairfold/io/detail/text.hpp>
+#include <pairfold/io/label.hpp>
+#include <pairfold/io/text.hpp>
 
 #include <array>
 #include <charconv>

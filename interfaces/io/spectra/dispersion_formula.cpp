@@ -1,4 +1,4 @@
-#include <pairfold/io/detail/spectrum_formats.hpp>
+#include "spectrum_formats.hpp"
 
 #include <cmath>
 

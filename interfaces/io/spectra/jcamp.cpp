@@ -1,8 +1,8 @@
 // JCAMP-DX: labelled records, in blocks that each may hold a spectrum.
-#include <pairfold/io/detail/input_file.hpp>
-#include <pairfold/io/detail/jcamp_numbers.hpp>
-#include <pairfold/io/detail/spectrum_formats.hpp>
-#include <pairfold/io/detail/text.hpp>
+#include <pairfold/io/input_file.hpp>
+#include "jcamp_numbers.hpp"
+#include "spectrum_formats.hpp"
+#include <pairfold/io/text.hpp>
 #include <pairfold/io/limits.hpp>
 #include <pairfold/io/number.hpp>
 

@@ -1,6 +1,6 @@
-#include <pairfold/io/detail/input_file.hpp>
-#include <pairfold/io/detail/spectrum_formats.hpp>
-#include <pairfold/io/detail/text.hpp>
+#include <pairfold/io/input_file.hpp>
+#include "spectrum_formats.hpp"
+#include <pairfold/io/text.hpp>
 #include <pairfold/io/limits.hpp>
 
 #include <set>

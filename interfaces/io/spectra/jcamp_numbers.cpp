@@ -1,7 +1,7 @@
-#include <pairfold/io/detail/jcamp_numbers.hpp>
+#include "jcamp_numbers.hpp"
 
-#include <pairfold/io/detail/input_file.hpp>
-#include <pairfold/io/detail/text.hpp>
+#include <pairfold/io/input_file.hpp>
+#include <pairfold/io/text.hpp>
 #include <pairfold/io/number.hpp>
 
 #include <cmath>

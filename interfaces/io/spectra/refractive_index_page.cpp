@@ -1,9 +1,9 @@
 // The files of refractiveindex.info. Both kinds hold one or two tables over micrometres.
-#include <pairfold/io/detail/cells.hpp>
-#include <pairfold/io/detail/formats.hpp>
-#include <pairfold/io/detail/input_file.hpp>
-#include <pairfold/io/detail/spectrum_formats.hpp>
-#include <pairfold/io/detail/text.hpp>
+#include "io/text/cells.hpp"
+#include "io/formats.hpp"
+#include <pairfold/io/input_file.hpp>
+#include "spectrum_formats.hpp"
+#include <pairfold/io/text.hpp>
 #include <pairfold/io/number.hpp>
 
 #include <map>

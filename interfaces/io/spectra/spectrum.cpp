@@ -1,11 +1,11 @@
 #include <pairfold/io/spectrum.hpp>
 
 #include <pairfold/error.hpp>
-#include <pairfold/io/detail/formats.hpp>
-#include <pairfold/io/detail/input_file.hpp>
-#include <pairfold/io/detail/label.hpp>
-#include <pairfold/io/detail/spectrum_formats.hpp>
-#include <pairfold/io/detail/text.hpp>
+#include "io/formats.hpp"
+#include <pairfold/io/input_file.hpp>
+#include <pairfold/io/label.hpp>
+#include "spectrum_formats.hpp"
+#include <pairfold/io/text.hpp>
 #include <pairfold/io/number.hpp>
 
 #include <array>

@@ -1,10 +1,10 @@
 // Which columns of a table are the axis and the spectrum, by their labels.
 #include <pairfold/error.hpp>
-#include <pairfold/io/detail/input_file.hpp>
-#include <pairfold/io/detail/label.hpp>
-#include <pairfold/io/detail/quantity_label.hpp>
-#include <pairfold/io/detail/spectrum_formats.hpp>
-#include <pairfold/io/detail/text.hpp>
+#include <pairfold/io/input_file.hpp>
+#include <pairfold/io/label.hpp>
+#include "quantity_label.hpp"
+#include "spectrum_formats.hpp"
+#include <pairfold/io/text.hpp>
 
 namespace pairfold::io::detail {
 namespace {

@@ -1,7 +1,7 @@
-#include <pairfold/io/detail/cells.hpp>
+#include "cells.hpp"
 
-#include <pairfold/io/detail/label.hpp>
-#include <pairfold/io/detail/text.hpp>
+#include <pairfold/io/label.hpp>
+#include <pairfold/io/text.hpp>
 #include <pairfold/io/number.hpp>
 
 #include <cmath>

@@ -1,5 +1,5 @@
-#include <pairfold/io/detail/input_file.hpp>
-#include <pairfold/io/detail/text.hpp>
+#include <pairfold/io/input_file.hpp>
+#include <pairfold/io/text.hpp>
 
 #include <iconv.h>
 

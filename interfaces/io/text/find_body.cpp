@@ -1,9 +1,9 @@
-#include <pairfold/io/detail/layout.hpp>
+#include "layout.hpp"
 
-#include <pairfold/io/detail/cells.hpp>
-#include <pairfold/io/detail/input_file.hpp>
-#include <pairfold/io/detail/label.hpp>
-#include <pairfold/io/detail/text.hpp>
+#include "cells.hpp"
+#include <pairfold/io/input_file.hpp>
+#include <pairfold/io/label.hpp>
+#include <pairfold/io/text.hpp>
 #include <pairfold/io/number.hpp>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
-#include <pairfold/io/detail/label.hpp>
+#include <pairfold/io/label.hpp>
 
-#include <pairfold/io/detail/text.hpp>
+#include <pairfold/io/text.hpp>
 
 #include <map>
 

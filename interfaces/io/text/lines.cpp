@@ -1,8 +1,8 @@
-#include <pairfold/io/detail/lines.hpp>
+#include "lines.hpp"
 
-#include <pairfold/io/detail/cells.hpp>
-#include <pairfold/io/detail/input_file.hpp>
-#include <pairfold/io/detail/text.hpp>
+#include "cells.hpp"
+#include <pairfold/io/input_file.hpp>
+#include <pairfold/io/text.hpp>
 #include <pairfold/io/limits.hpp>
 
 namespace pairfold::io::detail {

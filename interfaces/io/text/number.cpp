@@ -1,6 +1,6 @@
 #include <pairfold/io/number.hpp>
 
-#include <pairfold/io/detail/text.hpp>
+#include <pairfold/io/text.hpp>
 
 #include <array>
 #include <charconv>

@@ -1,8 +1,8 @@
 // pandas and R number the rows, and the columns that have no names.
-#include <pairfold/io/detail/cells.hpp>
-#include <pairfold/io/detail/input_file.hpp>
-#include <pairfold/io/detail/layout.hpp>
-#include <pairfold/io/detail/text.hpp>
+#include "cells.hpp"
+#include <pairfold/io/input_file.hpp>
+#include "layout.hpp"
+#include <pairfold/io/text.hpp>
 #include <pairfold/io/number.hpp>
 
 #include <cmath>

@@ -1,4 +1,4 @@
-#include <pairfold/io/detail/text.hpp>
+#include <pairfold/io/text.hpp>
 
 namespace pairfold::io::detail {
 

@@ -1,0 +1,73 @@
+// The traction of a network on a film's faces. Face 0 is the top.
+#pragma once
+
+#include "dislocation/segments/network.hpp"
+#include "dislocation/segments/stress_sum.hpp"
+
+namespace pairfold::dislocation {
+
+KOKKOS_INLINE_FUNCTION int outward(std::int64_t face) { return face == 0 ? 1 : -1; }
+
+/// Nodes are numbered with i fastest.
+struct FaceGrid {
+  Film film;
+  std::int64_t nx;
+  std::int64_t ny;
+
+  KOKKOS_FUNCTION std::int64_t nodes() const { return nx * ny; }
+  KOKKOS_FUNCTION double step_x() const { return film.size_x / static_cast<double>(nx); }
+  KOKKOS_FUNCTION double step_y() const { return film.size_y / static_cast<double>(ny); }
+
+  /// `offset` is in steps, along both axes.
+  KOKKOS_FUNCTION Vector position(std::int64_t node, double offset, double z) const {
+    const std::int64_t j = node / nx;
+    return {(static_cast<double>(node % nx) + offset) * film.size_x / static_cast<double>(nx),
+            (static_cast<double>(j) + offset) * film.size_y / static_cast<double>(ny), z};
+  }
+};
+
+/// A traction at each of nx x ny points on each face.
+template <class Real>
+struct Tractions {
+  Span<Real, 3> top;
+  Span<Real, 3> bottom;
+
+  KOKKOS_FUNCTION std::int64_t points() const { return top.extent(0) * top.extent(1); }
+
+  KOKKOS_FUNCTION Real& operator()(std::int64_t face, std::int64_t point, int component) const {
+    const std::int64_t i = point % top.extent(0);
+    const std::int64_t j = point / top.extent(0);
+    return face == 0 ? top(i, j, component) : bottom(i, j, component);
+  }
+};
+
+/// At the grid's nodes; or, given 2 x P `probes`, exactly in the middle of the cells that follow
+/// those. Each face is a sum of its own, since each has its own mean.
+template <class ExecutionSpace, class Real>
+Approximation sum_tractions(const detail::Call& call, const ExecutionSpace& space,
+                            const Network<Real>& network, const FaceGrid& grid,
+                            Span<const Index, 2> probes, const Tractions<Real>& tractions,
+                            const DislocationOptions& options) {
+  detail::Scratch<ExecutionSpace> scratch(space, options);
+  const std::int64_t count = tractions.points();
+  Approximation report = detail::far_field::no_parts;
+  for (int face = 0; face < 2; ++face) {
+    const double z = outward(face) * grid.film.half_thickness;
+    const auto point = KOKKOS_LAMBDA(Index at) {
+      return network.target(probes.size() == 0 ? grid.position(at, 0, z)
+                                               : grid.position(probes(face, at), 0.5, z));
+    };
+    const Real unit = outward(face) * network.stress_unit;
+    const auto finish = KOKKOS_LAMBDA(Index at, const Vec<Real, 3>& field) {
+      for (int c = 0; c < 3; ++c) tractions(face, at, c) = (c == 2 ? 2 : 1) * unit * field[c];
+    };
+    const Approximation part = sum_stress(
+        call, space, FieldOnFace<Real>{network.field}, computed(count, point), network.segments,
+        computed(count, finish), probes.size() == 0 ? options.tolerance : 0, Mean::removed,
+        scratch.part(face, 2));
+    detail::far_field::add_part(report, part, 2);
+  }
+  return report;
+}
+
+}  // namespace pairfold::dislocation

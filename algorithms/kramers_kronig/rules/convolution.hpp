@@ -1,0 +1,262 @@
+// Either rule on a uniform grid, by FFT. Each is a Toeplitz plus a Hankel product,
+//
+//     y_i = sum_j f_j [w(j - i) + mirror w(2 u_0 + i + j)],   with w odd,
+//
+// so y holds the first N coefficients of T(z) f(z) + mirror H(z) f(1/z), for polynomials T and H
+// made of weights. They are found from the values at the L >= N roots of z^L = i. That takes one
+// complex transform of length L each way, with no padding to 2 N, and since f is real and |z| = 1,
+// f(1/z) is the conjugate of f(z). The roots fall into `parts` circles, each of them an FFT of its
+// own that is small enough for a cache, and for a thread.
+#pragma once
+
+#include <memory>
+
+#include <pairfold/backends/fft.hpp>
+#include <pairfold/detail/constants.hpp>
+#include <pairfold/detail/scratch.hpp>
+#include <pairfold/kramers_kronig/terms.hpp>
+
+#include "kramers_kronig/frequencies.hpp"
+#include "linear_rule.hpp"
+
+namespace pairfold::kk {
+
+inline constexpr int parts = 16;
+
+/// Kokkos::complex is copied whole, which keeps a loop over it from vectorising.
+template <class Real>
+struct Phasor {
+  Real re;
+  Real im;
+
+  PAIRFOLD_INLINE Phasor operator+(Phasor b) const { return {re + b.re, im + b.im}; }
+  PAIRFOLD_INLINE Phasor operator-(Phasor b) const { return {re - b.re, im - b.im}; }
+  PAIRFOLD_INLINE Phasor operator*(Real b) const { return {re * b, im * b}; }
+  PAIRFOLD_INLINE Phasor operator*(Phasor b) const {
+    return {re * b.re - im * b.im, re * b.im + im * b.re};
+  }
+  PAIRFOLD_INLINE Phasor conjugate() const { return {re, -im}; }
+  PAIRFOLD_INLINE Phasor times_i() const { return {-im, re}; }
+};
+
+/// The sums over r of i^(j r) z[r], for j from 0 to 3.
+template <class Real>
+PAIRFOLD_INLINE Vec<Phasor<Real>, 4> quarter_turns(const Vec<Phasor<Real>, 4>& z) {
+  const Phasor<Real> even = z[0] + z[2];
+  const Phasor<Real> odd = z[1] + z[3];
+  const Phasor<Real> turned = (z[1] - z[3]).times_i();
+  return {even + odd, (z[0] - z[2]) + turned, even - odd, (z[0] - z[2]) - turned};
+}
+
+/// Complex numbers in memory, as the FFT takes them.
+template <class Real>
+struct Phasors {
+  Real* pairs;
+
+  PAIRFOLD_INLINE Phasor<Real> operator[](std::int64_t i) const {
+    return {pairs[2 * i], pairs[2 * i + 1]};
+  }
+  PAIRFOLD_INLINE void store(std::int64_t i, Phasor<Real> z) const {
+    pairs[2 * i] = z.re;
+    pairs[2 * i + 1] = z.im;
+  }
+  Complex<Real>* as_complex() const { return reinterpret_cast<Complex<Real>*>(pairs); }
+};
+
+/// Circle p holds the roots r_p exp(-2 pi i k / M), where M = L / parts and r_p^L = i. On it z^M is
+/// constant, so a polynomial folds into M coefficients. That constant turns by i from one circle to
+/// the one parts / 4 further on, so four circles share their products.
+template <class Real>
+struct Circles {
+  Index length;                   // M
+  Phasors<Real> twists;           // r_p^m at p M + m
+  Phasor<Real> folds[4 * parts];  // the powers of r_0^M
+
+  PAIRFOLD_INLINE Phasor<Real> fold(int p, int q) const {
+    return folds[(4 * p + 1) * q % (4 * parts)];
+  }
+  PAIRFOLD_INLINE std::int64_t at(Index b, int p, Index m) const {
+    return (std::int64_t{b} * parts + p) * length + m;
+  }
+};
+
+/// From B x L real coefficients to each circle's M complex ones.
+template <class Real>
+struct Fold {
+  Circles<Real> circles;
+  const Real* f;
+  Phasors<Real> folded;
+
+  PAIRFOLD_INLINE void operator()(Index b, Index m) const {
+    const auto column = Vec<Real, parts>::from([&](int q) { return f[circles.at(b, q, m)]; });
+    detail::unroll<parts / 4>([&](int first) {
+      Vec<Phasor<Real>, 4> sums{};
+      detail::unroll<parts>([&](int q) {
+        const Phasor<Real> term = circles.fold(first, q) * column[q];
+        sums[q % 4] = q < 4 ? term : sums[q % 4] + term;
+      });
+      const auto turned = quarter_turns(sums);
+      detail::unroll<4>([&](int j) {
+        const int p = first + j * parts / 4;
+        folded.store(circles.at(b, p, m), turned[j] * circles.twists[circles.at(0, p, m)]);
+      });
+    });
+  }
+};
+
+/// The real part of the inverse of Fold, times `parts`.
+template <class Real>
+struct Unfold {
+  Circles<Real> circles;
+  Phasors<Real> folded;
+  Real* y;
+
+  PAIRFOLD_INLINE void operator()(Index b, Index m) const {
+    Vec<Real, parts> column{};
+    detail::unroll<parts / 4>([&](int first) {
+      const auto turned = quarter_turns(Vec<Phasor<Real>, 4>::from([&](int j) {
+        const int p = first + j * parts / 4;
+        return folded[circles.at(b, p, m)].conjugate() * circles.twists[circles.at(0, p, m)];
+      }));
+      detail::unroll<parts>(
+          [&](int q) { column[q] += (circles.fold(first, q) * turned[q % 4]).re; });
+    });
+    detail::unroll<parts>([&](int q) { y[circles.at(b, q, m)] = column[q]; });
+  }
+};
+
+/// Three rows of coefficients: T's for the powers from 0 up (the others are their negatives), and
+/// H's for the powers below L and from L up.
+template <class Real>
+struct Weights {
+  KramersKronigRule rule;
+  Frequencies u;
+  Index row;
+  Index length;
+  Real* coefficients;
+
+  PAIRFOLD_INLINE void operator()(Index /*only_row*/, Index m) const {
+    const Index power = row == 2 ? length + m : m;
+    const double distance = row == 0 ? -power : 2 * u.first + power;
+    const double weight =
+        rule == KramersKronigRule::linear ? triangle_weight(distance) : 1 / distance;
+    // Neither rule takes H's first term from here. It may be infinite.
+    coefficients[m] = power == 0 ? 0 : static_cast<Real>(weight / length);
+  }
+};
+
+template <class ExecutionSpace, class Real>
+class Convolution {
+ public:
+  /// L. A spectrum's row has this many values, of which those from N on are 0.
+  static Index row_length(Index count) {
+    return parts * static_cast<Index>(backends::fast_fft_length(detail::divide_up(count, parts)));
+  }
+
+  /// `spare` is room for L values.
+  Convolution(const ExecutionSpace& space, Frequencies u, KramersKronigRule rule, Real* spare,
+              const Options& options)
+      : space_(space),
+        length_(row_length(u.count)),
+        twists_(make_table<Real>(space, 2 * length_)),
+        toeplitz_(make_table<Real>(space, length_)),
+        hankel_(make_table<Real>(space, 2 * length_)) {
+    make_circles();
+    for (Index row = 0; row < 3; ++row) {
+      for_each_cell("pairfold::kramers_kronig::weights", space, 1, length_,
+                    Weights<Real>{rule, u, row, length_, spare});
+      detail::Scratch<ExecutionSpace> scratch(space, options);
+      keep_weights(row, evaluate(scratch, spare, 1).values);
+    }
+  }
+
+  /// Both arrays are B x L and contiguous.
+  void apply(Span<Real, 2> f, double mirror, Span<Real, 2> y, const Options& options) {
+    const std::int64_t batch = f.extent(0);
+    detail::Scratch<ExecutionSpace> scratch(space_, options);
+    const Buffers buffers = evaluate(scratch, f.data(), batch);
+    multiply(buffers.values, batch, static_cast<Real>(mirror));
+    fft_->backward(buffers.values.as_complex(), buffers.folded.as_complex());
+    for_each_cell("pairfold::kramers_kronig::unfold", space_, batch, circles_.length,
+                  Unfold<Real>{circles_, buffers.folded, y.data()});
+  }
+
+  // The rest is public only because nvcc allows no device lambda in a private method.
+
+  struct Buffers {
+    Phasors<Real> folded;
+    Phasors<Real> values;
+  };
+
+  void make_circles() {
+    circles_.length = length_ / parts;
+    circles_.twists = {twists_.data()};
+    for (int n = 0; n < 4 * parts; ++n) {
+      const double angle = 2 * detail::pi * n / (4 * parts);
+      circles_.folds[n] = {static_cast<Real>(std::cos(angle)), static_cast<Real>(std::sin(angle))};
+    }
+    const Phasors<Real> twists = circles_.twists;
+    const Index length = circles_.length;
+    for_each_cell(
+        "pairfold::kramers_kronig::twists", space_, parts, length, KOKKOS_LAMBDA(Index p, Index m) {
+          const SinCos<double> z = sincos_turns((p + 0.25) * m / (parts * length));
+          twists.store(std::int64_t{p} * length + m,
+                       {static_cast<Real>(z.cos), static_cast<Real>(z.sin)});
+        });
+  }
+
+  /// Each row's polynomial at all the roots.
+  Buffers evaluate(detail::Scratch<ExecutionSpace>& scratch, const Real* f, std::int64_t batch) {
+    if (batch != batch_) {
+      backends::wait(space_);  // the old plan may still be running
+      fft_ = std::make_unique<Fft>(space_, backends::FftShape{batch * parts, 1, circles_.length});
+      batch_ = batch;
+    }
+    const auto take = [&] { return scratch.template take<Real>(batch, 2 * length_).data(); };
+    const Buffers buffers{{take()}, {take()}};
+    for_each_cell("pairfold::kramers_kronig::fold", space_, batch, circles_.length,
+                  Fold<Real>{circles_, f, buffers.folded});
+    fft_->forward(buffers.folded.as_complex(), buffers.values.as_complex());
+    return buffers;
+  }
+
+  /// T is its first row less that row's conjugate, and so imaginary. H's upper row has z^L = i.
+  void keep_weights(Index row, Phasors<Real> values) {
+    Real* const toeplitz = toeplitz_.data();
+    const Phasors<Real> hankel{hankel_.data()};
+    for_each_cell(
+        "pairfold::kramers_kronig::keep_weights", space_, 1, length_,
+        KOKKOS_LAMBDA(Index, Index k) {
+          if (row == 0) toeplitz[k] = 2 * values[k].im;
+          if (row == 1) hankel.store(k, values[k]);
+          if (row == 2) hankel.store(k, hankel[k] + values[k].times_i());
+        });
+  }
+
+  void multiply(Phasors<Real> values, std::int64_t batch, Real mirror) {
+    const Real* const toeplitz = toeplitz_.data();
+    const Phasors<Real> hankel{hankel_.data()};
+    const std::int64_t length = length_;
+    for_each_cell(
+        "pairfold::kramers_kronig::multiply", space_, batch, length,
+        KOKKOS_LAMBDA(Index b, Index k) {
+          const Phasor<Real> f = values[b * length + k];
+          values.store(b * length + k,
+                       f.times_i() * toeplitz[k] + hankel[k] * f.conjugate() * mirror);
+        });
+  }
+
+ private:
+  using Fft = backends::Fft<ExecutionSpace, Real>;
+
+  ExecutionSpace space_;
+  Index length_;
+  Table<Real, ExecutionSpace> twists_;
+  Table<Real, ExecutionSpace> toeplitz_;
+  Table<Real, ExecutionSpace> hankel_;
+  Circles<Real> circles_{};
+  std::unique_ptr<Fft> fft_;
+  std::int64_t batch_ = 0;
+};
+
+}  // namespace pairfold::kk
