@@ -1,6 +1,1 @@
-add_subdirectory(beamforming)
-add_subdirectory(dislocation)
-add_subdirectory(kernel_sums)
-add_subdirectory(kramers_kronig)
-add_subdirectory(picard)
-add_subdirectory(registration)
+pairfold_add_modules()

@@ -1,4 +1,4 @@
-pairfold_add_module(SMALL_SOURCES cufft_plan.cpp device.cpp exp_bounds.cpp fftw_plan.cpp)
+pairfold_add_module()
 
 include("${PROJECT_SOURCE_DIR}/cmake/pairfold-fftw.cmake")
 if(NOT TARGET pairfold::fftw)

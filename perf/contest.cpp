@@ -9,8 +9,8 @@
 #include <set>
 #include <sstream>
 
+#include <pairfold/arena.hpp>
 #include <pairfold/backends/shape.hpp>
-#include <pairfold/detail/scratch.hpp>
 #include <pairfold/reference/counts.hpp>
 #include <pairfold/timer.hpp>
 
@@ -99,10 +99,11 @@ void report_transfers(benchmark::State& state, double input_bytes, double output
   const auto in = static_cast<std::size_t>(input_bytes);
   const auto out = static_cast<std::size_t>(output_bytes);
   std::vector<char> on_host(std::max(in, out));
-  const Kokkos::View<char*> on_device("transfers", on_host.size());
+  Arena arena{Device{}};
+  const auto on_device = arena.take<char>(on_host.size());
   state.counters["transfer_seconds"] = best_seconds([&] {
-    detail::transfer<false>(Device{}, on_device.data(), on_host.data(), in);
-    detail::transfer<true>(Device{}, on_host.data(), on_device.data(), out);
+    arena.upload(on_host.data(), on_device.slice(0, 0, in));
+    arena.download(on_device.slice(0, 0, out), on_host.data());
   });
 }
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include <pairfold/detail/scan.hpp>
+#include <pairfold/detail/checks.hpp>
 #include <pairfold/dislocation.hpp>
 
 namespace pairfold::dislocation {

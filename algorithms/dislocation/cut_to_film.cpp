@@ -75,10 +75,10 @@ std::int64_t run_cut(const ExecutionSpace& space, const Film& film, Span<const R
   call.require_array(space, "inside", inside, {count, 9});
   call.require_array(space, "virtual_segments", virtual_segments, {2 * count, 9});
 
-  detail::Scratch<ExecutionSpace> scratch(space, options);
+  Arena arena(space, options);
   const Cutter cutter{film.half_thickness, length};
-  const Lines lines = take_lines(space, scratch, segments);
-  const auto firsts = allot_places(space, scratch, lines, cutter);
+  const Lines lines = take_lines(space, arena, segments);
+  const auto firsts = allot_places(space, arena, lines, cutter);
   detail::for_each(
       "pairfold::cut_to_film", space, count, KOKKOS_LAMBDA(std::int64_t j) {
         const Line kept = cutter.inside(lines(j));
@@ -89,7 +89,7 @@ std::int64_t run_cut(const ExecutionSpace& space, const Film& film, Span<const R
         }
         if (cutter.ends_on_face(kept)) store_line(virtual_segments, row, cutter.continued(kept));
       });
-  const std::int64_t made = scratch.fetch(part_of(firsts, count, 1));
+  const std::int64_t made = arena.download(firsts.slice(0, count, 1)).front();
   if (options.progress) call.report(options.progress, 1);
   return made;
 }

@@ -8,16 +8,16 @@ namespace dislocation {
 namespace {
 
 template <class ExecutionSpace, class Real>
-void remove_means(const detail::Call& call, const ExecutionSpace& space,
-                  detail::Scratch<ExecutionSpace>& scratch, const Tractions<Real>& tractions) {
+void remove_means(const detail::Call& call, const ExecutionSpace& space, Arena& arena,
+                  const Tractions<Real>& tractions) {
   const std::int64_t nodes = tractions.points();
-  const auto totals = scratch.template take<Vec<Real, 3>>(2, 1);
+  const auto totals = arena.take<Vec<Real, 3>>(2, 1);
   const auto traction = KOKKOS_LAMBDA(Index face, Index node) {
     return Vec<Real, 3>{tractions(face, node, 0), tractions(face, node, 1),
                         tractions(face, node, 2)};
   };
   detail::fold_within(call, space, computed(2, nodes, traction), batched(totals), Sum{},
-                      scratch.silent_stage());
+                      arena.silent_stage());
   detail::for_each(
       "pairfold::film_tractions::remove_means", space, 2 * nodes, KOKKOS_LAMBDA(std::int64_t at) {
         const std::int64_t face = at / nodes;
@@ -45,13 +45,12 @@ Approximation run_tractions(const ExecutionSpace& space, const Film& film,
   const Lattice lattice =
       checked_lattice(call, periodic, segments.extent(0) + virtual_segments.extent(0));
 
-  detail::Scratch<ExecutionSpace> scratch(space, options);
-  const auto network = prepare_network<Real>(call, space, scratch,
-                                             take_lines(space, scratch, segments, virtual_segments),
-                                             lattice, medium);
+  Arena arena(space, options);
+  const auto network = prepare_network<Real>(
+      call, space, arena, take_lines(space, arena, segments, virtual_segments), lattice, medium);
   const Approximation report = sum_tractions(call, space, network, grid, {}, tractions,
-                                             in_stage(options, scratch.stage(0, 1)));
-  remove_means(call, space, scratch, tractions);
+                                             in_stage(options, arena.stage(0, 1)));
+  remove_means(call, space, arena, tractions);
   return report;
 }
 

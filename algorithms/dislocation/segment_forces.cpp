@@ -17,13 +17,13 @@ void run_forces(const ExecutionSpace& space, Span<const Real, 2> segments,
   require_segments(call, space, segments, {}, options);
   call.require_array(space, "forces", forces, {segments.extent(0), 6});
 
-  detail::Scratch<ExecutionSpace> scratch(space, options);
-  const Lines lines = take_lines(space, scratch, segments);
+  Arena arena(space, options);
+  const Lines lines = take_lines(space, arena, segments);
   const Lattice lattice =
       checked_lattice(call, space, options.periodic, lines, Span<const Real, 2>{});
-  const auto network = prepare_network<Real>(call, space, scratch, lines, lattice, medium);
-  const auto loads = scratch.template take<Load>(lines.size());
-  sum_loads(call, space, network, lines, medium, applied, loads, scratch.stage(0, 1));
+  const auto network = prepare_network<Real>(call, space, arena, lines, lattice, medium);
+  const auto loads = arena.take<Load>(lines.size());
+  sum_loads(call, space, network, lines, medium, applied, loads, arena.stage(0, 1));
   store_forces(space, lines, loads, forces);
 }
 

@@ -18,12 +18,12 @@ Approximation run_stress(const ExecutionSpace& space, Span<const Real, 2> points
   require_segments(call, space, segments, {}, options);
   call.require_array(space, "stress", stress, {points.extent(0), 6});
 
-  detail::Scratch<ExecutionSpace> scratch(space, options);
-  const Lines lines = take_lines(space, scratch, segments);
+  Arena arena(space, options);
+  const Lines lines = take_lines(space, arena, segments);
   const Lattice lattice = checked_lattice(call, space, options.periodic, lines, points);
-  const auto network = prepare_network<Real>(call, space, scratch, lines, lattice, medium);
+  const auto network = prepare_network<Real>(call, space, arena, lines, lattice, medium);
   return stress_at_points(call, space, network, points, stress,
-                          in_stage(options, scratch.stage(0, 1)));
+                          in_stage(options, arena.stage(0, 1)));
 }
 
 }  // namespace

@@ -1,1 +1,1 @@
-pairfold_add_module(SMALL_SOURCES nearest_neighbours.cpp radial_sum.cpp)
+pairfold_add_module()

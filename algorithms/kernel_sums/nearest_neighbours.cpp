@@ -58,15 +58,15 @@ template <int D, int K, class ExecutionSpace, class Real>
 void find_in_passes(const detail::Call& call, const ExecutionSpace& space,
                     Span<const Real, 2> targets, Span<const Real, 2> sources,
                     const Neighbours<Real>& out, const Options& options) {
-  detail::Scratch<ExecutionSpace> scratch(space, options);
+  Arena arena(space, options);
   const std::int64_t count = targets.extent(0);
-  const auto candidates = kernel_sums::padded<D>(space, scratch, sources);
-  NeighbourPass<Real, D, K> pass{kernel_sums::padded<D>(space, scratch, targets),
-                                 scratch.template take<Real>(count), out, 0};
+  const auto candidates = kernel_sums::padded<D>(space, arena, sources);
+  NeighbourPass<Real, D, K> pass{kernel_sums::padded<D>(space, arena, targets),
+                                 arena.take<Real>(count), out, 0};
   const std::int64_t passes = detail::divide_up(out.indices.extent(1), K);
   for (std::int64_t number = 0; number < passes; ++number, pass.first += K) {
     detail::reduce_within(call, space, DistanceBeyond{}, computed(count, pass), candidates,
-                          computed(count, pass), KSmallest<K>{}, scratch.part(number, passes));
+                          computed(count, pass), KSmallest<K>{}, arena.part(number, passes));
   }
 }
 

@@ -1,9 +1,9 @@
 // The caller's points as vectors of a fixed length, with zeros past their own.
 #pragma once
 
+#include <pairfold/arena.hpp>
+#include <pairfold/detail/checks.hpp>
 #include <pairfold/detail/launch.hpp>
-#include <pairfold/detail/scan.hpp>
-#include <pairfold/detail/scratch.hpp>
 #include <pairfold/kernel_sums.hpp>
 
 namespace pairfold::kernel_sums {
@@ -11,12 +11,6 @@ namespace pairfold::kernel_sums {
 /// Squares of lengths up to this, and of their reciprocals, keep their digits.
 template <class Real>
 inline constexpr double most_length = sizeof(Real) == sizeof(float) ? 1e15 : 1e150;
-
-struct IsWithin {
-  double most;
-
-  KOKKOS_FUNCTION bool operator()(double x) const { return std::abs(x) <= most; }
-};
 
 template <class ExecutionSpace, class Real>
 void require_points(const detail::Call& call, const ExecutionSpace& space,
@@ -29,9 +23,10 @@ void require_points(const detail::Call& call, const ExecutionSpace& space,
   detail::require_input(call, space, "targets", targets, {any, any}, options);
   detail::require_input(call, space, "sources", sources, {any, dimensions}, options);
   if (!options.check_finite) return;
+  const auto moderate = detail::InRange::about_zero(most_length<Real>);
   const char* problem = "is over 1e15 in float or 1e150 in double; change the unit of length";
-  detail::require_each(call, space, "targets", targets, IsWithin{most_length<Real>}, problem);
-  detail::require_each(call, space, "sources", sources, IsWithin{most_length<Real>}, problem);
+  detail::require_each(call, space, "targets", targets, moderate, problem);
+  detail::require_each(call, space, "sources", sources, moderate, problem);
 }
 
 template <class Real, int D>
@@ -45,9 +40,9 @@ struct Pad {
 };
 
 template <int D, class ExecutionSpace, class Real>
-Span<Vec<Real, D>, 1> padded(const ExecutionSpace& space, detail::Scratch<ExecutionSpace>& scratch,
+Span<Vec<Real, D>, 1> padded(const ExecutionSpace& space, Arena& arena,
                              Span<const Real, 2> points) {
-  const auto vectors = scratch.template take<Vec<Real, D>>(points.extent(0));
+  const auto vectors = arena.take<Vec<Real, D>>(points.extent(0));
   detail::for_each("pairfold::kernel_sums::pad", space, vectors.size(),
                    Pad<Real, D>{points, vectors});
   return vectors;

@@ -88,23 +88,23 @@ void keep_sign_of_weights(const ExecutionSpace& space, Span<const Real, 1> weigh
 template <int D, class ExecutionSpace, class Profile, class Real>
 Approximation sum_in(const detail::Call& call, const ExecutionSpace& space, const Profile& profile,
                      const RadialArrays<Real>& arrays, const RadialSumOptions& options) {
-  detail::Scratch<ExecutionSpace> scratch(space, options);
-  const auto targets = kernel_sums::padded<D>(space, scratch, arrays.targets);
+  Arena arena(space, options);
+  const auto targets = kernel_sums::padded<D>(space, arena, arrays.targets);
   const auto sources = detail::packed(
-      space, scratch,
-      weighted(kernel_sums::padded<D>(space, scratch, arrays.sources),
+      space, arena,
+      weighted(kernel_sums::padded<D>(space, arena, arrays.sources),
                computed(arrays.sources.extent(0), WeightOrOne<Real>{arrays.weights})));
   if constexpr (D <= 3) {
     const Approximation report = detail::approximate_within(
         call, space, Radial<Profile>{profile}, targets, sources, arrays.sums, {options.tolerance},
-        options.plan, scratch.stage(0, 1));
+        options.plan, arena.stage(0, 1));
     if (report.method == Approximation::Method::far_field) {
       keep_sign_of_weights(space, arrays.weights, arrays.sums);
     }
     return report;
   } else {
     detail::reduce_within(call, space, Radial<Profile>{profile}, targets, sources, arrays.sums,
-                          Sum{}, scratch.stage(0, 1));
+                          Sum{}, arena.stage(0, 1));
     return {};
   }
 }

@@ -1,1 +1,1 @@
-pairfold_add_module(SOURCES far_segments.cpp grid.cpp plan.cpp)
+pairfold_add_module(LARGE grid.cpp plan.cpp rules/far_segments.cpp)

@@ -4,23 +4,12 @@
 #include <cmath>
 #include <string>
 
-#include <pairfold/detail/scan.hpp>
+#include <pairfold/detail/checks.hpp>
 #include <pairfold/kramers_kronig.hpp>
 
 #include "kramers_kronig/ends/problem.hpp"
 
 namespace pairfold::kk {
-
-struct IsZero {
-  KOKKOS_FUNCTION bool operator()(double x) const { return x == 0; }
-};
-
-struct IsBetween {
-  double low;
-  double high;
-
-  KOKKOS_FUNCTION bool operator()(double x) const { return x > low && x < high; }
-};
 
 /// Resolves `automatic`, and refuses a tail whose integral does not exist.
 inline Tail checked_tail(const detail::Call& call, Given given, bool high, Tail tail,

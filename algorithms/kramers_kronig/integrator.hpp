@@ -4,12 +4,12 @@
 #include <memory>
 #include <optional>
 
+#include "kramers_kronig/ends/problem.hpp"
+#include "kramers_kronig/ends/uncertainty.hpp"
 #include "kramers_kronig/rules/convolution.hpp"
 #include "kramers_kronig/rules/corrected_rule.hpp"
 #include "kramers_kronig/rules/far_segments.hpp"
 #include "kramers_kronig/rules/linear_rule.hpp"
-#include "kramers_kronig/ends/problem.hpp"
-#include "kramers_kronig/ends/uncertainty.hpp"
 #include "verdicts.hpp"
 
 namespace pairfold::kk {
@@ -48,9 +48,10 @@ class Integrator {
  public:
   Integrator(const ExecutionSpace& space, const Layout& layout)
       : space_(space),
+        tables_(space),
         layout_(layout),
-        ends_(make_table<Real>(space, 2 * layout.poles.count)),
-        beyond_(make_table<BothEnds<Alternatives>>(space, layout.judged_poles.count)) {}
+        ends_(tables_.take<Real>(2 * layout.poles.count)),
+        beyond_(tables_.take<BothEnds<Alternatives>>(layout.judged_poles.count)) {}
 
   /// The arrays follow the layout's order of nodes and poles. `uncertainty` may be empty.
   KramersKronigReport run(const detail::Call& call, const Problem& problem,
@@ -60,16 +61,15 @@ class Integrator {
     const std::int64_t batch = input.extent(0);
     const Frequencies nodes = layout_.nodes;
     const Index width = layout_.by_fft ? Fast::row_length(nodes.count) : nodes.count;
-    detail::Scratch<ExecutionSpace> scratch(space_, options);
-    const auto summaries = scratch.template take<Summary<Real>>(batch);
-    const auto interior = scratch.template take<Real>(batch, width);
-    const auto sums =
-        scratch.template take<Real>(batch, layout_.by_fft ? width : layout_.poles.count);
+    Arena arena(space_, options);
+    const auto summaries = arena.take<Summary<Real>>(batch);
+    const auto interior = arena.take<Real>(batch, width);
+    const auto sums = arena.take<Real>(batch, layout_.by_fft ? width : layout_.poles.count);
     if (layout_.by_fft && !convolution_) {
       convolution_ =
-          std::make_unique<Fast>(space_, nodes, layout_.rule, sums.data(), scratch.silent_stage());
+          std::make_unique<Fast>(space_, nodes, layout_.rule, sums.data(), arena.silent_stage());
     }
-    const auto findings = scratch.template take<Findings>(batch);
+    const auto findings = arena.take<Findings>(batch);
     const double anchor_pole = anchor ? anchor->pole : -1;
     if (!ends_problem_ || !ends_problem_->same_ends(problem) || anchor_pole != anchor_pole_) {
       tabulate_ends(problem, anchor_pole);
@@ -78,11 +78,10 @@ class Integrator {
     if (problem.given == Given::reflectance) input = log_amplitude(input, interior);
     survey(problem, input, summaries, findings);
     split_off_ends(space_, problem, input, summaries, interior);
-    const Approximation approximation =
-        sum_interior(call, problem.mirror(), interior, sums, scratch);
+    const Approximation approximation = sum_interior(call, problem.mirror(), interior, sums, arena);
     const Integral<Real> integral{sums, summaries, ends()};
     if (anchor && layout_.rule == KramersKronigRule::linear) {
-      anchor_anywhere(call, problem, *anchor, interior, summaries, scratch);
+      anchor_anywhere(call, problem, *anchor, interior, summaries, arena);
     } else if (anchor) {
       anchor_between_nodes(*anchor, integral);
     }
@@ -94,7 +93,7 @@ class Integrator {
     if (problem.given != Given::imaginary_part) {
       find_signs<ExecutionSpace, Real>(space_, output, findings);
     }
-    const std::vector<Findings> found = detail::fetch_all(space_, findings);
+    const std::vector<Findings> found = arena.download(findings);
     const char* const k = problem.given == Given::reflectance ? "the phase" : "the imaginary part";
     Verdict verdict = allow_gain ? Verdict{} : judge_sign(found, k, problem.given);
     if (layout_.by_fft && options.progress) call.report(options.progress, 1);
@@ -107,7 +106,7 @@ class Integrator {
   /// What depends on the tails and the anchor, but on no spectrum.
   void tabulate_ends(const Problem& problem, double anchor_pole) {
     const Span<Real, 2> table = ends();
-    const Span<BothEnds<Alternatives>, 1> beyond = beyond_;
+    const auto beyond = beyond_;
     const Layout layout = layout_;
     detail::for_each(
         "pairfold::kramers_kronig::ends", space_, layout.poles.count,
@@ -129,17 +128,17 @@ class Integrator {
 
   /// ln |r|, in the first columns of `room`.
   Span<const Real, 2> log_amplitude(Span<const Real, 2> reflectance, Span<Real, 2> room) {
-    for_each_cell(
+    detail::for_each_cell(
         "pairfold::kramers_kronig::logarithm", space_, reflectance.extent(0), reflectance.extent(1),
         KOKKOS_LAMBDA(Index b, Index j) { room(b, j) = pairfold::log(reflectance(b, j)) / 2; });
-    return {room.data(), reflectance.extents(), {room.stride(0), room.stride(1)}, room.reach()};
+    return room.slice(1, 0, reflectance.extent(1));
   }
 
   /// Takes what later steps need of each spectrum, which the output may overwrite.
   void survey(const Problem& problem, Span<const Real, 2> f, Span<Summary<Real>, 1> summaries,
               Span<Findings, 1> findings) {
     const Frequencies nodes = layout_.nodes;
-    const Span<BothEnds<Alternatives>, 1> beyond = beyond_;
+    const auto beyond = beyond_;
     detail::for_each(
         "pairfold::kramers_kronig::survey", space_, f.extent(0), KOKKOS_LAMBDA(std::int64_t b) {
           summaries(b) = summarise(problem, nodes, f, static_cast<Index>(b));
@@ -149,31 +148,30 @@ class Integrator {
   }
 
   Approximation sum_interior(const detail::Call& call, double mirror, Span<Real, 2> interior,
-                             Span<Real, 2> sums, detail::Scratch<ExecutionSpace>& scratch) {
+                             Span<Real, 2> sums, Arena& arena) {
     const bool linear = layout_.rule == KramersKronigRule::linear;
     const UniformSpectra<Real> uniform{layout_.nodes, interior, mirror};
     if (layout_.by_fft) {
-      convolution_->apply(interior, mirror, sums, scratch.silent_stage());
+      convolution_->apply(interior, mirror, sums, arena.silent_stage());
     } else if (linear && layout_.tolerance > 0) {
       // An anchor's shift can double an error.
       return approximate_segments(call, space_, lines(interior), layout_.poles, mirror,
-                                  layout_.tolerance / 2, far_field_, sums, scratch.stage(0, 1));
+                                  layout_.tolerance / 2, far_field_, sums, arena.stage(0, 1));
     } else if (linear) {
-      sum_segments(call, space_, lines(interior), layout_.poles, mirror, sums, scratch.stage(0, 1));
+      sum_segments(call, space_, lines(interior), layout_.poles, mirror, sums, arena.stage(0, 1));
     } else {
-      sum_groups(call, space_, uniform, sums, scratch.stage(0, 1));
+      sum_groups(call, space_, uniform, sums, arena.stage(0, 1));
     }
     if (!linear) add_pole_terms(space_, uniform, sums);
     return {};
   }
 
   void anchor_anywhere(const detail::Call& call, const Problem& problem, AnchorPole anchor,
-                       Span<Real, 2> interior, Span<Summary<Real>, 1> summaries,
-                       detail::Scratch<ExecutionSpace>& scratch) {
+                       Span<Real, 2> interior, Span<Summary<Real>, 1> summaries, Arena& arena) {
     const Frequencies nodes = layout_.nodes;
-    const auto sums = scratch.template take<Real>(summaries.size(), 1);
+    const auto sums = arena.take<Real>(summaries.size(), 1);
     sum_segments(call, space_, lines(interior), {nullptr, anchor.pole, 1}, 1, sums,
-                 scratch.silent_stage());
+                 arena.silent_stage());
     detail::for_each(
         "pairfold::kramers_kronig::anchor", space_, summaries.size(),
         KOKKOS_LAMBDA(std::int64_t b) {
@@ -201,7 +199,7 @@ class Integrator {
 
   void finish(const Problem& problem, Integral<Real> integral, Span<Real, 2> output) {
     const auto factor = static_cast<Real>(problem.mirror() / detail::pi);
-    for_each_cell(
+    detail::for_each_cell(
         "pairfold::kramers_kronig::finish", space_, output.extent(0), output.extent(1),
         KOKKOS_LAMBDA(Index b, Index i) {
           output(b, i) = integral.summaries(b).offset + factor * integral(b, i);
@@ -227,9 +225,10 @@ class Integrator {
   using Fast = Convolution<ExecutionSpace, Real>;
 
   ExecutionSpace space_;
+  Arena tables_;
   Layout layout_;
-  Table<Real, ExecutionSpace> ends_;
-  Table<BothEnds<Alternatives>, ExecutionSpace> beyond_;  // at the judged poles
+  Span<Real, 1> ends_;
+  Span<BothEnds<Alternatives>, 1> beyond_;  // at the judged poles
   std::optional<Problem> ends_problem_;
   double anchor_pole_ = -1;
   std::unique_ptr<Fast> convolution_;

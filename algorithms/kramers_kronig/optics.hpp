@@ -15,7 +15,7 @@ namespace pairfold::kk {
 template <class ExecutionSpace, class Real>
 void convert_to_extinction(const ExecutionSpace& space, Attenuation kind, Frequencies nodes,
                            double waves, Span<const Real, 2> measured, Span<Real, 2> k) {
-  for_each_cell(
+  detail::for_each_cell(
       "pairfold::kramers_kronig::extinction", space, k.extent(0), k.extent(1),
       KOKKOS_LAMBDA(Index b, Index j) {
         constexpr double ln10 = 2.3025850929940457;
@@ -30,7 +30,7 @@ void convert_to_extinction(const ExecutionSpace& space, Attenuation kind, Freque
 template <class ExecutionSpace, class Real>
 void convert_to_index(const ExecutionSpace& space, Span<const Real, 2> reflectance,
                       Span<const Real, 2> phase, Span<Real, 2> n, Span<Real, 2> k) {
-  for_each_cell(
+  detail::for_each_cell(
       "pairfold::kramers_kronig::refractive_index", space, n.extent(0), n.extent(1),
       KOKKOS_LAMBDA(Index b, Index j) {
         constexpr double mirror = 1 - 1e-6;  // for what noise has taken to 1 or past it

@@ -21,12 +21,13 @@ class Solver {
   Solver(const ExecutionSpace& space, Grid grid, const std::optional<std::vector<double>>& poles,
          const KramersKronigSettings& settings)
       : space_(space),
+        tables_(space),
         grid_(std::move(grid)),
         own_points_(!poles),
-        nodes_(upload(space, grid_.nodes())),
-        highest_reach_(upload(space, grid_.highest_reach())),
-        lowest_reach_(upload(space, grid_.lowest_reach())),
-        judged_poles_(upload(space, judged_among(poles))) {
+        nodes_(tables_.upload(grid_.nodes())),
+        highest_reach_(tables_.upload(grid_.highest_reach())),
+        lowest_reach_(tables_.upload(grid_.lowest_reach())),
+        judged_poles_(tables_.upload(judged_among(poles))) {
     const auto count = static_cast<Index>(grid_.count());
     const auto stored_or_even = [&](const auto& table, double offset, Index size) {
       return Frequencies{grid_.uniform() ? nullptr : table.data(), grid_.first() + offset, size};
@@ -42,7 +43,7 @@ class Solver {
                settings.allow_fft && grid_.uniform() && own_points_,
                settings.tolerance};
     if (own_points_) return;
-    poles_ = upload(space, *poles);
+    poles_ = tables_.upload(*poles);
     layout_.poles = {poles_.data(), 0, static_cast<Index>(poles->size())};
     pole_at_zero_ = std::find(poles->begin(), poles->end(), 0.0) != poles->end();
   }
@@ -77,7 +78,7 @@ class Solver {
     return integrator->run(call, problem, anchor, rising(input),
                            own_points_ ? rising(output) : output,
                            own_points_ ? rising(uncertainty) : uncertainty, options.allow_gain,
-                           with_workspace(options));
+                           detail::with_workspace<Options>(options, workspace_));
   }
 
   template <class Real>
@@ -91,11 +92,11 @@ class Solver {
     call.require_array(space_, "k", k, shape);
     if (options.check_finite) require_reflectance(call, reflectance);
     convert_to_index(space_, reflectance, phase, n, k);
-    const Options inner = with_workspace(options);
-    detail::Scratch<ExecutionSpace> scratch(space_, inner);
-    const auto findings = scratch.template take<Findings>(k.extent(0));
+    const Options inner = detail::with_workspace<Options>(options, workspace_);
+    Arena arena(space_, inner);
+    const auto findings = arena.take<Findings>(k.extent(0));
     find_signs<ExecutionSpace, Real>(space_, k, findings);
-    return judge_sign(detail::fetch_all(space_, findings), "k", Given::reflectance);
+    return judge_sign(arena.download(findings), "k", Given::reflectance);
   }
 
   template <class Real>
@@ -107,7 +108,7 @@ class Solver {
     call.require_array(space_, "k", k, {measured.extent(0), grid_.count()});
     if (options.check_finite && kind == Attenuation::transmittance) {
       detail::require_each(call, space_, "measured", measured,
-                           IsBetween{0, backends::infinity<double>}, "is not above 0");
+                           detail::InRange::positive(backends::infinity<double>), "is not above 0");
     }
     convert_to_extinction(space_, kind, layout_.nodes, thickness * grid_.wavenumber_scale(),
                           rising(measured), rising(k));
@@ -124,12 +125,6 @@ class Solver {
     });
   }
 
-  Options with_workspace(const Options& options) {
-    Options inner = options;
-    if (inner.workspace == nullptr) inner.workspace = &workspace_;
-    return inner;
-  }
-
   static std::pair<const char*, const char*> array_names(Given given) {
     if (given == Given::reflectance) return {"reflectance", "phase"};
     if (given == Given::real_part) return {"real", "imaginary"};
@@ -138,7 +133,7 @@ class Solver {
 
   template <class T>
   Span<T, 2> rising(const Span<T, 2>& array) const {
-    return grid_.reversed() ? with_columns_reversed(array) : array;
+    return grid_.reversed() ? array.slice(1, array.extent(1) - 1, array.extent(1), -1) : array;
   }
 
   std::optional<AnchorPole> checked_anchor(const detail::Call& call,
@@ -160,29 +155,29 @@ class Solver {
 
   template <class Real>
   void require_reflectance(const detail::Call& call, Span<const Real, 2> reflectance) const {
-    detail::require_each(call, space_, "reflectance", reflectance, IsBetween{0, most_reflectance},
-                         "is not between 0 and 1");
+    detail::require_each(call, space_, "reflectance", reflectance,
+                         detail::InRange::positive(most_reflectance), "is not between 0 and 1");
   }
 
   template <class Real>
   void require_odd(const detail::Call& call, Span<const Real, 2> imaginary) const {
     if (grid_.first() > 0) return;
-    const Span<const Real, 1> at_zero(imaginary.data(), {imaginary.extent(0)},
-                                      {imaginary.stride(0)}, imaginary.reach());
-    const std::int64_t b = detail::first_breach(space_, at_zero, IsZero{});
+    const auto at_zero = imaginary.layer(1, 0);
+    const std::int64_t b = detail::first_breach(space_, at_zero, detail::InRange{0, 0});
     if (b >= at_zero.size()) return;
     call.fail("imaginary must be 0 at zero frequency, but is not in spectrum " + std::to_string(b));
   }
 
   ExecutionSpace space_;
+  Arena tables_;
   Grid grid_;
   bool own_points_;
   bool pole_at_zero_ = false;
-  Table<double, ExecutionSpace> nodes_;
-  Table<double, ExecutionSpace> highest_reach_;
-  Table<double, ExecutionSpace> lowest_reach_;
-  Table<double, ExecutionSpace> judged_poles_;
-  Table<double, ExecutionSpace> poles_;
+  Span<double, 1> nodes_;
+  Span<double, 1> highest_reach_;
+  Span<double, 1> lowest_reach_;
+  Span<double, 1> judged_poles_;
+  Span<double, 1> poles_;
   Layout layout_{};
   Workspace workspace_;
   std::tuple<std::optional<Integrator<ExecutionSpace, float>>,

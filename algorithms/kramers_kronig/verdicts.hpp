@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include <pairfold/arena.hpp>
 #include <pairfold/detail/call.hpp>
-#include <pairfold/detail/scratch.hpp>
 #include <pairfold/verdict.hpp>
 
 #include "frequencies.hpp"

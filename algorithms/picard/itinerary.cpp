@@ -1,4 +1,4 @@
-#include <pairfold/detail/picard/job.hpp>
+#include <pairfold/detail/picard/itinerary.hpp>
 
 #include <algorithm>
 #include <cmath>

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <string>
 
+#include <pairfold/arena.hpp>
 #include <pairfold/detail/call.hpp>
 #include <pairfold/detail/launch.hpp>
-#include <pairfold/detail/scratch.hpp>
 
 namespace pairfold {
 namespace {
@@ -32,14 +32,13 @@ template <class ExecutionSpace>
 std::vector<Outcome> fetch_outcomes(const ExecutionSpace& space, Span<const Outcome, 1> outcomes) {
   const detail::Call call("pairfold::verdict_on");
   call.require_array(space, "outcomes", outcomes, {detail::Call::any});
-  if (outcomes.stride(0) == 1) return detail::fetch_all(space, outcomes);
-  const Options no_workspace;
-  detail::Scratch<ExecutionSpace> scratch(space, no_workspace);
-  const auto packed = scratch.template take<Outcome>(outcomes.size());
+  Arena arena(space);
+  if (outcomes.stride(0) == 1) return arena.download(outcomes);
+  const auto packed = arena.take<Outcome>(outcomes.size());
   detail::for_each(
       call.name(), space, outcomes.size(),
       KOKKOS_LAMBDA(std::int64_t i) { packed(i) = outcomes(i); });
-  return detail::fetch_all(space, packed);
+  return arena.download(packed);
 }
 
 }  // namespace

@@ -21,15 +21,15 @@ struct Orbit : OblateBody<Real> {
   Real event_radius;
   bool stop_at_event;
 
-  template <class Crew, class TimeOf, class PositionOf>
+  template <class Threads, class TimeOf, class PositionOf>
   PAIRFOLD_INLINE auto packed_correction(const TimeOf& time_of,
                                          const PositionOf& position_of) const {
-    using Packed = Vec<typename Crew::Pack, 3>;
-    const auto turn = Crew::template across_lanes<2>([&](int lane) {
+    using Packed = Vec<typename Threads::Pack, 3>;
+    const auto turn = Threads::template across_lanes<2>([&](int lane) {
       const SinCos<double> angle = sincos(rotation_angle + rotation_rate * time_of(lane));
       return Vec<Real, 2>{static_cast<Real>(angle.cos), static_cast<Real>(angle.sin)};
     });
-    const auto scaled = Crew::template across_lanes<4>([&](int lane) {
+    const auto scaled = Threads::template across_lanes<4>([&](int lane) {
       const Vector x = position_of(lane);
       const Real inverse_r = rsqrt(norm2(x));
       const Real rho = this->radius * inverse_r;
@@ -70,9 +70,9 @@ void propagate_on(const ExecutionSpace& space, const Gravity& gravity, Interval 
   const double surface = surface_of(gravity, options);
   call.require("surface_radius", surface, surface >= 0, "at least 0");
 
-  detail::Scratch<ExecutionSpace> scratch(space, options);
+  Arena arena(space, options);
   const Orbit<Real> orbit{field.body,
-                          detail::picard::lend(space, scratch, field.terms).data(),
+                          arena.lend(field.terms).data(),
                           field.degree,
                           field.order,
                           gravity.rotation_rate,

@@ -2,8 +2,6 @@
 
 #include <pairfold/detail/launch.hpp>
 #include <pairfold/detail/picard/products.hpp>
-#include <pairfold/detail/picard/transfer.hpp>
-
 namespace pairfold {
 namespace {
 
@@ -63,8 +61,8 @@ void sample(const ExecutionSpace& space, const Trajectories<Real>& saved, const 
   call.require_array(space, "samples", saved.samples, {members, count, components});
   for (const double time : saved.sample_times) call.require("a sample time", time, true, "");
 
-  detail::Scratch<ExecutionSpace> scratch(space, options);
-  const auto times = detail::picard::lend(space, scratch, saved.sample_times);
+  Arena arena(space, options);
+  const auto times = arena.lend(saved.sample_times);
   detail::for_each(call.name(), space, members * count,
                    SampleSegments<Real>{saved.outcomes, saved.coefficients, saved.boundaries, times,
                                         saved.samples});

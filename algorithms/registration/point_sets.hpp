@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include <pairfold/detail/scan.hpp>
+#include <pairfold/detail/checks.hpp>
 
 namespace pairfold::registration {
 
@@ -16,10 +16,6 @@ struct EStepArrays {
   Span<Real, 2> px;
 
   KOKKOS_FUNCTION Real weight(std::int64_t n) const { return weights.size() > 0 ? weights(n) : 1; }
-};
-
-struct IsNotNegative {
-  KOKKOS_FUNCTION bool operator()(double x) const { return x >= 0; }
 };
 
 /// Checks the inputs that the E-step and the whole registration share.
@@ -37,7 +33,7 @@ void require_point_sets(const detail::Call& call, const ExecutionSpace& space,
     detail::require_input(call, space, "weights", weights, {count}, options);
   }
   if (options.check_finite) {
-    detail::require_each(call, space, "weights", weights, IsNotNegative{}, "is negative");
+    detail::require_each(call, space, "weights", weights, detail::InRange{0}, "is negative");
   }
 }
 

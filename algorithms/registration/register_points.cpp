@@ -6,8 +6,8 @@
 #include <optional>
 
 #include "point_sets.hpp"
-#include "requirements.hpp"
 #include "registration/fit/set_up.hpp"
+#include "requirements.hpp"
 #include "transform.hpp"
 
 namespace pairfold {
@@ -25,30 +25,29 @@ std::vector<Match> in_callers_order(const std::vector<Match>& matches,
   return result;
 }
 
-void find_matches(Executor& executor, const Problem& problem, const Scene& scene,
-                  Registration& result) {
+void find_matches(Executor& executor, const Problem& problem, const EStep& estep,
+                  const Scene& scene, Registration& result) {
   const Matches found{executor.take<Match>(problem.fixed.size()),
                       executor.take<Match>(problem.moving.size())};
-  (scene.moved.extent(1) <= most_near_dimensions ? match_near : match_dense)(executor, scene,
-                                                                             found);
-  const std::vector<Index> fixed = executor.fetch(problem.fixed_order.indices());
-  const std::vector<Index> moving = executor.fetch(problem.moving_order.indices());
+  estep.match(executor, scene, found);
+  const std::vector<Index> fixed = executor.download(problem.fixed_order.indices());
+  const std::vector<Index> moving = executor.download(problem.moving_order.indices());
   result.fixed_matches =
-      in_callers_order(executor.fetch(found.of_fixed), fixed, moving, scene.tolerance);
+      in_callers_order(executor.download(found.of_fixed), fixed, moving, scene.tolerance);
   result.moving_matches =
-      in_callers_order(executor.fetch(found.of_moving), moving, fixed, scene.tolerance);
+      in_callers_order(executor.download(found.of_moving), moving, fixed, scene.tolerance);
 }
 
 /// Adds the Gaussians of a non-rigid fit, in the caller's units.
-void describe_warp(Executor& outer, const GramFactor& factor, const Fit& fit, Table sorted_points,
+void describe_warp(Executor& outer, const GramFactor& factor, const Fit& fit, Matrix sorted_points,
                    double unit, Transform& transform) {
   Executor executor = outer.inner();
   const int d = fit.coefficients.rows;
   const auto rank = static_cast<int>(factor.rank());
-  const Table centres = gather(executor, sorted_points, executor.send(factor.pivots(), rank));
-  const Dense w =
+  const Matrix centres = gather(executor, sorted_points, executor.upload(factor.pivots()));
+  const HostMatrix w =
       factor.gaussian_coefficients(executor, block(fit.coefficients, 0, d, d + 1, rank));
-  transform.centres = transposed({d, rank, executor.fetch(centres)}).values;
+  transform.centres = transposed({d, rank, executor.download(centres)}).values;
   transform.coefficients = transposed(unit * w).values;
 }
 
@@ -63,7 +62,7 @@ Verdict judge(const Fit& fit, bool converged, const Rules& rules) {
 
 struct Registered {
   Registration result;
-  Table moved;
+  Matrix moved;
   Span<Index, 1> rows;  // the caller's row for each column of `moved`
 };
 
@@ -80,7 +79,7 @@ Registered solve(Executor& executor, const Cloud& fixed, const Cloud& moving, do
                     count / static_cast<double>(fixed.size()),
                     frames.fixed_radius};
   Problem problem = arrange(executor, fixed, moving, frames, options.landmarks);
-  const Table y = gather(executor, moving.features, problem.moving_order.indices());
+  const Matrix y = gather(executor, moving.features, problem.moving_order.indices());
   Registered done{{}, executor.take<double>(d, moving.size()), problem.moving_order.indices()};
 
   const double searched = options.rotations > 1 ? 0.1 : 0;
@@ -99,7 +98,7 @@ Registered solve(Executor& executor, const Cloud& fixed, const Cloud& moving, do
   result.converged = outcome.converged;
   result.verdict = judge(fit, outcome.converged, rules);
   result.sigma2 = fit.sigma2 * frames.unit * frames.unit;
-  const Dense& linear = frames.placement.linear;
+  const HostMatrix& linear = frames.placement.linear;
   const Affine map =
       frames.out_of_fit() * fit.affine() * Affine{linear, -1 * linear * frames.moving_origin};
   result.transform.matrix = map.linear.values;
@@ -110,15 +109,15 @@ Registered solve(Executor& executor, const Cloud& fixed, const Cloud& moving, do
   }
 
   Executor last = rest.inner(1, 1);
-  const Scene scene =
-      Iterations(last, rules, {problem.fixed, problem.moving, {}, {}}, 1).scene(last, {fit});
-  map_points(last, layer(scene.moved, 0), zeros(d, 1), frames.out_of_fit(), done.moved);
-  if (options.matches) find_matches(last, problem, scene, result);
+  const Iterations whole(last, rules, {problem.fixed, problem.moving, {}, {}}, 1);
+  const Scene scene = whole.scene(last, {fit});
+  map_points(last, scene.moved.layer(0, 0), zeros(d, 1), frames.out_of_fit(), done.moved);
+  if (options.matches) find_matches(last, problem, whole.estep(), scene, result);
   return done;
 }
 
 /// With nothing to fit, the points stay at their start.
-Registered leave_at_start(Executor& executor, std::int64_t fixed_count, Table moving,
+Registered leave_at_start(Executor& executor, std::int64_t fixed_count, Matrix moving,
                           const RegistrationOptions& options) {
   const auto d = static_cast<int>(moving.extent(0));
   Registered done{{}, executor.take<double>(d, moving.extent(1)), {}};
@@ -161,7 +160,7 @@ Registration run(const Space& space, Span<const Real, 2> fixed, Span<const Real,
           ? solve(executor, x, y, weight, sizeof(Real) == 4 || options.float_pairs, options)
           : leave_at_start(executor, x.size(), y.features, options);
   export_points(executor, done.moved, done.rows, moved);
-  space.visit([](const auto& instance) { backends::wait(instance); });
+  executor.wait();
   executor.report(1);
   return done.result;
 }

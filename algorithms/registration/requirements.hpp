@@ -39,16 +39,13 @@ inline void require_options(const detail::Call& call, const RegistrationOptions&
   const auto require_moderate = [&](const char* name, double value) {
     call.require(name, value, value >= 1e-100 && value <= 1e100, "from 1e-100 to 1e100");
   };
-  const auto require_share = [&](const char* name, double value) {
-    call.require(name, value, value >= 0 && value < 1, "at least 0 and below 1");
-  };
   call.require("the number of dimensions", static_cast<double>(dimensions),
                dimensions <= most_dimensions, "at most 1000");
   // Kokkos Kernels counts its offsets in int.
   const auto values = static_cast<double>(std::max(fixed_count, moving_count) * dimensions);
   call.require("the number of coordinates in a set", values, values <= 5e8, "at most 500000000");
-  require_share("outliers", options.outliers);
-  require_share("tolerance", options.tolerance);
+  call.require_share("outliers", options.outliers);
+  call.require_share("tolerance", options.tolerance);
   require_moderate("beta", options.beta);
   require_moderate("lambda", options.lambda);
   require_moderate("landmark_error", options.landmark_error);

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <string>
 
-#include <pairfold/detail/scan.hpp>
+#include <pairfold/detail/checks.hpp>
 #include <pairfold/math.hpp>
 
 namespace pairfold {
@@ -12,7 +12,7 @@ namespace registration {
 namespace {
 
 /// sums += sum_k w_k exp(-|u - centre_k|^2)
-void add_gaussians(const Executor& executor, Table u, Table centres, Table w, Table sums) {
+void add_gaussians(const Executor& executor, Matrix u, Matrix centres, Matrix w, Matrix sums) {
   executor.for_each(
       "pairfold::transform_points::warp", u.extent(1), KOKKOS_LAMBDA(std::int64_t i) {
         for (std::int64_t k = 0; k < w.extent(0); ++k) {
@@ -26,18 +26,21 @@ void add_gaussians(const Executor& executor, Table u, Table centres, Table w, Ta
       });
 }
 
-void add_warp(Executor& executor, const Transform& transform, Table points, Table moved) {
+void add_warp(Executor& executor, const Transform& transform, Matrix points, Matrix moved) {
   const auto d = static_cast<int>(points.extent(0));
   const auto terms = static_cast<int>(transform.centres.size() / d);
-  const Dense metric = 1 / (std::sqrt(2.0) * transform.width) * affine_part(transform).linear;
+  const HostMatrix metric = 1 / (std::sqrt(2.0) * transform.width) * affine_part(transform).linear;
   // The terms cancel to many digits, so differences are taken first, while they are exact.
-  const Dense centres{terms, d, transform.centres};
-  const Dense offsets =
-      Dense::from(terms, d, [&](int k, int j) { return centres(k, j) - centres(0, j); });
-  const Table u = executor.take<double>(d, points.extent(1));
+  const HostMatrix centres{terms, d, transform.centres};
+  const HostMatrix offsets =
+      HostMatrix::from(terms, d, [&](int k, int j) { return centres(k, j) - centres(0, j); });
+  const Matrix u = executor.take<double>(d, points.extent(1));
   map_points(executor, points, transposed(block(centres, 0, 1, 0, d)), {metric, zeros(d, 1)}, u);
-  add_gaussians(executor, u, executor.send((offsets * transposed(metric)).values, terms, d),
-                executor.send(transform.coefficients, terms, d), moved);
+  add_gaussians(executor, u,
+                executor.upload((offsets * transposed(metric)).values.data(),
+                                executor.take<double>(terms, d)),
+                executor.upload(transform.coefficients.data(), executor.take<double>(terms, d)),
+                moved);
 }
 
 /// The points that are moved at once. For progress, that takes each thread a tenth of a second.
@@ -69,11 +72,11 @@ void apply(const Space& space, const Transform& transform, Span<const Real, 2> p
   for (std::int64_t first = 0; first < count; first += panel) {
     Executor part = executor.inner();
     const std::int64_t size = std::min(panel, count - first);
-    const Table y = import_points(part, slice(points, 0, first, size));
-    const Table z = part.take<double>(dimensions, size);
+    const Matrix y = import_points(part, points.slice(0, first, size));
+    const Matrix z = part.take<double>(dimensions, size);
     map_points(part, y, zeros(static_cast<int>(dimensions), 1), affine_part(transform), z);
     if (!transform.centres.empty()) add_warp(part, transform, y, z);
-    export_points(part, z, {}, slice(moved, 0, first, size));
+    export_points(part, z, {}, moved.slice(0, first, size));
     space.visit([](const auto& instance) { backends::wait(instance); });
     executor.report(static_cast<double>(first + size) / static_cast<double>(count));
   }
@@ -110,10 +113,12 @@ Affine affine_part(const Transform& transform) {
   return {{d, d, transform.matrix}, {d, 1, transform.translation}};
 }
 
-void map_points(Executor& outer, Table points, const Dense& origin, const Affine& map, Table out) {
+void map_points(Executor& outer, Matrix points, const HostMatrix& origin, const Affine& map,
+                Matrix out) {
   Executor executor = outer.inner();
   const std::int64_t d = points.extent(0);
-  const Table terms = executor.send(beside(map.linear, beside(map.shift, origin)).values, d, d + 2);
+  const Matrix terms = executor.upload(beside(map.linear, beside(map.shift, origin)).values.data(),
+                                       executor.take<double>(d, d + 2));
   executor.for_each(
       "pairfold::registration::map", points.extent(1), KOKKOS_LAMBDA(std::int64_t m) {
         for (std::int64_t i = 0; i < out.extent(0); ++i) {

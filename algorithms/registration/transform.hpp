@@ -1,4 +1,4 @@
-// Moves points between the caller's arrays and tables, and through maps.
+// Moves points between the caller's arrays and matrices, and through maps.
 #pragma once
 
 #include <cstdint>
@@ -19,26 +19,27 @@ void require_transform(const detail::Call& call, const std::string& name,
 Affine affine_part(const Transform& transform);
 
 /// out = map(points - origin). A further row of `out` is filled with ones.
-void map_points(Executor& outer, Table points, const Dense& origin, const Affine& map, Table out);
+void map_points(Executor& outer, Matrix points, const HostMatrix& origin, const Affine& map,
+                Matrix out);
 
 template <class Real>
-Table import_points(Executor& executor, Span<const Real, 2> points) {
-  const Table table = executor.take<double>(points.extent(1), points.extent(0));
+Matrix import_points(Executor& executor, Span<const Real, 2> points) {
+  const Matrix matrix = executor.take<double>(points.extent(1), points.extent(0));
   executor.for_each(
       "pairfold::registration::import", points.extent(0), KOKKOS_LAMBDA(std::int64_t i) {
-        for (std::int64_t d = 0; d < points.extent(1); ++d) table(d, i) = points(i, d);
+        for (std::int64_t d = 0; d < points.extent(1); ++d) matrix(d, i) = points(i, d);
       });
-  return table;
+  return matrix;
 }
 
 /// Column i goes to row `rows(i)`, or to row i if `rows` is empty.
 template <class Real>
-void export_points(const Executor& executor, Table table, Span<Index, 1> rows,
+void export_points(const Executor& executor, Matrix matrix, Span<Index, 1> rows,
                    Span<Real, 2> points) {
   executor.for_each(
       "pairfold::registration::export", points.extent(0), KOKKOS_LAMBDA(std::int64_t i) {
         for (std::int64_t d = 0; d < points.extent(1); ++d) {
-          points(rows.size() > 0 ? rows(i) : i, d) = static_cast<Real>(table(d, i));
+          points(rows.size() > 0 ? rows(i) : i, d) = static_cast<Real>(matrix(d, i));
         }
       });
 }

@@ -93,21 +93,20 @@ class Attempts {
   double done() const { return done_; }
 
   /// Writes the outputs only if it returns the method `far_field`.
-  template <class ExecutionSpace>
-  Approximation run(Scratch<ExecutionSpace>& scratch, FarFieldPlan& kept) {
+  Approximation run(Arena& arena, FarFieldPlan& kept) {
     Approximation result = no_parts;
-    const Located located{scratch.template take<double>(form_.targets, 3),
-                          scratch.template take<double>(form_.sources, form_.extended ? 7 : 3)};
+    const Located located{arena.take<double>(form_.targets, 3),
+                          arena.take<double>(form_.sources, form_.extended ? 7 : 3)};
     double budget = attempts_share * direct_cycles(form_, terms_);
-    if (!prepare(kept.plan_, located, budget, scratch.silent_stage())) return result;
+    if (!prepare(kept.plan_, located, budget, arena.silent_stage())) return result;
 
     Plan& plan = *kept.plan_;
     double last_error = backends::infinity<double>;
     for (int number = 1, stalls = 0; plan.lists; ++number) {
       const Index sample = sample_size(*plan.lists, form_, terms_);
       const double from = std::exchange(done_, done_ + 0.8 * (1 - done_));
-      const double error = attempt(space_, {pairs_, form_, terms_, plan, located, sample},
-                                   scratch.stage(from, done_));
+      const double error =
+          attempt(space_, {pairs_, form_, terms_, plan, located, sample}, arena.stage(from, done_));
       result.work += (plan.lists->pairs / form_.sources + sample) / form_.targets;
       if (error <= terms_.tolerance) return {Method::far_field, error, result.work};
 
@@ -166,23 +165,21 @@ Approximation sum(const Call& call, const Space& space, const Pairs& pairs, cons
   call.require("the number of points", most, terms.tolerance == 0 || most <= most_points,
                "at most 500 million with a tolerance");
   call.require("softening", terms.softening, terms.softening >= 0, "at least 0");
-  return space.visit([&](const auto& instance) {
-    Scratch scratch(instance, options);
-    Approximation result = no_parts;
-    Attempts attempts(call, space, pairs, form, terms, options.progress);
-    if (worth_planning(space, form, terms)) {
-      FarFieldPlan own;
-      result = attempts.run(scratch, plan != nullptr ? *plan : own);
-    }
-    if (result.method != Method::far_field && terms.rival_pairs == 0) {
-      pairs.sum_directly({}, {}, scratch.stage(attempts.done(), 1));
-      result.work += 1;
-    } else if (options.progress) {
-      backends::wait(instance);
-      call.report(options.progress, 1);
-    }
-    return result;
-  });
+  Arena arena(space, options);
+  Approximation result = no_parts;
+  Attempts attempts(call, space, pairs, form, terms, options.progress);
+  if (worth_planning(space, form, terms)) {
+    FarFieldPlan own;
+    result = attempts.run(arena, plan != nullptr ? *plan : own);
+  }
+  if (result.method != Method::far_field && terms.rival_pairs == 0) {
+    pairs.sum_directly({}, {}, arena.stage(attempts.done(), 1));
+    result.work += 1;
+  } else if (options.progress) {
+    arena.wait();
+    call.report(options.progress, 1);
+  }
+  return result;
 }
 
 }  // namespace detail::far_field

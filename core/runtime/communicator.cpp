@@ -101,4 +101,18 @@ void detail::Exchange::all_gather(Communicator& ranks, void* blocks, std::size_t
   ranks.all_gather(blocks, bytes_per_block);
 }
 
+void detail::gather_blocks(const Arena& arena, Communicator& ranks, Span<char, 1> blocks,
+                           std::uint64_t sizes) {
+  const std::int64_t block = blocks.size() / ranks.size();
+  if (arena.on_host()) {
+    arena.wait();
+    return Exchange::all_gather(ranks, blocks.data(), block, sizes);
+  }
+  std::vector<char> on_host(blocks.size());
+  const std::int64_t own = block * ranks.rank();
+  arena.download(blocks.slice(0, own, block), on_host.data() + own);
+  Exchange::all_gather(ranks, on_host.data(), block, sizes);
+  arena.upload(on_host.data(), blocks);
+}
+
 }  // namespace pairfold

@@ -1,11 +1,11 @@
 find_package(CLI11 CONFIG REQUIRED)
 
 # Kokkos is slow to compile, so the files are built as one; but for the one that includes CLI11.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(pairfold_cli ${sources})
 set_target_properties(pairfold_cli PROPERTIES OUTPUT_NAME pairfold UNITY_BUILD ON
                                               UNITY_BUILD_BATCH_SIZE 0)
-set_source_files_properties(command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(arguments/command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(pairfold_cli PRIVATE pairfold::pairfold pairfold::io pairfold_workloads
                                            pairfold_operations CLI11::CLI11)
 if(PAIRFOLD_MPI)

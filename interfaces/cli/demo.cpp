@@ -1,5 +1,5 @@
-#include "commands.hpp"
 #include "cli/arguments/option_values.hpp"
+#include "commands.hpp"
 #include "world.hpp"
 
 #include <pairfold/build_info.hpp>

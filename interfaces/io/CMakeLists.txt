@@ -18,7 +18,7 @@ endforeach()
 add_library(pairfold::io ALIAS pairfold_io)
 target_compile_features(pairfold_io PUBLIC cxx_std_17)
 # Of the library it needs only a few plain headers; linking to it would bring in Kokkos.
-target_include_directories(pairfold_io PUBLIC . "${PROJECT_SOURCE_DIR}/core"
+target_include_directories(pairfold_io PUBLIC . .. "${PROJECT_SOURCE_DIR}/core/runtime"
                                               "${PROJECT_SOURCE_DIR}/algorithms/kramers_kronig"
                                               "${PROJECT_SOURCE_DIR}/algorithms/registration")
 target_include_directories(pairfold_io SYSTEM PRIVATE "${PAIRFOLD_MATIO_INCLUDE_DIR}"

@@ -1,10 +1,10 @@
 #include "columns.hpp"
 
-#include "io/text/cells.hpp"
 #include <pairfold/io/input_file.hpp>
 #include <pairfold/io/label.hpp>
-#include <pairfold/io/text.hpp>
 #include <pairfold/io/number.hpp>
+#include <pairfold/io/text.hpp>
+#include "io/text/cells.hpp"
 
 #include <array>
 #include <unordered_map>
@@ -33,9 +33,8 @@ class NameIndex {
       if (wanted.empty() || found == known.end()) continue;
       const Columns& same = found->second;
       if (same.size() == 1) return same[0];
-      detail::fail(table_.file(), "columns " + std::to_string(same[0] + 1) + " and " +
-                                      std::to_string(same[1] + 1) + " are both named " +
-                                      detail::in_quotes(name));
+      fail(table_.file(), "columns " + std::to_string(same[0] + 1) + " and " +
+                              std::to_string(same[1] + 1) + " are both named " + in_quotes(name));
     }
     return std::nullopt;
   }
@@ -43,8 +42,8 @@ class NameIndex {
  private:
   static std::string spell(std::string_view name, std::size_t level) {
     if (level == 0) return std::string(name);
-    if (level == 1) return detail::lower_case(name);
-    return level == 2 ? detail::name_key(name) : detail::parse_label(name).key();
+    if (level == 1) return lower_case(name);
+    return level == 2 ? name_key(name) : parse_label(name).key();
   }
 
   const Table& table_;
@@ -52,10 +51,10 @@ class NameIndex {
 };
 
 bool is_name_for_row_numbers(const std::string& name) {
-  const std::string key = detail::name_key(name);
-  return detail::starts_with(key, "unnamed:") ||
-         detail::is_one_of(key, {"index", "idx", "level0", "...1", "row", "rowid", "rowname",
-                                 "rownames", "row.names", "id", "no.", "nr", "nr.", "#"});
+  const std::string key = name_key(name);
+  return starts_with(key, "unnamed:") ||
+         is_one_of(key, {"index", "idx", "level0", "...1", "row", "rowid", "rowname", "rownames",
+                         "row.names", "id", "no.", "nr", "nr.", "#"});
 }
 
 }  // namespace

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "io/text/lines.hpp"
 #include <pairfold/io/npy.hpp>
 #include <pairfold/io/table.hpp>
+#include "io/text/lines.hpp"
 
 #include <filesystem>
 #include <string_view>

@@ -9,7 +9,7 @@
 #include <cstring>
 #include <fstream>
 
-namespace pairfold::io::detail {
+namespace pairfold::io {
 namespace {
 
 void check_size(const std::filesystem::path& path, std::uintmax_t bytes) {
@@ -62,4 +62,4 @@ void fail(const std::filesystem::path& path, std::size_t line, const std::string
   throw Error(located(path, line, cause));
 }
 
-}  // namespace pairfold::io::detail
+}  // namespace pairfold::io

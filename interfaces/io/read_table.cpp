@@ -1,11 +1,11 @@
 #include <pairfold/io/table.hpp>
 
 #include <pairfold/error.hpp>
-#include "formats.hpp"
 #include <pairfold/io/input_file.hpp>
-#include <pairfold/io/text.hpp>
 #include <pairfold/io/limits.hpp>
 #include <pairfold/io/number.hpp>
+#include <pairfold/io/text.hpp>
+#include "formats.hpp"
 
 #include <utility>
 
@@ -15,14 +15,13 @@ namespace {
 Table table_of(NpyArray array, const std::filesystem::path& path) {
   const std::size_t rank = array.shape.size();
   if (rank != 1 && rank != 2) {
-    detail::fail(path,
-                 "the array has " + detail::counted(rank, "dimension") + "; a table has 1 or 2");
+    fail(path, "the array has " + counted(rank, "dimension") + "; a table has 1 or 2");
   }
-  if (array.values.empty()) detail::fail(path, "the array is empty");
-  if (!array.imaginary.empty()) detail::fail(path, "the array is complex; a table is real");
+  if (array.values.empty()) fail(path, "the array is empty");
+  if (!array.imaginary.empty()) fail(path, "the array is complex; a table is real");
   const std::size_t columns = rank == 2 ? array.shape[1] : 1;
   if (columns > max_line_bytes / 2) {
-    detail::fail(path, "the array has " + detail::counted(columns, "column") + "; transpose it");
+    fail(path, "the array has " + counted(columns, "column") + "; transpose it");
   }
 
   Table table(std::vector<std::string>(columns), std::move(array.values), {path, {}, {}});
@@ -46,9 +45,9 @@ Table detail::parse_npy_table(std::string_view bytes, const std::filesystem::pat
 }
 
 Table read_table(const std::filesystem::path& path) {
-  std::string bytes = detail::read_bytes(path);
+  std::string bytes = read_bytes(path);
   if (detail::is_npy(bytes, path)) return detail::parse_npy_table(bytes, path);
-  const std::string text = detail::decode_text(std::move(bytes), path);
+  const std::string text = decode_text(std::move(bytes), path);
   return detail::parse_text_table(detail::split_lines(text, path), path);
 }
 

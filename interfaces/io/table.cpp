@@ -2,8 +2,8 @@
 
 #include <pairfold/error.hpp>
 #include <pairfold/io/input_file.hpp>
-#include <pairfold/io/text.hpp>
 #include <pairfold/io/limits.hpp>
+#include <pairfold/io/text.hpp>
 
 #include <utility>
 
@@ -13,7 +13,7 @@ Table::Table(std::vector<std::string> names, std::vector<double> values, Source 
     : names_(std::move(names)), values_(std::move(values)), source_(std::move(source)) {
   if (names_.empty() || values_.size() % names_.size() != 0) {
     throw Error("pairfold::io::Table: " + std::to_string(values_.size()) +
-                " values do not fill rows of " + detail::counted(names_.size(), "column"));
+                " values do not fill rows of " + counted(names_.size(), "column"));
   }
   source_.texts.resize(names_.size());
 }
@@ -34,8 +34,7 @@ std::string Table::where(std::size_t row) const {
 
 Table Table::select(const std::vector<std::size_t>& chosen) const {
   if (rows() * chosen.size() > max_values) {
-    detail::fail(
-        file(), "the chosen columns are over the limit of " + detail::counted(max_values, "value"));
+    fail(file(), "the chosen columns are over the limit of " + counted(max_values, "value"));
   }
   std::vector<std::string> names;
   names.reserve(chosen.size());

@@ -1,6 +1,6 @@
-// results = pairfold_gateway(operation, arguments) turns a struct into a Job's arguments, and its
-// results into a struct. pairfold_gateway(handle) releases a plan, and pairfold_gateway(operation)
-// describes its options.
+// results = pairfold_gateway(operation, arguments) turns a struct into an AsyncCall's arguments,
+// and its results into a struct. pairfold_gateway(handle) releases a plan, and
+// pairfold_gateway(operation) describes its options.
 #include <mex.h>
 
 #include <algorithm>
@@ -143,10 +143,10 @@ void serve(mxArray** results, int count, const mxArray** given) {
   if (count != 2 || !mxIsStruct(given[1]) || mxGetNumberOfElements(given[1]) != 1) {
     throw Error("pairfold: the gateway takes a name and a struct");
   }
-  Job job(text_of(given[0], "the operation"),
-          std::get<std::vector<Record>>(value_of(given[1], "the arguments", 0)).front(),
-          Language::matlab, [](std::size_t bytes) { return mxMalloc(bytes); });
-  results[0] = to_matlab(std::vector<Record>{job.result()});
+  AsyncCall running(text_of(given[0], "the operation"),
+                    std::get<std::vector<Record>>(value_of(given[1], "the arguments", 0)).front(),
+                    Language::matlab, [](std::size_t bytes) { return mxMalloc(bytes); });
+  results[0] = to_matlab(std::vector<Record>{running.result()});
 }
 
 }  // namespace

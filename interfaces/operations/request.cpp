@@ -2,9 +2,6 @@
 
 #include <cstdint>
 
-#include <pairfold/backends/shape.hpp>
-#include <pairfold/detail/scan.hpp>
-
 namespace pairfold::operations {
 namespace {
 
@@ -41,12 +38,6 @@ Request::Request(const std::string& operation, const Record& arguments, const Ca
     : Arguments(prefix_for(operation, caller.language), arguments, caller),
       plans_(plans),
       reuse_{&workspace} {
-  space_.visit([this](const auto& instance) {
-    using Instance = std::decay_t<decltype(instance)>;
-    reach_ = Reach::of<typename Instance::memory_space>();
-    const auto scratch = std::make_shared<detail::Scratch<Instance>>(instance, reuse_);
-    take_ = [scratch](std::size_t bytes) { return scratch->template take<char>(bytes).data(); };
-  });
   for (const Field& field : arguments) {
     const auto* given = std::get_if<Array>(&field.value);
     if (given == nullptr || !given->on_device()) continue;
@@ -57,7 +48,7 @@ Request::Request(const std::string& operation, const Record& arguments, const Ca
 }
 
 // After an error, kernels may still be reading the caller's memory.
-Request::~Request() { wait(); }
+Request::~Request() { arena_.wait(); }
 
 void Request::require_on_own_device(const std::string& name, const Array& given) const {
   const backends::DeviceId own = backends::device_id();
@@ -67,27 +58,12 @@ void Request::require_on_own_device(const std::string& name, const Array& given)
   refuse(name, place + name_of(own) + "; move the array, or set KOKKOS_DEVICE_ID before the start");
 }
 
-void Request::wait() const {
-  space_.visit([](const auto& instance) { backends::wait(instance); });
-}
-
-template <bool ToHost>
-void Request::transfer(void* to, const void* from, std::size_t bytes) const {
-  space_.visit([&](const auto& instance) {
-    detail::transfer<ToHost>(instance, static_cast<char*>(to), static_cast<const char*>(from),
-                             bytes);
-  });
-}
-
 /// The position in a contiguous array, or its size if there is none.
 template <class Real>
 std::int64_t Request::first_not_finite(const Array& array, const void* on_device) const {
   const std::int64_t parts = is_complex(array.type) ? 2 : 1;
-  const Span<const Real, 1> values(static_cast<const Real*>(on_device), {parts * array.size()},
-                                   reach_);
-  return space_.visit([&](const auto& instance) {
-    return detail::first_breach(instance, values, detail::IsFinite{}) / parts;
-  });
+  const Span<const Real, 1> values(static_cast<const Real*>(on_device), {parts * array.size()});
+  return pairfold::first_not_finite(space_, values) / parts;
 }
 
 bool Request::computes_in_float(std::initializer_list<const char*> names) {
@@ -131,9 +107,8 @@ Array Request::stage_input(const std::string& name, Array given, Type type) {
   if (!space_.is_host()) {
     const Footprint footprint = footprint_of(given);
     const auto size = static_cast<std::int64_t>(bytes_of(type));
-    char* device = temporary<char>(footprint.count * size).data();
-    transfer<false>(device, static_cast<const char*>(given.data) + footprint.lowest * size,
-                    footprint.count * size);
+    const char* const lowest = static_cast<const char*>(given.data) + footprint.lowest * size;
+    char* const device = arena_.upload(lowest, arena_.take<char>(footprint.count * size)).data();
     given.data = device - footprint.lowest * size;
   }
   return given;
@@ -146,7 +121,7 @@ Array Request::stage_output(const std::string& name, Type type, std::vector<std:
   set(name, returned);
   Array staged = returned;
   if (!stays_on_device_ && !space_.is_host()) {
-    staged.data = take_(returned.size() * bytes_of(type));
+    staged.data = arena_.take<char>(returned.size() * bytes_of(type)).data();
   }
   pending_.push_back({returned, staged.data});
   return staged;
@@ -197,10 +172,12 @@ void Request::require_finite(const std::string& what, const std::string& rows) {
 
 void Request::download() {
   for (const auto& [array, device] : std::exchange(pending_, {})) {
-    if (device != array.data)
-      transfer<true>(array.data, device, array.size() * bytes_of(array.type));
+    if (device == array.data) continue;
+    const auto bytes = array.size() * static_cast<std::int64_t>(bytes_of(array.type));
+    arena_.download(Span<char, 1>(static_cast<char*>(device), {bytes}),
+                    static_cast<char*>(array.data));
   }
-  wait();
+  arena_.wait();
 }
 
 Array& Request::fetched(const std::string& name) {

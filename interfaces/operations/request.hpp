@@ -6,7 +6,7 @@
 #include <optional>
 
 #include <pairfold/approximation.hpp>
-#include <pairfold/detail/scratch.hpp>
+#include <pairfold/arena.hpp>
 #include <pairfold/options.hpp>
 #include <pairfold/space.hpp>
 #include <pairfold/span.hpp>
@@ -81,18 +81,8 @@ class Request : public Arguments {
     return span_of<T, sizeof...(Extents)>(stage_output(name, type_of<T>(), {extents...}));
   }
 
-  /// Device memory that lasts as long as the request.
-  template <class T, class... Extents>
-  Span<T, sizeof...(Extents)> temporary(Extents... extents) {
-    const std::size_t bytes = (sizeof(T) * ... * static_cast<std::size_t>(extents));
-    return {static_cast<T*>(take_(bytes)), {static_cast<std::int64_t>(extents)...}, reach_};
-  }
-
-  /// Waits for a temporary, and copies it to the host.
-  template <class T, int Rank>
-  std::vector<T> fetch_all(const Span<T, Rank>& array) const {
-    return space_.visit([&](const auto& instance) { return detail::fetch_all(instance, array); });
-  }
+  /// For device memory that lasts as long as the request.
+  Arena& arena() { return arena_; }
 
   template <class Plan>
   void keep(Plan plan) {
@@ -140,7 +130,7 @@ class Request : public Arguments {
     typename Span<T, Rank>::Sizes strides{};
     std::copy(array.extents.begin(), array.extents.end(), extents.begin());
     std::copy(array.strides.begin(), array.strides.end(), strides.begin());
-    return {static_cast<T*>(array.data), extents, strides, reach_};
+    return {static_cast<T*>(array.data), extents, strides, arena_.reach()};
   }
 
   bool computes_in_float(std::initializer_list<const char*> names);
@@ -150,9 +140,6 @@ class Request : public Arguments {
   void require_on_own_device(const std::string& name, const Array& given) const;
   template <class Real>
   std::int64_t first_not_finite(const Array& array, const void* on_device) const;
-  template <bool ToHost>
-  void transfer(void* to, const void* from, std::size_t bytes) const;
-  void wait() const;
   void download();
 
   struct Output {
@@ -162,9 +149,8 @@ class Request : public Arguments {
 
   Plans& plans_;
   Space space_ = default_space();
-  Reach reach_;
   Options reuse_;
-  std::function<void*(std::size_t bytes)> take_;
+  Arena arena_{space_, reuse_};
   bool stays_on_device_ = false;
   bool check_finite_ = true;
   std::vector<Array> inputs_;

@@ -163,7 +163,7 @@ Record carry_out(Task& task, Session& session) {
 
 }  // namespace
 
-Job::Job(std::string operation, Record arguments, Language language, Allocator allocate)
+AsyncCall::AsyncCall(std::string operation, Record arguments, Language language, Allocator allocate)
     : task_(std::make_shared<Task>()) {
   task_->operation = std::move(operation);
   task_->arguments = std::move(arguments);
@@ -181,7 +181,7 @@ Job::Job(std::string operation, Record arguments, Language language, Allocator a
   }
 }
 
-Job::~Job() {
+AsyncCall::~AsyncCall() {
   if (Worker::instance().forked()) return;
   cancel();
   if (!task_->future.valid()) return;
@@ -189,14 +189,14 @@ Job::~Job() {
   task_->future.wait();
 }
 
-int Job::descriptor() const { return task_->pipe_ends[0]; }
+int AsyncCall::descriptor() const { return task_->pipe_ends[0]; }
 
-void Job::cancel() {
+void AsyncCall::cancel() {
   task_->cancelled = true;
   task_->end_with(refuse_to_start);
 }
 
-Record Job::result() {
+Record AsyncCall::result() {
   task_->run_errands_until_end();
   return task_->future.get();
 }

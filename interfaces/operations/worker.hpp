@@ -13,13 +13,13 @@ namespace pairfold::operations {
 struct Task;
 
 /// One call, which starts at once or after those before it. The arguments' memory must outlast it.
-class Job {
+class AsyncCall {
  public:
   /// `allocate` is asked for large results. It runs on the caller's thread, inside result().
-  Job(std::string operation, Record arguments, Language language, Allocator allocate = {});
-  ~Job();
-  Job(const Job&) = delete;
-  Job& operator=(const Job&) = delete;
+  AsyncCall(std::string operation, Record arguments, Language language, Allocator allocate = {});
+  ~AsyncCall();
+  AsyncCall(const AsyncCall&) = delete;
+  AsyncCall& operator=(const AsyncCall&) = delete;
 
   /// A file descriptor that becomes readable when the call has ended, or wants memory. An
   /// interpreter can wait on it by its own means, which heed its signals and its other threads.

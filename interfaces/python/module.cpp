@@ -1,4 +1,4 @@
-// pairfold._core: turns dicts of arrays into a Job's arguments, and its results into dicts.
+// pairfold._core: turns dicts of arrays into an AsyncCall's arguments, and its results into dicts.
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/string.h>
@@ -92,13 +92,13 @@ backends::DeviceId device_of(const std::string& name, const Input& input) {
   }
 }
 
-/// Holds the caller's arrays until its job has ended. The worker thread never touches Python.
-class PythonJob {
+/// Holds the caller's arrays until its call has ended. The worker thread never touches Python.
+class PythonCall {
  public:
-  PythonJob(const std::string& operation, const nb::dict& arguments)
-      : job_(operation, record_of(arguments), Language::python) {}
+  PythonCall(const std::string& operation, const nb::dict& arguments)
+      : running_(operation, record_of(arguments), Language::python) {}
 
-  Job& job() { return job_; }
+  AsyncCall& running() { return running_; }
 
  private:
   Record record_of(const nb::dict& dict) {
@@ -144,7 +144,7 @@ class PythonJob {
   }
 
   std::vector<Input> held_;
-  Job job_;
+  AsyncCall running_;
 };
 
 void raise_value_error(const std::exception_ptr& thrown, void* /*payload*/) {
@@ -159,16 +159,17 @@ void raise_value_error(const std::exception_ptr& thrown, void* /*payload*/) {
 }  // namespace pairfold::operations
 
 NB_MODULE(_core, module) {
-  using pairfold::operations::PythonJob;
-  nb::set_leak_warnings(false);  // a daemon thread may still hold a job at exit
+  using pairfold::operations::PythonCall;
+  nb::set_leak_warnings(false);  // a daemon thread may still hold a running at exit
   nb::register_exception_translator(pairfold::operations::raise_value_error);
   module.attr("version") = PAIRFOLD_VERSION;
-  nb::class_<PythonJob>(module, "Job")
+  nb::class_<PythonCall>(module, "AsyncCall")
       .def(nb::init<const std::string&, const nb::dict&>())
-      .def("descriptor", [](PythonJob& self) { return self.job().descriptor(); })
-      .def("cancel", [](PythonJob& self) { self.job().cancel(); })
-      .def("result",
-           [](PythonJob& self) { return pairfold::operations::to_python(self.job().result()); });
+      .def("descriptor", [](PythonCall& self) { return self.running().descriptor(); })
+      .def("cancel", [](PythonCall& self) { self.running().cancel(); })
+      .def("result", [](PythonCall& self) {
+        return pairfold::operations::to_python(self.running().result());
+      });
   module.def("describe_options", [](const std::string& operation) {
     return pairfold::operations::to_python(pairfold::operations::describe_options(operation));
   });

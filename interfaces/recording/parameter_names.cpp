@@ -12,43 +12,43 @@
 namespace pairfold::io {
 namespace {
 
-enum class Measure { none, length, time, frequency, speed, angle, percentage };
+enum class Dimension { none, length, time, frequency, speed, angle, percentage };
 
 struct KnownName {
   const char* name;
-  Measure measure = Measure::none;
+  Dimension measure = Dimension::none;
   const char* same_as = nullptr;
 };
 
-constexpr KnownName known_names[] = {{"fs", Measure::frequency},
-                                     {"fc", Measure::frequency},
-                                     {"c", Measure::speed},
-                                     {"t0", Measure::time},
-                                     {"bandwidth", Measure::percentage},
-                                     {"pulse_delay", Measure::time},
+constexpr KnownName known_names[] = {{"fs", Dimension::frequency},
+                                     {"fc", Dimension::frequency},
+                                     {"c", Dimension::speed},
+                                     {"t0", Dimension::time},
+                                     {"bandwidth", Dimension::percentage},
+                                     {"pulse_delay", Dimension::time},
                                      {"f_number"},
                                      {"n_elements"},
                                      {"version"},
-                                     {"element_positions", Measure::length},
+                                     {"element_positions", Dimension::length},
                                      {"element_normals"},
-                                     {"elements", Measure::length},
-                                     {"pitch", Measure::length},
-                                     {"radius", Measure::length},
-                                     {"element_width", Measure::length},
-                                     {"width", Measure::length, "element_width"},
-                                     {"kerf", Measure::length},
-                                     {"tx_delays", Measure::time},
-                                     {"TXdelay", Measure::time, "tx_delays"},
+                                     {"elements", Dimension::length},
+                                     {"pitch", Dimension::length},
+                                     {"radius", Dimension::length},
+                                     {"element_width", Dimension::length},
+                                     {"width", Dimension::length, "element_width"},
+                                     {"kerf", Dimension::length},
+                                     {"tx_delays", Dimension::time},
+                                     {"TXdelay", Dimension::time, "tx_delays"},
                                      {"tx_apodization"},
-                                     {"tx_angles", Measure::angle},
-                                     {"tx_sources", Measure::length},
-                                     {"tx_foci", Measure::length},
-                                     {"tx_origins", Measure::length},
-                                     {"tx_aperture", Measure::length},
-                                     {"tx_offsets", Measure::time},
-                                     {"tx_freq_sweep", Measure::frequency},
-                                     {"rx_angle", Measure::angle},
-                                     {"rx_delay", Measure::time},
+                                     {"tx_angles", Dimension::angle},
+                                     {"tx_sources", Dimension::length},
+                                     {"tx_foci", Dimension::length},
+                                     {"tx_origins", Dimension::length},
+                                     {"tx_aperture", Dimension::length},
+                                     {"tx_offsets", Dimension::time},
+                                     {"tx_freq_sweep", Dimension::frequency},
+                                     {"rx_angle", Dimension::angle},
+                                     {"rx_delay", Dimension::time},
                                      {"passive"}};
 
 // What people write in full is spelt nothing like the symbol.
@@ -74,28 +74,26 @@ constexpr KnownName in_words[] = {{"sampling_frequency", {}, "fs"},
 
 struct Unit {
   const char* symbol;
-  Measure measure;
+  Dimension measure;
   double scale;
 };
 
 constexpr Unit known_units[] = {
-    {"m", Measure::length, 1},           {"cm", Measure::length, 1e-2},
-    {"mm", Measure::length, 1e-3},       {"um", Measure::length, 1e-6},
-    {"\u00b5m", Measure::length, 1e-6},  {"s", Measure::time, 1},
-    {"ms", Measure::time, 1e-3},         {"us", Measure::time, 1e-6},
-    {"\u00b5s", Measure::time, 1e-6},    {"ns", Measure::time, 1e-9},
-    {"hz", Measure::frequency, 1},       {"khz", Measure::frequency, 1e3},
-    {"mhz", Measure::frequency, 1e6},    {"m/s", Measure::speed, 1},
-    {"mm/us", Measure::speed, 1e3},      {"rad", Measure::angle, 1},
-    {"deg", Measure::angle, M_PI / 180}, {"degrees", Measure::angle, M_PI / 180},
-    {"%", Measure::percentage, 1},       {"percent", Measure::percentage, 1}};
+    {"m", Dimension::length, 1},           {"cm", Dimension::length, 1e-2},
+    {"mm", Dimension::length, 1e-3},       {"um", Dimension::length, 1e-6},
+    {"\u00b5m", Dimension::length, 1e-6},  {"s", Dimension::time, 1},
+    {"ms", Dimension::time, 1e-3},         {"us", Dimension::time, 1e-6},
+    {"\u00b5s", Dimension::time, 1e-6},    {"ns", Dimension::time, 1e-9},
+    {"hz", Dimension::frequency, 1},       {"khz", Dimension::frequency, 1e3},
+    {"mhz", Dimension::frequency, 1e6},    {"m/s", Dimension::speed, 1},
+    {"mm/us", Dimension::speed, 1e3},      {"rad", Dimension::angle, 1},
+    {"deg", Dimension::angle, M_PI / 180}, {"degrees", Dimension::angle, M_PI / 180},
+    {"%", Dimension::percentage, 1},       {"percent", Dimension::percentage, 1}};
 
 /// In lower case, without blanks, underscores and closing brackets.
 std::string squeezed(std::string_view name) {
-  std::string key = detail::lower_case(name);
-  const auto is_filler = [](char c) {
-    return detail::is_blank(c) || c == '_' || c == ')' || c == ']';
-  };
+  std::string key = lower_case(name);
+  const auto is_filler = [](char c) { return is_blank(c) || c == '_' || c == ')' || c == ']'; };
   key.erase(std::remove_if(key.begin(), key.end(), is_filler), key.end());
   return key;
 }
@@ -114,18 +112,19 @@ ParameterName name_of(const KnownName& known, const Unit* unit) {
 }
 
 /// What a word measures, if it is a unit other than the one that parameters are in.
-Measure other_unit(const std::string& word) {
+Dimension other_unit(const std::string& word) {
   for (const Unit& unit : known_units) {
     if (word == unit.symbol && unit.scale != 1) return unit.measure;
   }
   const auto starts = [&](std::initializer_list<std::string_view> stems) {
-    return detail::has_stem({word}, stems);
+    return has_stem({word}, stems);
   };
-  if (starts({"deg", "°"})) return Measure::angle;
-  if (starts({"millimet", "centimet", "micromet", "micron", "wavelength"})) return Measure::length;
+  if (starts({"deg", "°"})) return Dimension::angle;
+  if (starts({"millimet", "centimet", "micromet", "micron", "wavelength"}))
+    return Dimension::length;
   if (starts({"millisec", "microsec", "nanosec", "usec", "\u03bcs", "sample"}))
-    return Measure::time;
-  return starts({"kilohertz", "megahertz"}) ? Measure::frequency : Measure::none;
+    return Dimension::time;
+  return starts({"kilohertz", "megahertz"}) ? Dimension::frequency : Dimension::none;
 }
 
 /// Levenshtein's distance.
@@ -162,7 +161,7 @@ ParameterName parse_parameter_name(const std::string& name) {
 std::string parameter_meant_by(const std::string& name) {
   const std::size_t mark = name.find_last_of("([_");
   const std::string last = mark == std::string::npos ? "" : squeezed(name.substr(mark + 1));
-  const bool has_unit = other_unit(last) != Measure::none ||
+  const bool has_unit = other_unit(last) != Dimension::none ||
                         std::any_of(std::begin(known_units), std::end(known_units),
                                     [&](const Unit& unit) { return last == unit.symbol; });
   const std::string key = squeezed(has_unit ? name.substr(0, mark) : name);
@@ -179,16 +178,16 @@ std::vector<std::string> parameters_in_other_units(const std::string& subject,
   const std::string meant = parameter_meant_by(subject);
   const std::string key = squeezed(subject);
   const bool is_general =
-      key.empty() || detail::has_stem({key}, {"angle", "angular", "txangle", "length", "distance",
-                                              "position", "spatial", "time", "delay", "freq"});
+      key.empty() || has_stem({key}, {"angle", "angular", "txangle", "length", "distance",
+                                      "position", "spatial", "time", "delay", "freq"});
   std::vector<std::string> names;
   if (meant.empty() && !is_general) return names;
-  const detail::Words words = detail::words_in(units);
+  const Words words = words_in(units);
   for (const KnownName& known : known_names) {
-    if (known.measure == Measure::none || (!meant.empty() && meant != known.name)) continue;
+    if (known.measure == Dimension::none || (!meant.empty() && meant != known.name)) continue;
     const auto is_other = [&](const std::string& word) {
       return other_unit(word) == known.measure ||
-             (meant == "c" && other_unit(word) != Measure::none);
+             (meant == "c" && other_unit(word) != Dimension::none);
     };
     if (std::any_of(words.begin(), words.end(), is_other)) names.emplace_back(known.name);
   }

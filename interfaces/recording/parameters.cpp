@@ -3,8 +3,8 @@
 
 #include <pairfold/io/input_file.hpp>
 #include <pairfold/io/label.hpp>
-#include <pairfold/io/text.hpp>
 #include <pairfold/io/number.hpp>
+#include <pairfold/io/text.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -21,7 +21,7 @@ bool is_nonzero(const NpyArray& array) {
 
 /// The number in a text such as "10 us". A date or a time of day has none.
 std::optional<NpyArray> quantity_in(std::string_view text) {
-  text = detail::trim(text);
+  text = trim(text);
   const std::size_t end = text.find_last_of("0123456789") + 1;
   const auto number = parse_number(text.substr(0, end));
   return number ? std::optional(NpyArray{{}, {*number}, {}}) : std::nullopt;
@@ -31,8 +31,8 @@ std::optional<NpyArray> quantity_in(std::string_view text) {
 std::optional<std::string> subject_of_unit(const std::string& name) {
   const std::string key = parameter_key(name);
   for (const std::string_view word : {"units", "unit"}) {
-    if (detail::ends_with(key, word)) return key.substr(0, key.size() - word.size());
-    if (detail::starts_with(key, word)) return key.substr(word.size());
+    if (ends_with(key, word)) return key.substr(0, key.size() - word.size());
+    if (starts_with(key, word)) return key.substr(word.size());
   }
   return std::nullopt;
 }
@@ -60,7 +60,7 @@ void Parameters::add(const std::filesystem::path& file, std::vector<NamedArray> 
     }
     if (const auto old = entries_.find(key);
         old != entries_.end() && old->second.file == files_.size()) {
-      detail::fail(file, detail::in_quotes(given.name) + " is given twice");
+      fail(file, in_quotes(given.name) + " is given twice");
     }
     entries_[key] = {std::move(given), files_.size()};
   }
@@ -180,11 +180,10 @@ bool Parameters::is_settled(const std::string& name, const std::filesystem::path
       return has(other) && (file != files_.back() || files_[file_of(other)] == file);
     });
   };
-  if (detail::is_one_of(name, {"tx_delays", "tx_angles", "tx_sources", "tx_foci"})) {
+  if (is_one_of(name, {"tx_delays", "tx_angles", "tx_sources", "tx_foci"})) {
     return any_given({"tx_delays", "tx_angles", "tx_sources", "tx_foci"});
   }
-  if (detail::is_one_of(name, {"element_width", "kerf"}))
-    return has("element_width") || has("kerf");
+  if (is_one_of(name, {"element_width", "kerf"})) return has("element_width") || has("kerf");
   if (name == "pitch" || name == "radius")
     return any_given({name, "element_positions", "elements"});
   if (name == "element_positions") return any_given({name, "elements", "pitch"});
@@ -192,8 +191,7 @@ bool Parameters::is_settled(const std::string& name, const std::filesystem::path
   if (name == "tx_apodization" && !has("tx_delays")) return true;
   if ((name == "tx_origins" || name == "tx_aperture") && !has("tx_foci")) return true;
   // These describe the file or the probe, and the image is right without them.
-  return detail::is_one_of(name, {"version", "n_elements", "elements", "bandwidth"}) ||
-         any_given({name});
+  return is_one_of(name, {"version", "n_elements", "elements", "bandwidth"}) || any_given({name});
 }
 
 void Parameters::refuse_stray(const std::filesystem::path& file, const std::string& parent,
@@ -209,16 +207,14 @@ void Parameters::refuse_stray(const std::filesystem::path& file, const std::stri
     return;
   }
   // A phantom or a picture has a width and a radius too, and a start time may be a date.
-  const bool of_probe = detail::has_stem(detail::words_in(parent),
-                                         {"probe", "trans", "array", "element", "geom", "param"});
-  if (!of_probe && detail::has_stem({detail::lower_case(stray.name)}, {"width", "radius"}) &&
-      !detail::has_stem(detail::words_in(stray.name), {"curv"}))
+  const bool of_probe =
+      has_stem(words_in(parent), {"probe", "trans", "array", "element", "geom", "param"});
+  if (!of_probe && has_stem({lower_case(stray.name)}, {"width", "radius"}) &&
+      !has_stem(words_in(stray.name), {"curv"}))
     return;
   if (name == "t0" && values[0] > 1e5) return;
-  detail::fail(file, detail::in_quotes(stray.name) +
-                         (parent.empty() ? "" : " in " + detail::in_quotes(parent)) +
-                         " would have no effect; give \"" + name + "\" " + remedy +
-                         ", or remove it");
+  fail(file, in_quotes(stray.name) + (parent.empty() ? "" : " in " + in_quotes(parent)) +
+                 " would have no effect; give \"" + name + "\" " + remedy + ", or remove it");
 }
 
 void Parameters::refuse_note(const std::filesystem::path& file, const JsonNote& note) const {
@@ -233,9 +229,9 @@ void Parameters::refuse_note(const std::filesystem::path& file, const JsonNote& 
     if (!has(other) || has_unit(other) || files_[file_of(other)] != file) continue;
     const NamedArray& given = entries_.at(parameter_key(other)).given;
     if (!given.array || !is_nonzero(*given.array)) continue;
-    detail::fail(file, detail::in_quotes(note.parent.empty() ? name : note.parent) +
-                           " would have no effect on " + detail::in_quotes(given.name) +
-                           "; put the unit in the name, as in \"tx_angles_deg\" or \"pitch_mm\"");
+    fail(file, in_quotes(note.parent.empty() ? name : note.parent) + " would have no effect on " +
+                   in_quotes(given.name) +
+                   "; put the unit in the name, as in \"tx_angles_deg\" or \"pitch_mm\"");
   }
 }
 
@@ -249,11 +245,11 @@ std::string Parameters::why_unused(const std::string& key) const {
 
 void Parameters::refuse(const std::string& name, const std::string& problem) const {
   const Entry& entry = entries_.at(parameter_key(name));
-  detail::fail(files_[entry.file], detail::in_quotes(entry.given.name) + ' ' + problem);
+  fail(files_[entry.file], in_quotes(entry.given.name) + ' ' + problem);
 }
 
 void Parameters::missing(const std::string& what) const {
-  detail::fail(files_.back(), "the parameter " + what + " is missing");
+  fail(files_.back(), "the parameter " + what + " is missing");
 }
 
 }  // namespace pairfold::io

@@ -27,7 +27,7 @@ std::vector<std::string> names_where(const Variables& variables, const Test& tes
 
 std::string data_variable(const std::filesystem::path& path, const Variables& variables) {
   std::vector<std::string> names = names_where(variables, [](const MatVariable& variable) {
-    return detail::is_one_of(detail::lower_case(variable.name), {"rf", "iq"});
+    return is_one_of(lower_case(variable.name), {"rf", "iq"});
   });
   if (names.empty()) {
     names = names_where(variables, [](const MatVariable& variable) {
@@ -36,9 +36,9 @@ std::string data_variable(const std::filesystem::path& path, const Variables& va
     });
   }
   if (names.size() == 1) return names[0];
-  if (names.empty()) detail::fail(path, "there is no array of channel data, such as RF or IQ");
-  detail::fail(path, "both " + detail::in_quotes(names[0]) + " and " + detail::in_quotes(names[1]) +
-                         " could be the channel data; choose with --variable");
+  if (names.empty()) fail(path, "there is no array of channel data, such as RF or IQ");
+  fail(path, "both " + in_quotes(names[0]) + " and " + in_quotes(names[1]) +
+                 " could be the channel data; choose with --variable");
 }
 
 /// What a .mat file holds that is named like a parameter but is not read as one.
@@ -48,7 +48,7 @@ using Strays = std::vector<JsonNote>;
 bool read_data(const RecordingFiles& files, NpyArray& data, Parameters& parameters,
                Strays& strays) {
   const std::filesystem::path& path = files.data;
-  if (detail::lower_case(path.extension().string()) != ".mat") {
+  if (lower_case(path.extension().string()) != ".mat") {
     if (!files.variable.empty()) throw Error("--variable needs a .mat file");
     data = read_npy(path);
     return false;
@@ -66,7 +66,7 @@ bool read_data(const RecordingFiles& files, NpyArray& data, Parameters& paramete
     }
   }
   const auto structs = names_where(variables, [](const MatVariable& variable) {
-    return detail::is_one_of(detail::lower_case(variable.name), {"param", "params"});
+    return is_one_of(lower_case(variable.name), {"param", "params"});
   });
   if (structs.empty()) return false;
   std::vector<NamedArray> fields = read_mat_struct(path, structs[0]);
@@ -81,8 +81,8 @@ bool read_data(const RecordingFiles& files, NpyArray& data, Parameters& paramete
 
 void check_values(const RecordingFiles& files, const NpyArray& data, bool for_float) {
   if (data.shape.size() < 2 || data.shape.size() > 4 || data.values.empty()) {
-    detail::fail(files.data, "the data has shape " + shape_text(data.shape) +
-                                 " but must be [sample, channel], and then waves or frames");
+    fail(files.data, "the data has shape " + shape_text(data.shape) +
+                         " but must be [sample, channel], and then waves or frames");
   }
   const double largest =
       for_float ? std::numeric_limits<float>::max() : std::numeric_limits<double>::max();
@@ -92,9 +92,9 @@ void check_values(const RecordingFiles& files, const NpyArray& data, bool for_fl
                                   [&](double value) { return !(std::abs(value) <= largest); });
     if (bad == part->end()) continue;
     const std::size_t record = (bad - part->begin()) / per_channel;
-    detail::fail(files.data, "sample " + std::to_string(record / data.shape[1]) + " of channel " +
-                                 std::to_string(record % data.shape[1]) + ", counted from 0, is " +
-                                 (std::isfinite(*bad) ? "too large for float" : "not finite"));
+    fail(files.data, "sample " + std::to_string(record / data.shape[1]) + " of channel " +
+                         std::to_string(record % data.shape[1]) + ", counted from 0, is " +
+                         (std::isfinite(*bad) ? "too large for float" : "not finite"));
   }
 }
 
@@ -104,9 +104,8 @@ void name_axes(const std::filesystem::path& path, Recording& recording) {
   const std::size_t waves = recording.acquisition.waves.size();
   if (waves == 1 && shape.size() < 4) shape.insert(shape.begin() + 2, 1);
   if (shape.size() < 3 || shape[2] != waves) {
-    detail::fail(path, "the data has shape " + shape_text(recording.data.shape) +
-                           ", but the parameters have " + detail::counted(waves, "wave") +
-                           " for its third axis");
+    fail(path, "the data has shape " + shape_text(recording.data.shape) +
+                   ", but the parameters have " + counted(waves, "wave") + " for its third axis");
   }
   recording.has_frame_axis = shape.size() == 4;
   shape.resize(4, 1);
@@ -127,7 +126,7 @@ Recording read_recording(const RecordingFiles& files, bool for_float) {
     parameters.refuse_unknown(files.parameters);
     for (const JsonNote& note : notes) parameters.refuse_note(files.parameters, note);
   } else if (!has_struct) {
-    detail::fail(files.data, "the file has no param struct; give --params FILE.json");
+    fail(files.data, "the file has no param struct; give --params FILE.json");
   }
   for (const JsonNote& stray : strays) {
     parameters.refuse_stray(files.data, stray.parent, stray.member,

@@ -36,7 +36,7 @@ struct Products {
     const int first = 3 * team.league_rank();
     for (int repeat = 0; repeat < repeats; ++repeat) {
       if constexpr (std::is_same_v<Method, Own>) {
-        picard::multiply<3>(picard::Crew<Shape, Team, double>(team), matrix.data(), half,
+        picard::multiply<3>(picard::Threads<Shape, Team, double>(team), matrix.data(), half,
                             picard::Rows<double>{&folded(first, 0), 2 * half},
                             picard::Rows<double>{&product(first, 0), 2 * half});
       } else {
@@ -62,7 +62,7 @@ struct Products {
 
   void run() const {
     const Kokkos::DefaultExecutionSpace space;
-    const int threads = picard::team_size<Shape>(space, matrix.extent_int(1));
+    const int threads = picard::team_size<Shape>(matrix.extent_int(1));
     Kokkos::parallel_for(
         "products", Shape::Policy<Kokkos::DefaultExecutionSpace>(space, product_teams, threads),
         *this);

@@ -2,10 +2,10 @@ add_library(pairfold_every_call OBJECT every_call.cpp)
 target_link_libraries(pairfold_every_call PUBLIC pairfold_test_support)
 pairfold_warnings(pairfold_every_call)
 
-pairfold_add_test(algorithm_tests
-  SOURCES conventions_test.cpp counts_test.cpp estep_test.cpp kernel_sums_test.cpp
-  LIBRARIES pairfold_every_call)
-set_target_properties(algorithm_tests PROPERTIES UNITY_BUILD ON)
+pairfold_add_test(algorithm_tests LIBRARIES pairfold_every_call)
+foreach(solver beamforming dislocation kramers_kronig picard registration)
+  add_subdirectory(${solver})
+endforeach()
 
 # Kokkos fixes its number of threads at start-up, so this comparison takes several processes.
 if(NOT PAIRFOLD_DEVICE)

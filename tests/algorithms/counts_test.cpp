@@ -1,5 +1,5 @@
 // What each call asks of a device when it is repeated with a workspace.
-#include <pairfold/detail/scan.hpp>
+#include <pairfold/detail/checks.hpp>
 #include <pairfold/reduce.hpp>
 #include <pairfold/reference/counts.hpp>
 
@@ -96,13 +96,13 @@ TEST_F(Counts, OfAnEngineSumAreTwoLaunchesAndNothingElse) {
 TEST_F(Counts, SeeEachKindOfCost) {
   const Options none;
   const auto counts = counts_of([&] {
-    detail::Scratch<Device> scratch(Device{}, none);
-    const auto values = scratch.send(std::vector<double>(100));
+    Arena arena(Device{}, none);
+    const auto values = arena.upload(std::vector<double>(100));
     detail::all_obey(Device{}, values.data(), 70, detail::IsFinite{});
-    scratch.fetch(values);
+    arena.download(values.slice(0, 0, 1));
   });
   EXPECT_EQ(counts.launches.size(), 1);
-  EXPECT_EQ(counts.narrowest().kernel, "pairfold::scan");
+  EXPECT_EQ(counts.narrowest().kernel, "pairfold::check_values");
   EXPECT_EQ(counts.narrowest().threads, 70);
   EXPECT_EQ(counts.waits, 3);
   EXPECT_EQ(counts.bytes_to_device, 800);

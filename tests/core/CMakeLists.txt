@@ -1,11 +1,8 @@
-pairfold_add_test(core_tests
-  SOURCES cutoff_test.cpp extremes_test.cpp items_test.cpp math_test.cpp reduce_test.cpp
-          sums_test.cpp teams_test.cpp tiling_test.cpp utilities_test.cpp
-  LIBRARIES pairfold_test_support)
-set_target_properties(core_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+pairfold_add_test(core_tests LIBRARIES pairfold_test_support)
+add_subdirectory(far_field)
 
 # Each public header must compile alone.
-file(GLOB public_headers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/core/pairfold/*.hpp"
+file(GLOB public_headers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/core/*/pairfold/*.hpp"
                                            "${PROJECT_SOURCE_DIR}/algorithms/*/pairfold/*.hpp"
                                            "${PROJECT_SOURCE_DIR}/algorithms/*/pairfold/*/*.hpp")
 if(PAIRFOLD_BUILD_EXAMPLES AND NOT PAIRFOLD_DEVICE)

@@ -54,7 +54,7 @@ double worst_error(Function function, const Matrix<Real>& x, Exact exact, Unit u
     const long double expected = exact(static_cast<long double>(x(i)));
     const long double error = std::abs(y(i, function) - expected) / unit_at(expected);
     if (std::isnan(error)) return inf;
-    worst = std::max(worst, error);
+    worst = reference::worse(worst, error);
   }
   return static_cast<double>(worst);
 }

@@ -18,7 +18,8 @@ double distance_from(std::vector<Real> sample, Distribution distribution) {
   const auto count = static_cast<double>(sample.size());
   double worst = 0;
   for (std::size_t i = 0; i < sample.size(); ++i) {
-    worst = std::max(worst, std::abs(distribution(sample[i]) - static_cast<double>(i) / count));
+    worst =
+        reference::worse(worst, std::abs(distribution(sample[i]) - static_cast<double>(i) / count));
   }
   return worst * std::sqrt(count);
 }

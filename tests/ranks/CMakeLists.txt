@@ -22,15 +22,10 @@ foreach(ranks IN LISTS rank_counts)
 endforeach()
 
 if(PAIRFOLD_BUILD_CLI)
-  pairfold_add_test(rank_command_tests SOURCES command_test.cpp ../interfaces/program.cpp
-                    LIBRARIES pairfold::io GTest::gtest_main)
+  pairfold_add_test(rank_command_tests SOURCES command_test.cpp LIBRARIES pairfold_test_program)
   # In a file, since nvcc's wrapper breaks a definition that has spaces or commas.
   list(JOIN settings " " settings)
   file(CONFIGURE OUTPUT mpi_settings.hpp CONTENT "#define PAIRFOLD_MPI_SETTINGS \"${settings}\"\n")
   target_include_directories(rank_command_tests PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
-  target_compile_definitions(rank_command_tests PRIVATE
-    PAIRFOLD_PROGRAM="$<TARGET_FILE:pairfold_cli>" PAIRFOLD_MPIEXEC="${MPIEXEC_EXECUTABLE}"
-    PAIRFOLD_GENERATED_CASES="${PROJECT_SOURCE_DIR}/tests/data")
-  set_target_properties(rank_command_tests PROPERTIES UNITY_BUILD ON)
-  add_dependencies(rank_command_tests pairfold_cli)
+  target_compile_definitions(rank_command_tests PRIVATE PAIRFOLD_MPIEXEC="${MPIEXEC_EXECUTABLE}")
 endif()

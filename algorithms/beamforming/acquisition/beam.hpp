@@ -5,7 +5,7 @@
 
 #include <pairfold/vec.hpp>
 
-#include "beamforming/loops.hpp"
+#include "beamforming/names.hpp"
 
 namespace pairfold::bf {
 

@@ -2,9 +2,9 @@
 #include <string>
 
 #include "beamforming/imaging/aperture.hpp"
+#include "beamforming/signal/signal.hpp"
 #include "focus.hpp"
 #include "scene.hpp"
-#include "beamforming/signal/signal.hpp"
 
 namespace pairfold::bf {
 namespace {

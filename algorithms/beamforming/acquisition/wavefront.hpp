@@ -8,7 +8,7 @@
 #include <pairfold/vec.hpp>
 
 #include "beam.hpp"
-#include "beamforming/loops.hpp"
+#include "beamforming/names.hpp"
 
 namespace pairfold::bf {
 

@@ -30,13 +30,13 @@ void sum_strip(const detail::Call& call, const ExecutionSpace& space,
                const bf::DelayedSum<Real>& arrays, Span<Tone<Real>, 2> tones, double start_time,
                std::int64_t first, std::int64_t count, const Options& options) {
   const std::int64_t channels = tones.extent(0);
-  detail::Scratch<ExecutionSpace> scratch(space, options);
-  const auto echoes = scratch.template take<Complex<Real>>(channels, count);
+  Arena arena(space, options);
+  const auto echoes = arena.take<Complex<Real>>(channels, count);
   const auto delay = KOKKOS_LAMBDA(Index e, Index p) {
     return static_cast<Real>(arrays.delays(first + p, e) - start_time);
   };
   detail::reduce_within(call, space, DelayedTone<Real>{}, computed(channels, count, delay),
-                        batched(tones), batched(echoes), Sum{}, scratch.stage(0, 1));
+                        batched(tones), batched(echoes), Sum{}, arena.stage(0, 1));
   bf::add_channels(space, arrays, echoes, 0, first);
 }
 
@@ -50,8 +50,8 @@ void sum_directly(const ExecutionSpace& space, const bf::DelayedSum<Real>& array
   arrays.check(call, space, detail::Call::any, options);
   detail::require_input(call, space, "frequencies", frequencies, {bins}, options);
 
-  detail::Scratch<ExecutionSpace> scratch(space, options);
-  const auto tones = scratch.template take<Tone<Real>>(channels, bins);
+  Arena arena(space, options);
+  const auto tones = arena.take<Tone<Real>>(channels, bins);
   detail::for_each(
       "pairfold::delay_and_sum::prepare", space, tones.size(), KOKKOS_LAMBDA(std::int64_t at) {
         const std::int64_t e = at / bins;
@@ -64,7 +64,7 @@ void sum_directly(const ExecutionSpace& space, const bf::DelayedSum<Real>& array
   for (std::int64_t number = 0; number < strips; ++number) {
     const std::int64_t first = number * strip;
     sum_strip(call, space, arrays, tones, options.start_time, first,
-              std::min(strip, pixels - first), scratch.part(number, strips));
+              std::min(strip, pixels - first), arena.part(number, strips));
   }
 }
 

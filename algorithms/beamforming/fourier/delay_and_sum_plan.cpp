@@ -8,8 +8,8 @@
 #include <pairfold/detail/on_space.hpp>
 #include <pairfold/math.hpp>
 
-#include "delayed_sum.hpp"
 #include "beamforming/signal/oversampler.hpp"
+#include "delayed_sum.hpp"
 
 namespace pairfold {
 namespace bf {
@@ -17,7 +17,7 @@ namespace bf {
 /// Reads one channel's fine signal at the delays of a few pixels.
 template <class Real, class Shape>
 struct ReadSignals {
-  static constexpr int lanes = is_cpu<Shape> ? 32 : 1;
+  static constexpr int lanes = Shape::run(32);
 
   const Complex<Real>* signals;
   int length;
@@ -109,20 +109,18 @@ class UniformSum {
     const double carrier =
         frequencies_.start + static_cast<double>(sampler.centre()) * frequencies_.step;
 
-    const Options options = with_workspace(given, workspace_);
-    detail::Scratch<ExecutionSpace> scratch(space_, options);
+    const Options options = detail::with_workspace<Options>(given, workspace_);
+    Arena arena(space_, options);
     const std::int64_t strip = std::min(pixels, pixels_per_strip(sampler.batch()));
-    const auto spare = scratch.template take<Complex<Real>>(sampler.buffer_size());
-    const auto signals = scratch.template take<Complex<Real>>(sampler.buffer_size());
-    const auto kept = scratch.template take<Complex<Real>>(sampler.batch(), strip);
+    const auto spare = arena.take<Complex<Real>>(sampler.buffer_size());
+    const auto signals = arena.take<Complex<Real>>(sampler.buffer_size());
+    const auto kept = arena.take<Complex<Real>>(sampler.batch(), strip);
 
     const std::int64_t batches = std::max<std::int64_t>(divide_up(channels, sampler.batch()), 1);
     for (std::int64_t batch = 0; batch < batches; ++batch) {
       const std::int64_t e = batch * sampler.batch();
       const std::int64_t count = std::min(sampler.batch(), channels - e);
-      const auto& all = arrays.spectra;
-      sampler.run({{all.data() + e * all.stride(1), {all.extent(0), count}, all.strides()}},
-                  spare.data(), signals.data());
+      sampler.run({arrays.spectra.slice(1, e, count)}, spare.data(), signals.data());
       for (std::int64_t p = 0; p < pixels; p += strip) {
         const std::int64_t width = std::min(strip, pixels - p);
         const Span<Complex<Real>, 2> echoes(kept.data(), {count, width}, kept.reach());
@@ -131,7 +129,7 @@ class UniformSum {
             Reader{signals.data(), static_cast<int>(sampler.length()), sampler.taps(),
                    arrays.delays, e, p, given.start_time, frequencies_.step, carrier, echoes});
         add_channels(space_, arrays, echoes, e, p);
-        report(call, space_, options, batch * pixels + p + width, batches * pixels);
+        call.report_after(space_, options.progress, batch * pixels + p + width, batches * pixels);
       }
     }
   }

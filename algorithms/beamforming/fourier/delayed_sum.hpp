@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include <pairfold/beamforming.hpp>
+#include <pairfold/detail/checks.hpp>
 #include <pairfold/detail/launch.hpp>
-#include <pairfold/detail/scan.hpp>
 
 namespace pairfold::bf {
 

@@ -6,11 +6,11 @@
 #include <array>
 #include <cstdlib>
 
+#include <pairfold/arena.hpp>
 #include <pairfold/backends/streaming.hpp>
+#include <pairfold/detail/checks.hpp>
 #include <pairfold/detail/constants.hpp>
 #include <pairfold/detail/launch.hpp>
-#include <pairfold/detail/scan.hpp>
-#include <pairfold/detail/scratch.hpp>
 #include <pairfold/math.hpp>
 
 namespace pairfold {
@@ -168,13 +168,13 @@ Span<T, 3> reordered(const Span<T, 3>& array, const AxisOrder& order) {
 
 /// Copies `value(sample, channel, pixel)`, which depends only on the axes of extent above 1.
 template <class Real, class ExecutionSpace, class Value>
-Operand<Real> pack(const ExecutionSpace& space, detail::Scratch<ExecutionSpace>& scratch,
+Operand<Real> pack(const ExecutionSpace& space, Arena& arena,
                    const std::array<std::int64_t, 3>& extents, const AxisOrder& order,
                    const Value& value) {
   const Vec<std::int64_t, 3> sizes{extents[order[0]], extents[order[1]], extents[order[2]]};
   const Vec<int, 3> axes{order[0], order[1], order[2]};
   const std::int64_t count = sizes[0] * sizes[1] * sizes[2];
-  const auto packed = scratch.template take<Real>(count + lanes);
+  const auto packed = arena.take<Real>(count + lanes);
   detail::for_each(
       "pairfold::phase_product::pack", space, packed.size(), KOKKOS_LAMBDA(std::int64_t at) {
         const auto index = [&](int axis) {
@@ -191,19 +191,19 @@ Operand<Real> pack(const ExecutionSpace& space, detail::Scratch<ExecutionSpace>&
 }
 
 template <class ExecutionSpace, class Sample, class Real>
-Operands<Real> pack_all(const ExecutionSpace& space, detail::Scratch<ExecutionSpace>& scratch,
-                        Span<const Sample, 2> frame, Span<const Real, 1> frequencies,
-                        Span<const Real, 2> delays, const AxisOrder& order) {
+Operands<Real> pack_all(const ExecutionSpace& space, Arena& arena, Span<const Sample, 2> frame,
+                        Span<const Real, 1> frequencies, Span<const Real, 2> delays,
+                        const AxisOrder& order) {
   using I = std::int64_t;
   const auto real = KOKKOS_LAMBDA(I k, I e, I) { return Complex<Real>(frame(k, e)).real(); };
   const auto imaginary = KOKKOS_LAMBDA(I k, I e, I) { return Complex<Real>(frame(k, e)).imag(); };
   const auto frequency = KOKKOS_LAMBDA(I k, I, I) { return frequencies(k); };
   const auto delay = KOKKOS_LAMBDA(I, I e, I p) { return delays(p, e); };
   const auto [samples, channels] = frame.extents();
-  return {pack<Real>(space, scratch, {samples, channels, 1}, order, real),
-          pack<Real>(space, scratch, {samples, channels, 1}, order, imaginary),
-          pack<Real>(space, scratch, {samples, 1, 1}, order, frequency),
-          pack<Real>(space, scratch, {1, channels, delays.extent(0)}, order, delay)};
+  return {pack<Real>(space, arena, {samples, channels, 1}, order, real),
+          pack<Real>(space, arena, {samples, channels, 1}, order, imaginary),
+          pack<Real>(space, arena, {samples, 1, 1}, order, frequency),
+          pack<Real>(space, arena, {1, channels, delays.extent(0)}, order, delay)};
 }
 
 template <PhaseFactor Factor, bool FrameVaries, class ExecutionSpace, class Real>
@@ -245,8 +245,8 @@ void multiply(const ExecutionSpace& space, Span<const Sample, 2> frame,
   if (product.size() == 0) return;
 
   const AxisOrder order = memory_order(product);
-  detail::Scratch<ExecutionSpace> scratch(space, options);
-  const Operands<Real> operands = pack_all(space, scratch, frame, frequencies, delays, order);
+  Arena arena(space, options);
+  const Operands<Real> operands = pack_all(space, arena, frame, frequencies, delays, order);
   const auto run = [&](auto frame_varies) {
     constexpr bool varies = decltype(frame_varies)::value;
     const auto kernel = options.factor == PhaseFactor::linear

@@ -6,7 +6,7 @@
 #include <pairfold/beamforming.hpp>
 #include <pairfold/math.hpp>
 
-#include "beamforming/loops.hpp"
+#include "beamforming/names.hpp"
 
 namespace pairfold::bf {
 

@@ -1,11 +1,11 @@
 // From a beamformed image to its brightness.
 #include <pairfold/beamforming.hpp>
 
-#include <pairfold/detail/scan.hpp>
-#include <pairfold/detail/scratch.hpp>
+#include <pairfold/arena.hpp>
+#include <pairfold/detail/checks.hpp>
 #include <pairfold/math.hpp>
 
-#include "beamforming/loops.hpp"
+#include "beamforming/names.hpp"
 
 namespace pairfold {
 namespace bf {
@@ -25,10 +25,10 @@ template <class ExecutionSpace, class T, class Body>
 void for_each_value(const detail::Call& call, const ExecutionSpace& space, const Span<T, 2>& image,
                     const Body& body) {
   if (is_faster(image, 1, 0)) {
-    for_each_in_table(call.name(), space, image.extent(0), image.extent(1), false, body);
+    detail::for_each_cell<32>(call.name(), space, image.extent(0), image.extent(1), body);
   } else {
-    for_each_in_table(call.name(), space, image.extent(1), image.extent(0), false,
-                      Swapped<Body>{body});
+    detail::for_each_cell<32>(call.name(), space, image.extent(1), image.extent(0),
+                              Swapped<Body>{body});
   }
 }
 
@@ -46,7 +46,7 @@ void detect(const ExecutionSpace& space, const Span<const Complex<Real>, 2>& ima
         const Real scale = size > 0 ? size : 1;  // squares alone could overflow
         amplitude(p, frame) = scale * std::sqrt(norm2(Vec<Real, 2>{x, y} / scale));
       });
-  report(call, space, options, 1, 1);
+  call.report_after(space, options.progress, 1, 1);
 }
 
 /// peaks(group, frame) is the largest size in one of so many runs of a frame's values.
@@ -76,11 +76,11 @@ void compress(const ExecutionSpace& space, const Span<const Real, 2>& amplitude,
   detail::require_input(call, space, "amplitude", amplitude, {call.any, call.any}, options);
   call.require_array(space, "decibels", decibels, {amplitude.extent(0), amplitude.extent(1)});
 
-  detail::Scratch<ExecutionSpace> scratch(space, options);
-  const auto peaks = scratch.template take<Real>(1, amplitude.extent(1));
+  Arena arena(space, options);
+  const auto peaks = arena.take<Real>(1, amplitude.extent(1));
   if (reference == 0) {
     const auto groups = static_cast<std::int64_t>(std::sqrt(amplitude.extent(0))) + 1;
-    const auto partial = scratch.template take<Real>(groups, amplitude.extent(1));
+    const auto partial = arena.take<Real>(groups, amplitude.extent(1));
     find_peaks<ExecutionSpace, Real>(space, amplitude, partial);
     find_peaks<ExecutionSpace, Real>(space, partial, peaks);
   } else {
@@ -95,7 +95,7 @@ void compress(const ExecutionSpace& space, const Span<const Real, 2>& amplitude,
                            pairfold::log(std::abs(amplitude(p, frame)) / (top > 0 ? top : 1));
         decibels(p, frame) = smaller(larger(level, lowest), Real{0});
       });
-  report(call, space, options, 1, 1);
+  call.report_after(space, options.progress, 1, 1);
 }
 
 }  // namespace

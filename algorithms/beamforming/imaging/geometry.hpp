@@ -4,10 +4,10 @@
 #include <cstdint>
 #include <vector>
 
+#include <pairfold/arena.hpp>
 #include "aperture.hpp"
-#include "pixel_order.hpp"
-#include "beamforming/resident.hpp"
 #include "beamforming/acquisition/scene.hpp"
+#include "pixel_order.hpp"
 
 namespace pairfold::bf {
 
@@ -146,7 +146,7 @@ struct FindBeamGains {
 
 template <class ExecutionSpace>
 class Geometry {
-  Resident<ExecutionSpace> resident_;
+  Arena tables_;
 
  public:
   Pixels pixels;
@@ -156,12 +156,11 @@ class Geometry {
 
   Geometry(const ExecutionSpace& space, const Acquisition& acquisition,
            const std::vector<Wavefront>& fronts, const SortedPixels& sorted, double f_number)
-      : resident_(space),
-        pixels{resident_.template send<Position>(sorted.positions),
-               resident_.template send<Index>(sorted.order)},
-        elements(resident_.template send<Element<double>>(elements_of(acquisition.probe))),
-        ranges(resident_.template take<ElementRange>(divide_up(pixels.count(), tile_pixels),
-                                                     divide_up(elements.size(), group_elements))),
+      : tables_(space),
+        pixels{tables_.upload(sorted.positions), tables_.upload(sorted.order)},
+        elements(tables_.upload(elements_of(acquisition.probe))),
+        ranges(tables_.take<ElementRange>(divide_up(pixels.count(), tile_pixels),
+                                          divide_up(elements.size(), group_elements))),
         waves(fronts) {
     detail::for_each(
         "pairfold::beamform::apertures", space, ranges.extent(0),
@@ -181,10 +180,10 @@ class Geometry {
       if (wave.kind == Wave::Kind::focused) beams.push_back(wave);
     }
     if (beams.empty()) return nullptr;
-    const auto gains = resident_.template take<double>(pixels.count());
-    Resident<ExecutionSpace> temporary(space);
+    const auto gains = tables_.take<double>(pixels.count());
+    Arena temporary(space);
     detail::for_each("pairfold::beamform::gains", space, pixels.count(),
-                     FindBeamGains{pixels, temporary.template send<Wavefront>(beams), gains});
+                     FindBeamGains{pixels, temporary.upload(beams), gains});
     return gains.data();
   }
 
@@ -194,13 +193,13 @@ class Geometry {
       std::vector<double> paths;
       paths.reserve(order.size());
       for (const Index pixel : order) paths.push_back(wave.times[pixel] * acquisition.sound_speed);
-      return resident_.template send<double>(paths).data();
+      return tables_.upload(paths).data();
     }
     if (wave.kind != Wave::Kind::element_delays) return nullptr;
-    constexpr int lanes = on_cpu<ExecutionSpace> ? 128 : 1;
-    const auto paths = resident_.template take<double>(pixels.count());
-    Resident<ExecutionSpace> temporary(space);
-    const auto emitters = temporary.template send<Emitter>(emitters_of(wave, acquisition));
+    constexpr int lanes = backends::run_length<ExecutionSpace, 128>;
+    const auto paths = tables_.take<double>(pixels.count());
+    Arena temporary(space);
+    const auto emitters = temporary.upload(emitters_of(wave, acquisition));
     detail::for_each("pairfold::beamform::arrivals", space, divide_up(pixels.count(), lanes),
                      FindArrivals<lanes>{pixels, emitters, paths});
     return paths.data();

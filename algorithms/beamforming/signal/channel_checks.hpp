@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <initializer_list>
 
-#include <pairfold/detail/scan.hpp>
+#include <pairfold/detail/checks.hpp>
 
 namespace pairfold::bf {
 
@@ -22,15 +22,6 @@ void require_channel_data(const detail::Call& call, const ExecutionSpace& space,
   } else {
     detail::require_input(call, space, name, data, shape, options);
   }
-}
-
-/// For data whose third axis counts frames, rather than waves.
-template <class Sample>
-Span<Sample, 4> frames_last(const Span<Sample, 4>& data) {
-  return {data.data(),
-          {data.extent(0), data.extent(1), data.extent(3), data.extent(2)},
-          {data.stride(0), data.stride(1), data.stride(3), data.stride(2)},
-          data.reach()};
 }
 
 }  // namespace pairfold::bf

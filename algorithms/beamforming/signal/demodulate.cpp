@@ -11,8 +11,8 @@ namespace {
 template <class ExecutionSpace, class Real>
 void copy_from_traces(const ExecutionSpace& space, const Traces<Real>& traces, int decimation,
                       Span<Complex<Real>, 3> iq, std::int64_t first_frame) {
-  for_each_in_table(
-      "pairfold::demodulate::copy", space, iq.extent(0) * traces.channels, traces.frames, false,
+  detail::for_each_cell<32>(
+      "pairfold::demodulate::copy", space, iq.extent(0) * traces.channels, traces.frames,
       KOKKOS_LAMBDA(std::int64_t row, std::int64_t frame) {
         const std::int64_t n = row / traces.channels;
         const std::int64_t e = row % traces.channels;
@@ -31,7 +31,7 @@ void demodulate_on(const ExecutionSpace& space, const Span<const Sample, 4>& giv
   } else {
     constexpr std::int64_t any = detail::Call::any;
     require_channel_data(call, space, "rf", given, {any, any, any, 1}, options);
-    const auto rf = frames_last(given);
+    const auto rf = given.transposed(2, 3);
     check_sampling(call, sampling);
     check_record(call, rf.extent(0), rf.extent(1));
     call.require("decimation", options.decimation, options.decimation >= 1, "1 or more");
@@ -40,15 +40,15 @@ void demodulate_on(const ExecutionSpace& space, const Span<const Sample, 4>& giv
     call.require_array(space, "iq", iq,
                        {divide_up(rf.extent(0), options.decimation), rf.extent(1), rf.extent(3)});
 
-    detail::Scratch<ExecutionSpace> scratch(space, options);
-    const Passes<ExecutionSpace, Real> passes(scratch, rf.extent(0), rf.extent(1), 2, rf.extent(3));
-    const Demodulator<ExecutionSpace, Real> demodulator(space, scratch, sampling, cutoff,
+    Arena arena(space, options);
+    const Passes<ExecutionSpace, Real> passes(arena, rf.extent(0), rf.extent(1), 2, rf.extent(3));
+    const Demodulator<ExecutionSpace, Real> demodulator(space, arena, sampling, cutoff,
                                                         rf.extent(0), rf.extent(1));
     for (std::int64_t pass = 0; pass < passes.count(); ++pass) {
       const Traces<Real> traces = passes[pass];
       demodulator.run(slice(rf, 0, passes.first_frame(pass), traces.frames), traces);
       copy_from_traces(space, traces, options.decimation, iq, passes.first_frame(pass));
-      report(call, space, options, pass + 1, passes.count());
+      call.report_after(space, options.progress, pass + 1, passes.count());
     }
   }
 }

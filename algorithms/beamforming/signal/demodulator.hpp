@@ -94,10 +94,9 @@ struct FilterBothWays {
 
 /// 2 exp(-2 pi i fc t) at each sample.
 template <class Real, class ExecutionSpace>
-static const Complex<Real>* make_mixer(const ExecutionSpace& space,
-                                       detail::Scratch<ExecutionSpace>& scratch,
+static const Complex<Real>* make_mixer(const ExecutionSpace& space, Arena& arena,
                                        const Sampling& sampling, std::int64_t samples) {
-  const auto mixer = scratch.template take<Complex<Real>>(samples);
+  const auto mixer = arena.take<Complex<Real>>(samples);
   const double start = sampling.centre_frequency * sampling.start_time;
   const double step = sampling.centre_frequency / sampling.sampling_frequency;
   detail::for_each(
@@ -111,7 +110,7 @@ static const Complex<Real>* make_mixer(const ExecutionSpace& space,
 template <class ExecutionSpace, class Real>
 void low_pass(const ExecutionSpace& space, const Traces<Real>& traces, double cutoff) {
   // Rows are far apart, so a CPU takes enough of each for its prefetcher to follow.
-  constexpr int lanes = on_cpu<ExecutionSpace> ? 128 : 1;
+  constexpr int lanes = backends::run_length<ExecutionSpace, 128>;
   if (traces.samples == 0) return;
   detail::for_each("pairfold::demodulate::filter", space, divide_up(traces.columns(), lanes),
                    FilterBothWays<Real, lanes>{traces, Butterworth<Real>::at(cutoff)});
@@ -121,13 +120,13 @@ void low_pass(const ExecutionSpace& space, const Traces<Real>& traces, double cu
 template <class ExecutionSpace, class Real>
 class Demodulator {
  public:
-  Demodulator(const ExecutionSpace& space, detail::Scratch<ExecutionSpace>& scratch,
-              const Sampling& sampling, double cutoff, std::int64_t samples, std::int64_t channels)
+  Demodulator(const ExecutionSpace& space, Arena& arena, const Sampling& sampling, double cutoff,
+              std::int64_t samples, std::int64_t channels)
       : space_(space),
         cutoff_(cutoff),
         negligible_(negligible_offset(sampling, cutoff)),
-        mixer_(make_mixer<Real>(space, scratch, sampling, samples)),
-        offsets_(scratch.template take<Real>(channels, most_frames<Real>).data()) {}
+        mixer_(make_mixer<Real>(space, arena, sampling, samples)),
+        offsets_(arena.take<Real>(channels, most_frames<Real>).data()) {}
 
   template <class Sample>
   void run(const Span<const Sample, 3>& rf, const Traces<Real>& traces) const {

@@ -12,15 +12,15 @@ template <class ExecutionSpace, class Sample, class Real>
 void gather_records(const ExecutionSpace& space, Span<const Sample, 3> data, int lanes,
                     std::int64_t first, std::int64_t batch, Complex<Real>* records) {
   const std::int64_t samples = data.extent(0);
-  for_each_in_table(
+  detail::for_each_cell<32>(
       "pairfold::beamform::records", space, batch, samples,
-      is_faster(data, 1, 0) || is_faster(data, 2, 0),
       KOKKOS_LAMBDA(std::int64_t member, std::int64_t n) {
         const std::int64_t e = (first + member) / lanes;
         const std::int64_t frame = (first + member) % lanes;
         const bool recorded = e < data.extent(1) && frame < data.extent(2);
         records[member * samples + n] = recorded ? Complex<Real>(data(n, e, frame)) : 0;
-      });
+      },
+      is_faster(data, 1, 0) || is_faster(data, 2, 0));
 }
 
 /// The signals are periodic, which gives the rows that taps reach beyond both ends.
@@ -28,8 +28,8 @@ template <class ExecutionSpace, class Real>
 void scatter_signals(const ExecutionSpace& space, const Complex<Real>* signals, std::int64_t first,
                      std::int64_t count, const Traces<Real>& traces) {
   constexpr int reach = most_taps / 2;
-  for_each_in_table(
-      "pairfold::beamform::signals", space, traces.samples + 2 * reach, count, true,
+  detail::for_each_cell<32>(
+      "pairfold::beamform::signals", space, traces.samples + 2 * reach, count,
       KOKKOS_LAMBDA(std::int64_t row, std::int64_t member) {
         const auto record = static_cast<int>(first + member);
         const std::int64_t n = row - reach;
@@ -38,7 +38,8 @@ void scatter_signals(const ExecutionSpace& space, const Complex<Real>* signals, 
         Real* const to = traces.at(n, record / traces.lanes) + record % traces.lanes;
         to[0] = value.real();
         to[traces.lanes] = value.imag();
-      });
+      },
+      true);
 }
 
 template <class ExecutionSpace, class Real>

@@ -3,9 +3,9 @@
 
 #include <cmath>
 
-#include <pairfold/detail/scratch.hpp>
+#include <pairfold/arena.hpp>
 
-#include "beamforming/loops.hpp"
+#include "beamforming/names.hpp"
 
 namespace pairfold::bf {
 
@@ -51,14 +51,11 @@ struct FindOffsets {
 template <class ExecutionSpace, class Sample, class Real>
 void find_offsets(const ExecutionSpace& space, Span<const Sample, 3> rf, double negligible,
                   Real* memory) {
-  constexpr int lanes = on_cpu<ExecutionSpace> ? 32 : 1;
+  constexpr int lanes = backends::run_length<ExecutionSpace, 32>;
   Span<Real, 2> offsets(memory, {rf.extent(1), rf.extent(2)}, rf.reach());
   if (!is_faster(rf, 2, 1)) {
-    offsets = {memory, {rf.extent(2), rf.extent(1)}, {1, rf.extent(2)}, rf.reach()};
-    rf = {rf.data(),
-          {rf.extent(0), rf.extent(2), rf.extent(1)},
-          {rf.stride(0), rf.stride(2), rf.stride(1)},
-          rf.reach()};
+    offsets = offsets.transposed();
+    rf = rf.transposed(1, 2);
   }
   detail::for_each("pairfold::beamform::offsets", space,
                    rf.extent(1) * divide_up(rf.extent(2), lanes),

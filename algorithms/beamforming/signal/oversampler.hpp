@@ -5,9 +5,9 @@
 
 #include <pairfold/backends/fft.hpp>
 
+#include <pairfold/arena.hpp>
+#include "beamforming/names.hpp"
 #include "interpolation.hpp"
-#include "beamforming/loops.hpp"
-#include "beamforming/resident.hpp"
 
 namespace pairfold::bf {
 
@@ -22,20 +22,21 @@ struct Bins {
 template <class ExecutionSpace, class Real>
 static void copy_bins(const ExecutionSpace& space, Span<const Complex<Real>, 2> from,
                       const Real* correction, Complex<Real>* to, std::int64_t length) {
-  for_each_in_table<16>(
-      "pairfold::oversample::bins", space, from.extent(1), from.extent(0), is_faster(from, 1, 0),
+  detail::for_each_cell<16>(
+      "pairfold::oversample::bins", space, from.extent(1), from.extent(0),
       KOKKOS_LAMBDA(std::int64_t signal, std::int64_t k) {
         to[signal * length + k].real() = correction[k] * from(k, signal).real();
         to[signal * length + k].imag() = correction[k] * from(k, signal).imag();
-      });
+      },
+      is_faster(from, 1, 0));
 }
 
 template <class ExecutionSpace, class Real>
 static void clear_bins(const ExecutionSpace& space, std::int64_t signals, std::int64_t count,
                        Complex<Real>* to, std::int64_t length) {
   Real* const parts = reinterpret_cast<Real*>(to);
-  for_each_in_table<512>(
-      "pairfold::oversample::gap", space, signals, 2 * count, false,
+  detail::for_each_cell(
+      "pairfold::oversample::gap", space, signals, 2 * count,
       KOKKOS_LAMBDA(std::int64_t signal, std::int64_t at) { parts[2 * signal * length + at] = 0; });
 }
 
@@ -46,13 +47,13 @@ class Oversampler {
   Oversampler(const ExecutionSpace& space, const Gridding& gridding, std::int64_t channels,
               std::int64_t longest = 0)
       : space_(space),
-        resident_(space),
+        tables_(space),
         length_(gridding.length),
         centre_(gridding.centre),
         row_(std::max(longest, length_)),
         batch_(even_batch(channels, (std::int64_t{8} << 20) / (row_ * sizeof(Complex<Real>)))),
-        correction_(resident_.template send<Real>(gridding.correction)),
-        taps_(gridding.taps.at(resident_.template send<Real>(gridding.taps.coefficients).data())),
+        correction_(tables_.upload_as<Real>(gridding.correction)),
+        taps_(gridding.taps.at(tables_.upload_as<Real>(gridding.taps.coefficients).data())),
         fft_(space, {batch_, 1, length_}) {}
 
   ~Oversampler() { backends::wait(space_); }
@@ -74,9 +75,8 @@ class Oversampler {
     for (std::int64_t k = 0, end = 0; k < count; k = end) {
       const std::int64_t row = (start + k) % array.extent(0);
       end = std::min(k < centre_ ? centre_ : count, k + array.extent(0) - row);
-      copy_bins<ExecutionSpace, Real>(
-          space_, {array.data() + row * array.stride(0), {end - k, used}, array.strides()},
-          &correction_(k), spare + (k - centre_ + length_) % length_, length_);
+      copy_bins<ExecutionSpace, Real>(space_, array.slice(0, row, end - k), &correction_(k),
+                                      spare + (k - centre_ + length_) % length_, length_);
     }
     clear_bins(space_, used, length_ - count, spare + count - centre_, length_);
     clear_bins(space_, batch_ - used, length_, spare + used * length_, length_);
@@ -89,7 +89,7 @@ class Oversampler {
   }
 
   ExecutionSpace space_;
-  Resident<ExecutionSpace> resident_;
+  Arena tables_;
   std::int64_t length_;
   std::int64_t centre_;
   std::int64_t row_;

@@ -5,11 +5,11 @@
 #include <cstdint>
 #include <type_traits>
 
+#include <pairfold/arena.hpp>
 #include <pairfold/backends/pack.hpp>
-#include <pairfold/detail/scratch.hpp>
 #include <pairfold/math.hpp>
 
-#include "beamforming/loops.hpp"
+#include "beamforming/names.hpp"
 
 namespace pairfold::bf {
 
@@ -44,14 +44,13 @@ inline constexpr std::int64_t most_frames = 256 / sizeof(Real);
 template <class ExecutionSpace, class Real>
 class Passes {
  public:
-  Passes(detail::Scratch<ExecutionSpace>& scratch, std::int64_t samples, std::int64_t channels,
-         int parts, std::int64_t frames)
+  Passes(Arena& arena, std::int64_t samples, std::int64_t channels, int parts, std::int64_t frames)
       : shape_{static_cast<int>(samples), static_cast<int>(channels), parts}, frames_(frames) {
     const std::int64_t rows = samples + 2 * Traces<Real>::spare_rows;
     const std::int64_t fit = most_bytes / (rows * std::max<std::int64_t>(channels, 1) * parts *
                                            std::int64_t{sizeof(Real)});
     per_pass_ = fit >= pack ? std::min(fit / pack * pack, most_frames<Real>) : 1;
-    memory_ = scratch.template take<Real>(rows * (*this)[0].row_stride).data();
+    memory_ = arena.take<Real>(rows * (*this)[0].row_stride).data();
   }
 
   std::int64_t count() const { return divide_up(frames_, per_pass_); }
@@ -72,7 +71,7 @@ class Passes {
 
  private:
   static constexpr std::int64_t most_bytes = std::int64_t{64} << 20;
-  static constexpr int pack = on_cpu<ExecutionSpace> ? frame_run_bytes / sizeof(Real) : 1;
+  static constexpr int pack = backends::run_length<ExecutionSpace, frame_run_bytes / sizeof(Real)>;
 
   Traces<Real> shape_;
   std::int64_t frames_;
@@ -84,10 +83,7 @@ class Passes {
 template <class Sample>
 Span<Sample, 3> slice(const Span<Sample, 4>& data, std::int64_t wave, std::int64_t first_frame,
                       std::int64_t frames) {
-  return {data.data() + wave * data.stride(2) + first_frame * data.stride(3),
-          {data.extent(0), data.extent(1), frames},
-          {data.stride(0), data.stride(1), data.stride(3)},
-          data.reach()};
+  return data.layer(2, wave).slice(2, first_frame, frames);
 }
 
 template <class Sample>
@@ -169,16 +165,16 @@ template <class ExecutionSpace, class Sample, class Real>
 void copy_to_traces(const ExecutionSpace& space, const Span<const Sample, 3>& from,
                     const Traces<Real>& traces, const Real* offsets = nullptr,
                     const Complex<Real>* mixer = nullptr) {
-  constexpr bool cpu = on_cpu<ExecutionSpace>;
-  const CopyToTraces<Sample, Real, cpu ? 32 : 1> copy{from, offsets, mixer, traces,
-                                                      cpu && is_faster(from, 2, 0)};
+  constexpr int run = backends::run_length<ExecutionSpace, 32>;
+  const CopyToTraces<Sample, Real, run> copy{from, offsets, mixer, traces,
+                                             run > 1 && is_faster(from, 2, 0)};
   detail::for_each("pairfold::beamform::copy", space, copy.items(), copy);
 }
 
 template <class ExecutionSpace, class Real>
 void clear_rows(const ExecutionSpace& space, const Traces<Real>& traces, int first, int count) {
-  for_each_in_table(
-      "pairfold::beamform::clear", space, count, traces.columns(), false,
+  detail::for_each_cell<32>(
+      "pairfold::beamform::clear", space, count, traces.columns(),
       KOKKOS_LAMBDA(std::int64_t row, std::int64_t column) {
         traces.at(first + row, 0)[column] = 0;
       });

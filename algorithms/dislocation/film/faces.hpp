@@ -48,7 +48,7 @@ Approximation sum_tractions(const detail::Call& call, const ExecutionSpace& spac
                             const Network<Real>& network, const FaceGrid& grid,
                             Span<const Index, 2> probes, const Tractions<Real>& tractions,
                             const DislocationOptions& options) {
-  detail::Scratch<ExecutionSpace> scratch(space, options);
+  Arena arena(space, options);
   const std::int64_t count = tractions.points();
   Approximation report = detail::far_field::no_parts;
   for (int face = 0; face < 2; ++face) {
@@ -61,10 +61,10 @@ Approximation sum_tractions(const detail::Call& call, const ExecutionSpace& spac
     const auto finish = KOKKOS_LAMBDA(Index at, const Vec<Real, 3>& field) {
       for (int c = 0; c < 3; ++c) tractions(face, at, c) = (c == 2 ? 2 : 1) * unit * field[c];
     };
-    const Approximation part = sum_stress(
-        call, space, FieldOnFace<Real>{network.field}, computed(count, point), network.segments,
-        computed(count, finish), probes.size() == 0 ? options.tolerance : 0, Mean::removed,
-        scratch.part(face, 2));
+    const Approximation part =
+        sum_stress(call, space, FieldOnFace<Real>{network.field}, computed(count, point),
+                   network.segments, computed(count, finish),
+                   probes.size() == 0 ? options.tolerance : 0, Mean::removed, arena.part(face, 2));
     detail::far_field::add_part(report, part, 2);
   }
   return report;

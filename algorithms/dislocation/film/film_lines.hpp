@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "faces.hpp"
 #include "dislocation/segments/lattice.hpp"
+#include "faces.hpp"
 
 namespace pairfold::dislocation {
 

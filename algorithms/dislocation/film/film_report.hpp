@@ -7,8 +7,8 @@
 
 #include <algorithm>
 
+#include <pairfold/detail/launch.hpp>
 #include "image_field.hpp"
-#include "dislocation/largest.hpp"
 
 namespace pairfold::dislocation {
 
@@ -75,10 +75,10 @@ struct ProbeBlocks {
 };
 
 template <class ExecutionSpace>
-Span<Index, 2> choose_probes(const ExecutionSpace& space, detail::Scratch<ExecutionSpace>& scratch,
-                             const FaceGrid& grid, const PairedFields& tractions) {
+Span<Index, 2> choose_probes(const ExecutionSpace& space, Arena& arena, const FaceGrid& grid,
+                             const PairedFields& tractions) {
   const ProbeBlocks blocks = ProbeBlocks::on(grid);
-  const auto probes = scratch.template take<Index>(2, blocks.count());
+  const auto probes = arena.take<Index>(2, blocks.count());
   detail::for_each(
       "pairfold::FreeFilm::probes", space, probes.size(), KOKKOS_LAMBDA(std::int64_t at) {
         const auto face = static_cast<int>(at / blocks.count());
@@ -105,7 +105,7 @@ struct LargestComponent {
 /// The largest component of vector(0) to vector(count - 1); infinite if one is NaN.
 template <class ExecutionSpace, class Function>
 double largest_component(const ExecutionSpace& space, std::int64_t count, const Function& vector) {
-  return largest_of(space, count, LargestComponent<Function>{vector});
+  return detail::largest_of(space, count, LargestComponent<Function>{vector});
 }
 
 /// Adds the sizes of the tractions to a report. `probed` is those of the segments at the probes.
@@ -114,12 +114,12 @@ void measure_tractions(const ExecutionSpace& space, const FilmFft<ExecutionSpace
                        const ImageField& image, const PairedFields& tractions,
                        const PairedFields& spectra, Span<const Index, 2> probes,
                        const PairedFields& probed, FilmReport& report, const Options& options) {
-  detail::Scratch<ExecutionSpace> scratch(space, options);
-  const PairedFields stress = take_fields(scratch, image.grid);
+  Arena arena(space, options);
+  const PairedFields stress = take_fields(arena, image.grid);
   const std::int64_t nodes = image.grid.nodes();
   for (int face = 0; face < 2; ++face) {
     image_on_plane(space, fft, image, 0.5, outward(face) * image.grid.film.half_thickness, stress,
-                   scratch.silent_stage());
+                   arena.silent_stage());
     const auto mean = KOKKOS_LAMBDA(std::int64_t) {
       return traction_at(spectra, face, 0) / static_cast<double>(nodes);
     };

@@ -1,9 +1,9 @@
 // Stress and forces in a film that has been solved.
 #pragma once
 
+#include "dislocation/segments/point_stress.hpp"
 #include "film_solver.hpp"
 #include "image_loads.hpp"
-#include "dislocation/segments/point_stress.hpp"
 
 namespace pairfold::dislocation {
 
@@ -18,9 +18,9 @@ template <class ExecutionSpace, class Real>
 Approximation unbounded_stress(const detail::Call& call, const FilmSolver<ExecutionSpace>& solver,
                                Span<const Real, 2> points, Span<Real, 2> stress,
                                const DislocationOptions& options) {
-  detail::Scratch<ExecutionSpace> scratch(solver.space, options);
-  const auto network = prepare_network<Real>(call, solver.space, scratch, solver.lines,
-                                             solver.lattice, solver.medium);
+  Arena arena(solver.space, options);
+  const auto network =
+      prepare_network<Real>(call, solver.space, arena, solver.lines, solver.lattice, solver.medium);
   return stress_at_points(call, solver.space, network, points, stress, options);
 }
 
@@ -35,23 +35,20 @@ Approximation film_stress(FilmSolver<ExecutionSpace>& solver, FilmStress part,
   detail::require_input(call, space, "points", points, {any, 3}, options);
   call.require_array(space, "stress", stress, {count, 6});
   if (count == 0) return {};
-  const Span<const Real, 1> heights(points.data() + 2 * points.stride(1), {count},
-                                    {points.stride(0)}, points.reach());
-  detail::require_each(call, space, "points", heights,
+  detail::require_each(call, space, "points", points.layer(1, 2),
                        InFilm{solver.image.grid.film.half_thickness}, "is outside the film");
 
-  detail::Scratch<ExecutionSpace> scratch(space, options);
+  Arena arena(space, options);
   const bool total = part == FilmStress::total;
-  const auto places = scratch.template take<Vector>(count);
-  const auto image = scratch.template take<Tensor>(count);
+  const auto places = arena.take<Vector>(count);
+  const auto image = arena.take<Tensor>(count);
   detail::for_each(
       "pairfold::FreeFilm::points", space, count,
       KOKKOS_LAMBDA(std::int64_t i) { places(i) = vector_at(points, i); });
-  image_at_points(call, space, solver.image, places, image, scratch.stage(0, total ? 0.2 : 1));
+  image_at_points(call, space, solver.image, places, image, arena.stage(0, total ? 0.2 : 1));
   Approximation report;
   if (total) {
-    report =
-        unbounded_stress(call, solver, points, stress, in_stage(options, scratch.stage(0.2, 1)));
+    report = unbounded_stress(call, solver, points, stress, in_stage(options, arena.stage(0.2, 1)));
   }
   detail::for_each(
       "pairfold::FreeFilm::add", space, count, KOKKOS_LAMBDA(std::int64_t i) {
@@ -72,12 +69,12 @@ Approximation film_plane(FilmSolver<ExecutionSpace>& solver, FilmStress part, do
   call.require("z", z, InFilm{grid.film.half_thickness}(z), "within the film");
   call.require_array(space, "stress", stress, {grid.nx, grid.ny, 6});
 
-  detail::Scratch<ExecutionSpace> scratch(space, options);
+  Arena arena(space, options);
   const bool total = part == FilmStress::total;
-  const PairedFields image = take_fields(scratch, grid);
+  const PairedFields image = take_fields(arena, grid);
   image_on_plane(space, solver.fft, solver.image, 0, z, image, options);
-  const auto points = scratch.template take<Real>(total ? grid.nodes() : 0, 3);
-  const auto unbounded = scratch.template take<Real>(points.extent(0), 6);
+  const auto points = arena.take<Real>(total ? grid.nodes() : 0, 3);
+  const auto unbounded = arena.take<Real>(points.extent(0), 6);
   detail::for_each(
       "pairfold::FreeFilm::points", space, points.extent(0), KOKKOS_LAMBDA(std::int64_t node) {
         const Vector x = grid.position(node, 0, z);
@@ -112,19 +109,19 @@ void film_forces(FilmSolver<ExecutionSpace>& solver, const UniformStress& applie
   const detail::Call call("pairfold::FreeFilm::forces");
   const DislocationOptions options = checked_after_solve(call, solver, given);
   const ExecutionSpace& space = solver.space;
-  const Lines receivers = part_of(solver.lines, 0, solver.real_lines);
+  const Lines receivers = solver.lines.slice(0, 0, solver.real_lines);
   require_force_terms(call, solver.medium, applied);
   call.require_array(space, "forces", forces, {receivers.size(), 6});
   detail::require_each(call, space, "segments", receivers,
                        LineInFilm{{solver.image.grid.film.half_thickness}},
                        "leaves the film; see cut_to_film");
 
-  detail::Scratch<ExecutionSpace> scratch(space, options);
+  Arena arena(space, options);
   const auto network =
-      prepare_network<Real>(call, space, scratch, solver.lines, solver.lattice, solver.medium);
-  const auto loads = scratch.template take<Load>(receivers.size());
-  sum_loads(call, space, network, receivers, solver.medium, applied, loads, scratch.stage(0, 0.8));
-  add_image_loads(call, space, solver.image, receivers, loads, scratch.stage(0.8, 1));
+      prepare_network<Real>(call, space, arena, solver.lines, solver.lattice, solver.medium);
+  const auto loads = arena.take<Load>(receivers.size());
+  sum_loads(call, space, network, receivers, solver.medium, applied, loads, arena.stage(0, 0.8));
+  add_image_loads(call, space, solver.image, receivers, loads, arena.stage(0.8, 1));
   store_forces(space, receivers, loads, forces);
 }
 

@@ -10,21 +10,12 @@ namespace pairfold::dislocation {
 
 template <class ExecutionSpace>
 struct FilmSolver {
-  template <class T>
-  using Array = Kokkos::View<T*, typename ExecutionSpace::memory_space>;
-
-  template <class T>
-  static Array<T> allocate(std::int64_t count) {
-    return Array<T>(Kokkos::view_alloc(Kokkos::WithoutInitializing, "pairfold::FreeFilm"), count);
-  }
-
   ExecutionSpace space;
   ElasticMedium medium;
   bool may_twist;
   ImageField image;
   FilmFft<ExecutionSpace> fft;
-  Array<Mode> mode_storage;
-  Array<Line> line_storage;
+  Arena kept;
   Workspace workspace;
 
   bool solved = false;
@@ -39,18 +30,17 @@ struct FilmSolver {
         may_twist(twists),
         image{grid, solid.nu, {}, {}},
         fft(instance, {3, grid.ny, grid.nx}),
-        mode_storage(allocate<Mode>(image.mode_count())) {
-    image.modes = mode_storage;
+        kept(instance) {
+    image.modes = kept.take<Mode>(image.mode_count());
   }
   ~FilmSolver() { backends::wait(space); }
   FilmSolver(const FilmSolver&) = delete;
   FilmSolver& operator=(const FilmSolver&) = delete;
 
   /// A call's options, with this solver's workspace unless they name another.
-  DislocationOptions checked(const detail::Call& call, DislocationOptions options) {
+  DislocationOptions checked(const detail::Call& call, const DislocationOptions& options) {
     require_film_options(call, options);
-    if (options.workspace == nullptr) options.workspace = &workspace;
-    return options;
+    return detail::with_workspace(options, workspace);
   }
 
   /// Keeps the lines, which are in host memory, and the lattice that suits them.
@@ -59,12 +49,7 @@ struct FilmSolver {
     const auto count = static_cast<std::int64_t>(all.size());
     lattice = checked_lattice(call, periodicity_of(film), count, extents_in(film, all));
     solved = false;
-    if (all.size() > line_storage.size()) {
-      backends::wait(space);
-      line_storage = allocate<Line>(count);
-    }
-    detail::transfer<false>(space, line_storage.data(), all.data(), all.size());
-    lines = part_of(Span<Line, 1>(line_storage), 0, count);
+    lines = kept.upload(all.data(), kept.take_briefly<Line>(count));
     real_lines = real;
   }
 };
@@ -76,13 +61,12 @@ Approximation paired_tractions(const detail::Call& call, const FilmSolver<Execut
                                const DislocationOptions& options) {
   const ExecutionSpace& space = solver.space;
   const FaceGrid& grid = solver.image.grid;
-  detail::Scratch<ExecutionSpace> scratch(space, options);
+  Arena arena(space, options);
   const auto network =
-      prepare_network<Real>(call, space, scratch, solver.lines, solver.lattice, solver.medium);
+      prepare_network<Real>(call, space, arena, solver.lines, solver.lattice, solver.medium);
   if (probes.size() == 0) widen_unresolved_cores(space, network, solver.lines, grid);
   const std::int64_t count = paired.values.extent(1);
-  const Tractions<Real> tractions{scratch.template take<Real>(count, 1, 3),
-                                  scratch.template take<Real>(count, 1, 3)};
+  const Tractions<Real> tractions{arena.take<Real>(count, 1, 3), arena.take<Real>(count, 1, 3)};
   const Approximation report =
       sum_tractions(call, space, network, grid, probes, tractions, options);
   detail::for_each(
@@ -104,33 +88,33 @@ FilmReport solve_film(FilmSolver<ExecutionSpace>& solver, Span<const Real, 2> se
   const FaceGrid& grid = image.grid;
   require_segments(call, space, segments, virtual_segments, options);
 
-  detail::Scratch<ExecutionSpace> scratch(space, options);
-  const Lines given_lines = take_lines(space, scratch, segments, virtual_segments);
-  std::vector<Line> lines = detail::fetch_all(space, given_lines);
+  Arena arena(space, options);
+  const Lines given_lines = take_lines(space, arena, segments, virtual_segments);
+  std::vector<Line> lines = arena.download(given_lines);
   const std::vector<Line> continued = continuations(lines, segments.extent(0), grid.film);
   lines.insert(lines.end(), continued.begin(), continued.end());
   solver.keep(call, lines, segments.extent(0));
 
   const auto nodes = static_cast<double>(grid.nodes());
   const double share = nodes / (nodes + static_cast<double>(ProbeBlocks::on(grid).count()));
-  const PairedFields tractions = take_fields(scratch, grid);
+  const PairedFields tractions = take_fields(arena, grid);
   FilmReport report;
-  report.approximation = paired_tractions<Real>(call, solver, {}, tractions,
-                                                in_stage(options, scratch.stage(0, share)));
+  report.approximation =
+      paired_tractions<Real>(call, solver, {}, tractions, in_stage(options, arena.stage(0, share)));
 
   // A region of its own, so that a profile shows what the film adds to the tractions.
   const detail::Call rest("pairfold::FreeFilm::image");
-  const PairedFields spectra = take_fields(scratch, grid);
+  const PairedFields spectra = take_fields(arena, grid);
   solver.fft.forward(tractions.values.data(), spectra.values.data());
   cancel_tractions(space, spectra, image);
-  image.plate = relieving_stress(call, space, scratch, solver.lines, grid.film, solver.medium,
+  image.plate = relieving_stress(call, space, arena, solver.lines, grid.film, solver.medium,
                                  solver.may_twist);
 
-  const Span<const Index, 2> probes = choose_probes(space, scratch, grid, tractions);
-  const PairedFields probed{scratch.template take<Complex<double>>(3, probes.extent(1))};
-  paired_tractions<Real>(call, solver, probes, probed, in_stage(options, scratch.stage(share, 1)));
+  const Span<const Index, 2> probes = choose_probes(space, arena, grid, tractions);
+  const PairedFields probed{arena.take<Complex<double>>(3, probes.extent(1))};
+  paired_tractions<Real>(call, solver, probes, probed, in_stage(options, arena.stage(share, 1)));
   measure_tractions(space, solver.fft, image, tractions, spectra, probes, probed, report, options);
-  find_least_resolved(call, space, scratch, given_lines, grid, solver.medium.core, report);
+  find_least_resolved(call, space, arena, given_lines, grid, solver.medium.core, report);
   report.verdict = judge_film(report, lines, grid);
   solver.solved = true;
   return report;

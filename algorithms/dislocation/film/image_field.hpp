@@ -25,9 +25,8 @@ struct PairedFields {
   }
 };
 
-template <class ExecutionSpace>
-PairedFields take_fields(detail::Scratch<ExecutionSpace>& scratch, const FaceGrid& grid) {
-  return {scratch.template take<Complex<double>>(3, grid.nodes())};
+inline PairedFields take_fields(Arena& arena, const FaceGrid& grid) {
+  return {arena.take<Complex<double>>(3, grid.nodes())};
 }
 
 /// Holds the modes (i, j) with j >= 0, each j > 0 doubled for its conjugate. Nyquist's modes are
@@ -91,8 +90,8 @@ template <class ExecutionSpace>
 void image_on_plane(const ExecutionSpace& space, const FilmFft<ExecutionSpace>& fft,
                     const ImageField& image, double offset, double height,
                     const PairedFields& stress, const Options& options) {
-  detail::Scratch<ExecutionSpace> scratch(space, options);
-  const PairedFields spectra = take_fields(scratch, image.grid);
+  Arena arena(space, options);
+  const PairedFields spectra = take_fields(arena, image.grid);
   const double z = image.inside(height);
   const Vector origin = image.grid.position(0, offset, z);
   detail::for_each(

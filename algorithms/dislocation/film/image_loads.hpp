@@ -45,15 +45,15 @@ template <class ExecutionSpace>
 void add_image_loads(const detail::Call& call, const ExecutionSpace& space, const ImageField& image,
                      Lines receivers, Span<Load, 1> loads, const Options& options) {
   const ImageRule rule = ImageRule::make();
-  detail::Scratch<ExecutionSpace> scratch(space, options);
+  Arena arena(space, options);
   const FaceGrid& grid = image.grid;
   const auto firsts =
-      allot_places(space, scratch, receivers,
+      allot_places(space, arena, receivers,
                    PanelCount{grid.film.half_thickness, std::min(grid.step_x(), grid.step_y())});
   const std::int64_t nodes =
-      ImageRule::points * scratch.fetch(part_of(firsts, receivers.size(), 1));
-  const auto points = scratch.template take<Vector>(nodes);
-  const auto stress = scratch.template take<Tensor>(nodes);
+      ImageRule::points * arena.download(firsts.slice(0, receivers.size(), 1)).front();
+  const auto points = arena.take<Vector>(nodes);
+  const auto stress = arena.take<Tensor>(nodes);
 
   const auto place = KOKKOS_LAMBDA(std::int64_t i, std::int64_t node, double u, double) {
     points(node) = receivers(i).at(u);
@@ -63,7 +63,7 @@ void add_image_loads(const detail::Call& call, const ExecutionSpace& space, cons
   };
   detail::for_each("pairfold::FreeFilm::nodes", space, receivers.size(),
                    AlongLine<decltype(place)>{rule, firsts, place});
-  image_at_points(call, space, image, points, stress, scratch.stage(0, 1));
+  image_at_points(call, space, image, points, stress, arena.stage(0, 1));
   detail::for_each("pairfold::FreeFilm::loads", space, receivers.size(),
                    AlongLine<decltype(add)>{rule, firsts, add});
 }

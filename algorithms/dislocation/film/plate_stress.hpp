@@ -54,14 +54,14 @@ struct PlateLoad {
 };
 
 template <class ExecutionSpace>
-PlateStress relieving_stress(const detail::Call& call, const ExecutionSpace& space,
-                             detail::Scratch<ExecutionSpace>& scratch, Lines lines,
-                             const Film& film, const ElasticMedium& medium, bool may_twist) {
+PlateStress relieving_stress(const detail::Call& call, const ExecutionSpace& space, Arena& arena,
+                             Lines lines, const Film& film, const ElasticMedium& medium,
+                             bool may_twist) {
   const double h = film.half_thickness;
-  const auto total = scratch.template take<Vec<Vector, 2>>(1);
+  const auto total = arena.take<Vec<Vector, 2>>(1);
   detail::fold_within(call, space, computed(lines.size(), PlateLoad{lines, h, medium}), total,
-                      Sum{}, scratch.silent_stage());
-  const Vec<Vector, 2> load = scratch.fetch(total);
+                      Sum{}, arena.silent_stage());
+  const Vec<Vector, 2> load = arena.download(total).front();
   const double unit = medium.mu / (film.size_x * film.size_y);
   PlateStress stress{unit / (2 * h) * load[0], 3 * unit / (2 * h * h * h) * load[1]};
   if (!may_twist) stress.slope[2] = 0;

@@ -43,19 +43,18 @@ void widen_unresolved_cores(const ExecutionSpace& space, const Network<Real>& ne
 
 /// Adds to a report the line that has the fewest steps between it and a face.
 template <class ExecutionSpace>
-void find_least_resolved(const detail::Call& call, const ExecutionSpace& space,
-                         detail::Scratch<ExecutionSpace>& scratch, Lines lines,
-                         const FaceGrid& grid, double core, FilmReport& report) {
+void find_least_resolved(const detail::Call& call, const ExecutionSpace& space, Arena& arena,
+                         Lines lines, const FaceGrid& grid, double core, FilmReport& report) {
   const double h = grid.film.half_thickness;
   const auto steps = KOKKOS_LAMBDA(Index j) {
     const double clearance = clearance_of(lines(j), h);
     // Infinite or NaN for a line of no length, which is then passed over.
     return std::sqrt(clearance * clearance + core * core) / step_across(lines(j), grid);
   };
-  const auto fewest = scratch.template take<Indexed<double>>(1);
+  const auto fewest = arena.take<Indexed<double>>(1);
   detail::fold_within(call, space, computed(lines.size(), steps), fewest, ArgMin{},
-                      scratch.silent_stage());
-  const Indexed<double> worst = scratch.fetch(fewest);
+                      arena.silent_stage());
+  const Indexed<double> worst = arena.download(fewest).front();
   report.least_resolved = worst.index;
   report.steps_to_face = worst.value;
   report.grid_too_coarse = worst.value < 2;

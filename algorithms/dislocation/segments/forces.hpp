@@ -36,11 +36,11 @@ void sum_loads(const detail::Call& call, const ExecutionSpace& space, const Netw
                Lines receivers, const ElasticMedium& medium, const UniformStress& applied,
                Span<Load, 1> loads, const Options& options) {
   using Rule = FarRule<Real>;
-  detail::Scratch<ExecutionSpace> scratch(space, options);
+  Arena arena(space, options);
   const std::int64_t count = receivers.size();
-  const auto scaled = scratch.template take<Receiver<Real>>(count);
-  const auto near = scratch.template take<Vec<Real, 6>>(count);
-  const auto far = scratch.template take<Vec<Real, 6>>(count * Rule::points);
+  const auto scaled = arena.take<Receiver<Real>>(count);
+  const auto near = arena.take<Vec<Real, 6>>(count);
+  const auto far = arena.take<Vec<Real, 6>>(count * Rule::points);
   const Rule rule = Rule::make();
 
   detail::for_each(
@@ -58,18 +58,18 @@ void sum_loads(const detail::Call& call, const ExecutionSpace& space, const Netw
                          receiver.vicinity};
   };
   detail::reduce_within(call, space, FarField<Real>{network.field}, computed(far.size(), node),
-                        network.segments, far, Sum{}, scratch.stage(0, 0.9));
+                        network.segments, far, Sum{}, arena.stage(0, 0.9));
   const NearLoad<Real> graded{network.field, NearLoad<Real>::Rule::make(), network.first_at_home()};
   detail::reduce_within(call, space, graded, scaled, network.segments, near, Sum{},
-                        scratch.stage(0.9, 1));
+                        arena.stage(0.9, 1));
 
   const Tensor uniform{applied[0], applied[1], applied[2], applied[3], applied[4], applied[5]};
   detail::for_each(
       "pairfold::dislocation::loads", space, count, KOKKOS_LAMBDA(std::int64_t i) {
         Vec<Real, 6> load = near(i);
         for (int n = 0; n < Rule::points; ++n) {
-          const Vec<Real, 3> pull = times_burgers(far(i * Rule::points + n), scaled(i).burgers);
-          load += shared_by_ends(rule.nodes[n], rule.weights[n] * pull);
+          const Vec<Real, 3> sigma_b = times_burgers(far(i * Rule::points + n), scaled(i).burgers);
+          load += shared_by_ends(rule.nodes[n], rule.weights[n] * sigma_b);
         }
         loads(i) = network.stress_unit / network.scale(0) * converted<double>(load) +
                    self_load(receivers(i), medium) + load_at(0.5, uniform, receivers(i).burgers);

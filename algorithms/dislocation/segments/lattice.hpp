@@ -10,7 +10,7 @@
 #include <pairfold/detail/call.hpp>
 #include <pairfold/dislocation.hpp>
 
-#include "dislocation/largest.hpp"
+#include <pairfold/detail/launch.hpp>
 #include "lines.hpp"
 
 namespace pairfold::dislocation {
@@ -79,9 +79,10 @@ Lattice checked_lattice(const detail::Call& call, const ExecutionSpace& space,
   const auto depth = KOKKOS_LAMBDA(std::int64_t i) { return -z(i); };
   const auto length = KOKKOS_LAMBDA(std::int64_t j) { return lines(j).length(); };
   const std::int64_t places = ends + points.extent(0);
-  return checked_lattice(call, periodic, lines.size(),
-                         {largest_of(space, places, z) + largest_of(space, places, depth),
-                          largest_of(space, lines.size(), length)});
+  return checked_lattice(
+      call, periodic, lines.size(),
+      {detail::largest_of(space, places, z) + detail::largest_of(space, places, depth),
+       detail::largest_of(space, lines.size(), length)});
 }
 
 inline Periodicity periodicity_of(const Film& film) {

@@ -1,8 +1,8 @@
 // Segments as the caller gave them, in double whatever the precision of the sums.
 #pragma once
 
+#include <pairfold/arena.hpp>
 #include <pairfold/detail/launch.hpp>
-#include <pairfold/detail/scratch.hpp>
 #include <pairfold/vec.hpp>
 
 namespace pairfold::dislocation {
@@ -40,9 +40,9 @@ KOKKOS_FUNCTION Vector vector_at(const Span<const Real, 2>& table, std::int64_t 
 
 /// Copies two tables of start, end and Burgers vector, one after the other.
 template <class ExecutionSpace, class Real>
-Lines take_lines(const ExecutionSpace& space, detail::Scratch<ExecutionSpace>& scratch,
-                 Span<const Real, 2> first, Span<const Real, 2> second = {}) {
-  const auto lines = scratch.template take<Line>(first.extent(0) + second.extent(0));
+Lines take_lines(const ExecutionSpace& space, Arena& arena, Span<const Real, 2> first,
+                 Span<const Real, 2> second = {}) {
+  const auto lines = arena.take<Line>(first.extent(0) + second.extent(0));
   detail::for_each(
       "pairfold::dislocation::copy", space, lines.size(), KOKKOS_LAMBDA(std::int64_t j) {
         const bool early = j < first.extent(0);
@@ -56,10 +56,9 @@ Lines take_lines(const ExecutionSpace& space, detail::Scratch<ExecutionSpace>& s
 /// Gives each line `count(line)` places in an array. Element j of the result is the first of line
 /// j, and its last element is their number.
 template <class ExecutionSpace, class Count>
-Span<std::int64_t, 1> allot_places(const ExecutionSpace& space,
-                                   detail::Scratch<ExecutionSpace>& scratch, Lines lines,
+Span<std::int64_t, 1> allot_places(const ExecutionSpace& space, Arena& arena, Lines lines,
                                    const Count& count) {
-  const auto firsts = scratch.template take<std::int64_t>(lines.size() + 1);
+  const auto firsts = arena.take<std::int64_t>(lines.size() + 1);
   Kokkos::parallel_scan(
       "pairfold::dislocation::allot", backends::range(space, firsts.size()),
       KOKKOS_LAMBDA(std::int64_t j, std::int64_t & taken, bool last_pass) {
@@ -67,11 +66,6 @@ Span<std::int64_t, 1> allot_places(const ExecutionSpace& space,
         if (j < lines.size()) taken += count(lines(j));
       });
   return firsts;
-}
-
-template <class T>
-Span<T, 1> part_of(const Span<T, 1>& array, std::int64_t first, std::int64_t count) {
-  return {array.data() + first, {count}, array.reach()};
 }
 
 }  // namespace pairfold::dislocation

@@ -47,17 +47,16 @@ void choose_scale(const detail::Call& call, const ExecutionSpace& space, Lines l
 }
 
 template <class Real, class ExecutionSpace>
-Network<Real> prepare_network(const detail::Call& call, const ExecutionSpace& space,
-                              detail::Scratch<ExecutionSpace>& scratch, Lines lines,
-                              const Lattice& lattice, const ElasticMedium& medium) {
+Network<Real> prepare_network(const detail::Call& call, const ExecutionSpace& space, Arena& arena,
+                              Lines lines, const Lattice& lattice, const ElasticMedium& medium) {
   const Network<Real> network{
-      scratch.template take<Segment<Real>>(lines.size() * lattice.cells()),
-      scratch.template take<double>(1),
+      arena.take<Segment<Real>>(lines.size() * lattice.cells()),
+      arena.take<double>(1),
       lattice,
       {static_cast<Real>(1 / (1 - medium.nu)), static_cast<Real>(medium.nu)},
       static_cast<Real>(medium.mu / (4 * detail::pi))};
   const double core = medium.core;
-  choose_scale(call, space, lines, core, network.scale, scratch.silent_stage());
+  choose_scale(call, space, lines, core, network.scale, arena.silent_stage());
 
   detail::for_each(
       "pairfold::dislocation::prepare", space, network.segments.size(),

@@ -109,8 +109,8 @@ struct NearLoad {
         backends::for_each_lane<lanes>([&](int lane) {
           const Real u = from + (to - from) * rule.nodes[first + lane];
           const Real weight = (to - from) * rule.weights[first + lane];
-          const Vec<Real, 3> pull = times_burgers(field(u * chord, source), burgers);
-          sums.store(lane, detail::lane_of(sums, lane) + shared_by_ends(u, weight * pull));
+          const Vec<Real, 3> sigma_b = times_burgers(field(u * chord, source), burgers);
+          sums.store(lane, detail::lane_of(sums, lane) + shared_by_ends(u, weight * sigma_b));
         });
       }
       from = to;

@@ -95,7 +95,7 @@ void split_off_ends(const ExecutionSpace& space, const Problem& problem, Span<co
   const auto count = static_cast<Index>(f.extent(1));
   const Index steps = problem.ramp_steps;
   const Real per_step = steps > 0 ? 1 / static_cast<Real>(steps) : 0;
-  for_each_cell(
+  detail::for_each_cell(
       "pairfold::kramers_kronig::interior", space, batch, count, KOKKOS_LAMBDA(Index b, Index j) {
         const auto ramp = [&](Index from_end) {
           return static_cast<Real>(steps - detail::smaller(from_end, steps)) * per_step;
@@ -104,7 +104,7 @@ void split_off_ends(const ExecutionSpace& space, const Problem& problem, Span<co
         interior(b, j) =
             (f(b, j) - s.baseline) - s.heights.low * ramp(j) - s.heights.high * ramp(count - 1 - j);
       });
-  for_each_cell(
+  detail::for_each_cell(
       "pairfold::kramers_kronig::pad", space, batch, interior.extent(1) - count,
       KOKKOS_LAMBDA(Index b, Index j) { interior(b, count + j) = 0; });
 }

@@ -11,9 +11,10 @@
 
 #include <memory>
 
+#include <pairfold/arena.hpp>
 #include <pairfold/backends/fft.hpp>
 #include <pairfold/detail/constants.hpp>
-#include <pairfold/detail/scratch.hpp>
+#include <pairfold/detail/phasor.hpp>
 #include <pairfold/kramers_kronig/terms.hpp>
 
 #include "kramers_kronig/frequencies.hpp"
@@ -23,21 +24,7 @@ namespace pairfold::kk {
 
 inline constexpr int parts = 16;
 
-/// Kokkos::complex is copied whole, which keeps a loop over it from vectorising.
-template <class Real>
-struct Phasor {
-  Real re;
-  Real im;
-
-  PAIRFOLD_INLINE Phasor operator+(Phasor b) const { return {re + b.re, im + b.im}; }
-  PAIRFOLD_INLINE Phasor operator-(Phasor b) const { return {re - b.re, im - b.im}; }
-  PAIRFOLD_INLINE Phasor operator*(Real b) const { return {re * b, im * b}; }
-  PAIRFOLD_INLINE Phasor operator*(Phasor b) const {
-    return {re * b.re - im * b.im, re * b.im + im * b.re};
-  }
-  PAIRFOLD_INLINE Phasor conjugate() const { return {re, -im}; }
-  PAIRFOLD_INLINE Phasor times_i() const { return {-im, re}; }
-};
+using detail::Phasor;
 
 /// The sums over r of i^(j r) z[r], for j from 0 to 3.
 template <class Real>
@@ -157,28 +144,29 @@ class Convolution {
   Convolution(const ExecutionSpace& space, Frequencies u, KramersKronigRule rule, Real* spare,
               const Options& options)
       : space_(space),
+        tables_(space),
         length_(row_length(u.count)),
-        twists_(make_table<Real>(space, 2 * length_)),
-        toeplitz_(make_table<Real>(space, length_)),
-        hankel_(make_table<Real>(space, 2 * length_)) {
+        twists_(tables_.take<Real>(2 * length_)),
+        toeplitz_(tables_.take<Real>(length_)),
+        hankel_(tables_.take<Real>(2 * length_)) {
     make_circles();
     for (Index row = 0; row < 3; ++row) {
-      for_each_cell("pairfold::kramers_kronig::weights", space, 1, length_,
-                    Weights<Real>{rule, u, row, length_, spare});
-      detail::Scratch<ExecutionSpace> scratch(space, options);
-      keep_weights(row, evaluate(scratch, spare, 1).values);
+      detail::for_each_cell("pairfold::kramers_kronig::weights", space, 1, length_,
+                            Weights<Real>{rule, u, row, length_, spare});
+      Arena arena(space, options);
+      keep_weights(row, evaluate(arena, spare, 1).values);
     }
   }
 
   /// Both arrays are B x L and contiguous.
   void apply(Span<Real, 2> f, double mirror, Span<Real, 2> y, const Options& options) {
     const std::int64_t batch = f.extent(0);
-    detail::Scratch<ExecutionSpace> scratch(space_, options);
-    const Buffers buffers = evaluate(scratch, f.data(), batch);
+    Arena arena(space_, options);
+    const Buffers buffers = evaluate(arena, f.data(), batch);
     multiply(buffers.values, batch, static_cast<Real>(mirror));
     fft_->backward(buffers.values.as_complex(), buffers.folded.as_complex());
-    for_each_cell("pairfold::kramers_kronig::unfold", space_, batch, circles_.length,
-                  Unfold<Real>{circles_, buffers.folded, y.data()});
+    detail::for_each_cell("pairfold::kramers_kronig::unfold", space_, batch, circles_.length,
+                          Unfold<Real>{circles_, buffers.folded, y.data()});
   }
 
   // The rest is public only because nvcc allows no device lambda in a private method.
@@ -197,7 +185,7 @@ class Convolution {
     }
     const Phasors<Real> twists = circles_.twists;
     const Index length = circles_.length;
-    for_each_cell(
+    detail::for_each_cell(
         "pairfold::kramers_kronig::twists", space_, parts, length, KOKKOS_LAMBDA(Index p, Index m) {
           const SinCos<double> z = sincos_turns((p + 0.25) * m / (parts * length));
           twists.store(std::int64_t{p} * length + m,
@@ -206,16 +194,16 @@ class Convolution {
   }
 
   /// Each row's polynomial at all the roots.
-  Buffers evaluate(detail::Scratch<ExecutionSpace>& scratch, const Real* f, std::int64_t batch) {
+  Buffers evaluate(Arena& arena, const Real* f, std::int64_t batch) {
     if (batch != batch_) {
       backends::wait(space_);  // the old plan may still be running
       fft_ = std::make_unique<Fft>(space_, backends::FftShape{batch * parts, 1, circles_.length});
       batch_ = batch;
     }
-    const auto take = [&] { return scratch.template take<Real>(batch, 2 * length_).data(); };
+    const auto take = [&] { return arena.take<Real>(batch, 2 * length_).data(); };
     const Buffers buffers{{take()}, {take()}};
-    for_each_cell("pairfold::kramers_kronig::fold", space_, batch, circles_.length,
-                  Fold<Real>{circles_, f, buffers.folded});
+    detail::for_each_cell("pairfold::kramers_kronig::fold", space_, batch, circles_.length,
+                          Fold<Real>{circles_, f, buffers.folded});
     fft_->forward(buffers.folded.as_complex(), buffers.values.as_complex());
     return buffers;
   }
@@ -224,7 +212,7 @@ class Convolution {
   void keep_weights(Index row, Phasors<Real> values) {
     Real* const toeplitz = toeplitz_.data();
     const Phasors<Real> hankel{hankel_.data()};
-    for_each_cell(
+    detail::for_each_cell(
         "pairfold::kramers_kronig::keep_weights", space_, 1, length_,
         KOKKOS_LAMBDA(Index, Index k) {
           if (row == 0) toeplitz[k] = 2 * values[k].im;
@@ -237,7 +225,7 @@ class Convolution {
     const Real* const toeplitz = toeplitz_.data();
     const Phasors<Real> hankel{hankel_.data()};
     const std::int64_t length = length_;
-    for_each_cell(
+    detail::for_each_cell(
         "pairfold::kramers_kronig::multiply", space_, batch, length,
         KOKKOS_LAMBDA(Index b, Index k) {
           const Phasor<Real> f = values[b * length + k];
@@ -250,10 +238,11 @@ class Convolution {
   using Fft = backends::Fft<ExecutionSpace, Real>;
 
   ExecutionSpace space_;
+  Arena tables_;
   Index length_;
-  Table<Real, ExecutionSpace> twists_;
-  Table<Real, ExecutionSpace> toeplitz_;
-  Table<Real, ExecutionSpace> hankel_;
+  Span<Real, 1> twists_;
+  Span<Real, 1> toeplitz_;
+  Span<Real, 1> hankel_;
   Circles<Real> circles_{};
   std::unique_ptr<Fft> fft_;
   std::int64_t batch_ = 0;

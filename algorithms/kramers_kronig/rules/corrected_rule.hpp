@@ -103,10 +103,9 @@ void sum_groups(const detail::Call& call, const ExecutionSpace& space,
                 const UniformSpectra<Real>& spectra, Span<Real, 2> sums, const Options& options) {
   const std::int64_t batch = sums.extent(0);
   const std::int64_t count = sums.extent(1);
-  detail::Scratch<ExecutionSpace> scratch(space, options);
-  const auto groups =
-      scratch.template take<Group<Real>>(batch, detail::divide_up(count, group_size));
-  for_each_cell(
+  Arena arena(space, options);
+  const auto groups = arena.take<Group<Real>>(batch, detail::divide_up(count, group_size));
+  detail::for_each_cell(
       "pairfold::kramers_kronig::groups", space, batch, groups.extent(1),
       KOKKOS_LAMBDA(Index b, Index g) { groups(b, g) = spectra.group(b, g * group_size); });
 
@@ -115,7 +114,7 @@ void sum_groups(const detail::Call& call, const ExecutionSpace& space,
     sums(b, i) = static_cast<Real>(spectra.with_own_group(b, i, others));
   };
   detail::reduce_within(call, space, GroupTerms<Real>{}, computed(count, pole), batched(groups),
-                        computed(batch, count, store), Sum{}, scratch.stage(0, 1));
+                        computed(batch, count, store), Sum{}, arena.stage(0, 1));
 }
 
 /// h f' comes from central differences, and one-sided ones at the ends.
@@ -124,7 +123,7 @@ void add_pole_terms(const ExecutionSpace& space, const UniformSpectra<Real>& spe
                     Span<Real, 2> sums) {
   const Span<Real, 2> f = spectra.f;
   const Index last = spectra.u.count - 1;
-  for_each_cell(
+  detail::for_each_cell(
       "pairfold::kramers_kronig::slopes", space, sums.extent(0), last - 1,
       KOKKOS_LAMBDA(Index b, Index below) {
         sums(b, below + 1) += (f(b, below + 2) - f(b, below)) / 2;

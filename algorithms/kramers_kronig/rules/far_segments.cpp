@@ -40,15 +40,14 @@ Approximation approximate_segments(const detail::Call& call, const Space& space,
   terms.against_range = true;
   const auto batch = static_cast<Index>(sums.extent(0));
   return space.visit([&](const auto& instance) {
-    detail::Scratch scratch(instance, options);
+    Arena arena(instance, options);
     Approximation worst = detail::far_field::no_parts;
     for (Index b = 0; b < batch; ++b) {
       const Approximation one =
           detail::approximate_within(call, instance, SmoothTerms<Real>{{static_cast<Real>(mirror)}},
                                      computed(poles.count, PoleAt<Real>{poles}),
                                      computed(lines.nodes.count - 1, OneSpectrum<Real>{lines, b}),
-                                     Span<Real, 1>(&sums(b, 0), {poles.count}, sums.reach()), terms,
-                                     &plan, scratch.part(b, batch));
+                                     sums.layer(0, b), terms, &plan, arena.part(b, batch));
       detail::far_field::add_part(worst, one, batch);
     }
     add_near_terms(instance, lines, poles, mirror, sums);

@@ -89,7 +89,7 @@ struct PoleAt {
 template <class ExecutionSpace, class Real>
 static void add_near_terms(const ExecutionSpace& space, const StraightLines<Real>& lines,
                            Frequencies poles, double mirror, Span<Real, 2> sums) {
-  for_each_cell(
+  detail::for_each_cell(
       "pairfold::kramers_kronig::near", space, sums.extent(0), poles.count,
       KOKKOS_LAMBDA(Index b, Index i) {
         sums(b, i) += static_cast<Real>(lines.near_terms(b, poles(i), mirror));

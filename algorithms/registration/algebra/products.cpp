@@ -25,8 +25,8 @@ KOKKOS_INLINE_FUNCTION Block block_at(double& first, std::int64_t rows, std::int
   return Block(&first, Kokkos::LayoutStride(rows, row_stride, columns, column_stride));
 }
 
-Block whole(Dense& a) { return block_at(a(0, 0), a.rows, a.columns, a.columns, 1); }
-Block whole_transposed(Dense& a) { return block_at(a(0, 0), a.columns, 1, a.rows, a.columns); }
+Block whole(HostMatrix& a) { return block_at(a(0, 0), a.rows, a.columns, a.columns, 1); }
+Block whole_transposed(HostMatrix& a) { return block_at(a(0, 0), a.columns, 1, a.rows, a.columns); }
 
 KOKKOS_INLINE_FUNCTION void gemm(const Block& a, const Block& b, const Block& product) {
   kk::SerialGemm<kk::Trans::NoTranspose, kk::Trans::NoTranspose, kk::Algo::Gemm::Blocked>::invoke(
@@ -39,13 +39,13 @@ void solve_triangle(const Block& triangle, const Block& right) {
                  kk::Algo::Trsm::Unblocked>::invoke(1.0, triangle, right);
 }
 
-/// A thread multiplies a few rows of each table over one chunk of the points.
+/// A thread multiplies a few rows of each matrix over one chunk of the points.
 struct ChunkProducts {
   static constexpr std::int64_t tile = 4;  // as many as the routine holds in registers
   static constexpr std::int64_t chunk = 256;
 
-  Tables left;
-  Table right;
+  Matrices left;
+  Matrix right;
   bool lower_only;
   Span<double, 4> out;  // problem, chunk, left row, right row
 
@@ -67,8 +67,8 @@ struct ChunkProducts {
 };
 
 /// totals += left right^T, on the device; `first` overwrites them instead.
-void add_products(Executor& outer, Tables left, Table right, bool lower_only, bool first,
-                  Tables totals) {
+void add_products(Executor& outer, Matrices left, Matrix right, bool lower_only, bool first,
+                  Matrices totals) {
   Executor executor = outer.inner();
   const std::int64_t rows = left.extent(1);
   const std::int64_t columns = right.extent(0);
@@ -91,13 +91,13 @@ void add_products(Executor& outer, Tables left, Table right, bool lower_only, bo
       });
 }
 
-std::vector<Dense> fetch_matrices(const Executor& executor, Tables tables) {
-  const std::vector<double> values = executor.fetch(tables);
-  const std::int64_t size = tables.extent(1) * tables.extent(2);
-  std::vector<Dense> matrices;
-  for (std::int64_t problem = 0; problem < tables.extent(0); ++problem) {
+std::vector<HostMatrix> download_matrices(const Executor& executor, Matrices all) {
+  const std::vector<double> values = executor.download(all);
+  const std::int64_t size = all.extent(1) * all.extent(2);
+  std::vector<HostMatrix> matrices;
+  for (std::int64_t problem = 0; problem < all.extent(0); ++problem) {
     const auto first = values.begin() + problem * size;
-    matrices.push_back({static_cast<int>(tables.extent(1)), static_cast<int>(tables.extent(2)),
+    matrices.push_back({static_cast<int>(all.extent(1)), static_cast<int>(all.extent(2)),
                         std::vector<double>(first, first + size)});
   }
   return matrices;
@@ -105,43 +105,44 @@ std::vector<Dense> fetch_matrices(const Executor& executor, Tables tables) {
 
 }  // namespace
 
-Table ones(Executor& executor, std::int64_t count) {
-  const auto one = executor.send(std::vector<double>{1}, 1);
+Matrix ones(Executor& executor, std::int64_t count) {
+  const auto one = executor.upload(std::vector<double>{1});
   return {one.data(), {1, count}, {0, 0}, one.reach()};
 }
 
-Table gather(Executor& executor, Table table, Span<Index, 1> columns) {
-  const Table chosen = executor.take<double>(table.extent(0), columns.size());
+Matrix gather(Executor& executor, Matrix matrix, Span<Index, 1> columns) {
+  const Matrix chosen = executor.take<double>(matrix.extent(0), columns.size());
   executor.for_each(
       "pairfold::registration::gather", columns.size(), KOKKOS_LAMBDA(std::int64_t i) {
-        for (std::int64_t k = 0; k < table.extent(0); ++k) chosen(k, i) = table(k, columns(i));
+        for (std::int64_t k = 0; k < matrix.extent(0); ++k) chosen(k, i) = matrix(k, columns(i));
       });
   return chosen;
 }
 
-std::vector<Dense> products(Executor& outer, Tables left, Table right) {
+std::vector<HostMatrix> products(Executor& outer, Matrices left, Matrix right) {
   Executor executor = outer.inner();
-  const Tables totals = executor.take<double>(left.extent(0), left.extent(1), right.extent(0));
+  const Matrices totals = executor.take<double>(left.extent(0), left.extent(1), right.extent(0));
   add_products(executor, left, right, false, true, totals);
-  return fetch_matrices(executor, totals);
+  return download_matrices(executor, totals);
 }
 
-double total(Executor& outer, Table row) {
+double total(Executor& outer, Matrix row) {
   Executor executor = outer.inner();
   return products(executor, detail::shared_by_all(row), ones(executor, row.extent(1)))[0](0, 0);
 }
 
-std::vector<Dense> weighted_grams(Executor& outer, Table table, Tables weights) {
+std::vector<HostMatrix> weighted_grams(Executor& outer, Matrix matrix, Matrices weights) {
   Executor executor = outer.inner();
   const std::int64_t problems = weights.extent(0);
-  const std::int64_t size = table.extent(0);
+  const std::int64_t size = matrix.extent(0);
   // Panels of points bound the weighted copy and the partial sums.
   const std::int64_t panel =
       2 * ChunkProducts::chunk * std::max<std::int64_t>((1 << 10) / (problems * size), 1);
-  const Tables totals = executor.take<double>(problems, size, size);
-  const Tables copy = executor.take<double>(problems, size, std::min(panel, table.extent(1)) + 8);
-  for (std::int64_t first = 0; first < table.extent(1); first += panel) {
-    const std::int64_t count = std::min(panel, table.extent(1) - first);
+  const Matrices totals = executor.take<double>(problems, size, size);
+  const Matrices copy =
+      executor.take<double>(problems, size, std::min(panel, matrix.extent(1)) + 8);
+  for (std::int64_t first = 0; first < matrix.extent(1); first += panel) {
+    const std::int64_t count = std::min(panel, matrix.extent(1) - first);
     const std::int64_t runs = divide_up(count, 16);
     executor.for_each(
         "pairfold::registration::weigh", problems * runs, KOKKOS_LAMBDA(std::int64_t at) {
@@ -149,15 +150,15 @@ std::vector<Dense> weighted_grams(Executor& outer, Table table, Tables weights) 
           const std::int64_t begin = at % runs * 16;
           for (std::int64_t k = 0; k < size; ++k) {
             for (std::int64_t i = begin; i < smaller(begin + 16, count); ++i) {
-              copy(problem, k, i) = weights(problem, 0, first + i) * table(k, first + i);
+              copy(problem, k, i) = weights(problem, 0, first + i) * matrix(k, first + i);
             }
           }
         });
-    add_products(executor, slice(copy, 2, 0, count), slice(table, 1, first, count), true,
-                 first == 0, totals);
+    add_products(executor, copy.slice(2, 0, count), matrix.slice(1, first, count), true, first == 0,
+                 totals);
   }
-  std::vector<Dense> grams = fetch_matrices(executor, totals);
-  for (Dense& gram : grams) {
+  std::vector<HostMatrix> grams = download_matrices(executor, totals);
+  for (HostMatrix& gram : grams) {
     for (int i = 0; i < gram.rows; ++i) {
       for (int j = 0; j < i; ++j) gram(j, i) = gram(i, j);
     }
@@ -165,34 +166,43 @@ std::vector<Dense> weighted_grams(Executor& outer, Table table, Tables weights) 
   return grams;
 }
 
-void multiply(Executor& outer, const std::vector<Dense>& matrices, Table table, Tables out) {
+void multiply(Executor& outer, const std::vector<HostMatrix>& matrices, Matrix matrix,
+              Matrices out) {
   constexpr std::int64_t run = 32;
   Executor executor = outer.inner();
   std::vector<double> values;
-  for (const Dense& a : matrices) values.insert(values.end(), a.values.begin(), a.values.end());
+  for (const HostMatrix& a : matrices)
+    values.insert(values.end(), a.values.begin(), a.values.end());
   const std::int64_t rows = out.extent(1);
-  const std::int64_t size = table.extent(0);
-  const Tables factors = executor.send(values, out.extent(0), rows, size);
-  const std::int64_t runs = divide_up(table.extent(1), run);
+  const std::int64_t size = matrix.extent(0);
+  const Matrices factors =
+      executor.upload(values.data(), executor.take<double>(out.extent(0), rows, size));
+  const std::int64_t runs = divide_up(matrix.extent(1), run);
   executor.for_each(
       "pairfold::registration::multiply", out.extent(0) * runs, KOKKOS_LAMBDA(std::int64_t at) {
         const std::int64_t problem = at / runs;
         const std::int64_t first = at % runs * run;
-        const std::int64_t count = smaller(table.extent(1) - first, std::int64_t{run});
+        const std::int64_t count = smaller(matrix.extent(1) - first, std::int64_t{run});
         gemm(block_at(factors(problem, 0, 0), rows, size, size, 1),
-             block_at(table(0, first), size, table.stride(0), count, table.stride(1)),
+             block_at(matrix(0, first), size, matrix.stride(0), count, matrix.stride(1)),
              block_at(out(problem, 0, first), rows, out.stride(1), count, out.stride(2)));
       });
 }
 
-Dense divide_by_definite(Dense right, Dense matrix) {
+HostMatrix operator*(HostMatrix a, HostMatrix b) {
+  HostMatrix product = zeros(a.rows, b.columns);
+  if (!a.values.empty() && !b.values.empty()) gemm(whole(a), whole(b), whole(product));
+  return product;
+}
+
+HostMatrix divide_by_definite(HostMatrix right, HostMatrix matrix) {
   kk::SerialLU<kk::Algo::LU::Blocked>::invoke(whole(matrix));
   solve_triangle<kk::Uplo::Lower, kk::Diag::Unit>(whole(matrix), whole_transposed(right));
   solve_triangle<kk::Uplo::Upper, kk::Diag::NonUnit>(whole(matrix), whole_transposed(right));
   return right;
 }
 
-Dense divide_by_lower(Dense right, Dense lower) {
+HostMatrix divide_by_lower(HostMatrix right, HostMatrix lower) {
   solve_triangle<kk::Uplo::Upper, kk::Diag::NonUnit>(whole_transposed(lower),
                                                      whole_transposed(right));
   return right;

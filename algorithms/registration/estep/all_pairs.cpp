@@ -1,7 +1,5 @@
 // The E-step in up to three passes over the pairs: each fixed point's nearest distance, if its
 // Gaussians could underflow; their sum, relative to the nearest; and each moving point's moments.
-#include <pairfold/registration.hpp>
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -11,15 +9,12 @@
 #include "distances.hpp"
 #include "posterior.hpp"
 #include "routes.hpp"
-#include "registration/point_sets.hpp"
 
-namespace pairfold {
+namespace pairfold::registration {
 namespace {
 
-using registration::Evidence;
-
 template <class Real>
-using Arrays = registration::EStepArrays<Real>;
+using Arrays = EStepArrays<Real>;
 
 struct Mixture {
   double gamma;  // 1 / (2 sigma2)
@@ -64,26 +59,25 @@ struct Moments {
 /// Each fixed point's nearest squared distance; or zeros, if a sample of the moving points already
 /// shows that every sum of Gaussians is far from underflow.
 template <class ExecutionSpace, class Real, class Distances, class Moving>
-void find_shifts(const detail::Call& call, const ExecutionSpace& space,
-                 detail::Scratch<ExecutionSpace>& scratch, const Distances& distances,
-                 Span<Moving, 1> moving, double gamma, Span<Real, 1> shifts) {
+void find_shifts(const detail::Call& call, const ExecutionSpace& space, Arena& arena,
+                 const Distances& distances, Span<Moving, 1> moving, double gamma,
+                 Span<Real, 1> shifts) {
   constexpr std::int64_t step = 64;
   const double safe_exponent = -std::log(std::numeric_limits<Real>::min()) / 3;
   const Span<Moving, 1> sample(moving.data(), {detail::divide_up(moving.size(), step)}, {step},
                                moving.reach());
   const auto point = KOKKOS_LAMBDA(Index n) { return distances.fixed(n); };
   const auto fixed = computed(shifts.size(), point);
-  const auto farthest = scratch.template take<Real>(1);
-  detail::reduce_within(call, space, distances, fixed, sample, shifts, Min{},
-                        scratch.silent_stage());
-  detail::fold_within(call, space, shifts, farthest, Max{}, scratch.silent_stage());
-  if (gamma * scratch.fetch(farthest) < safe_exponent) {
+  const auto farthest = arena.take<Real>(1);
+  detail::reduce_within(call, space, distances, fixed, sample, shifts, Min{}, arena.silent_stage());
+  detail::fold_within(call, space, shifts, farthest, Max{}, arena.silent_stage());
+  if (gamma * arena.download(farthest).front() < safe_exponent) {
     detail::for_each(
         "pairfold::cpd_estep::no_shifts", space, shifts.size(),
         KOKKOS_LAMBDA(std::int64_t n) { shifts(n) = 0; });
   } else {
     detail::reduce_within(call, space, distances, fixed, moving, shifts, Min{},
-                          scratch.stage(0, 0.1));
+                          arena.stage(0, 0.1));
   }
 }
 
@@ -97,28 +91,28 @@ void sum_panel(const detail::Call& call, const ExecutionSpace& space, const Arra
   const std::int64_t count = std::min(distances.panel_size(), arrays.fixed.extent(0) - first);
   const std::int64_t moving_count = arrays.moving.extent(0);
   const RelativeGaussian<Real, Distances> gaussian{distances, backends::Decay<Real>(mixture.gamma)};
-  detail::Scratch<ExecutionSpace> scratch(space, options);
-  const auto moving = scratch.template take<typename Distances::Moving>(moving_count);
-  const auto shifts = scratch.template take<Real>(count);
-  const auto donors = scratch.template take<Donor<Real, Distances>>(groups, count);
+  Arena arena(space, options);
+  const auto moving = arena.take<typename Distances::Moving>(moving_count);
+  const auto shifts = arena.take<Real>(count);
+  const auto donors = arena.take<Donor<Real, Distances>>(groups, count);
   detail::for_each(
       "pairfold::cpd_estep::prepare", space, moving_count,
       KOKKOS_LAMBDA(std::int64_t m) { moving(m) = distances.moving(static_cast<Index>(m)); });
 
-  find_shifts(call, space, scratch, distances, moving, mixture.gamma, shifts);
+  find_shifts(call, space, arena, distances, moving, mixture.gamma, shifts);
 
   const auto anchored = KOKKOS_LAMBDA(Index n) {
     return Anchored<Real, Distances>{distances.fixed(n), shifts(n)};
   };
   const auto normalise = KOKKOS_LAMBDA(Index n, Real sum) {
-    const Evidence evidence =
-        Evidence::of(pairfold::log(double{sum}) - mixture.gamma * shifts(n), mixture.log_c);
-    const auto matched =
-        static_cast<Real>(moving_count > 0 ? arrays.weight(first + n) * evidence.matched_share : 0);
-    log_s(first + n) = evidence.log_s;
+    const Posterior posterior =
+        Posterior::of(pairfold::log(double{sum}) - mixture.gamma * shifts(n), mixture.log_c);
+    const auto matched = static_cast<Real>(
+        moving_count > 0 ? arrays.weight(first + n) * posterior.matched_share : 0);
+    log_s(first + n) = posterior.log_s;
     arrays.pt1(first + n) = matched;
     for (int number = 0; number < groups; ++number) {
-      const auto x = registration::coordinates<group>(arrays.fixed, first + n, number * group);
+      const auto x = coordinates<group>(arrays.fixed, first + n, number * group);
       Donor<Real, Distances>& donor = donors(number, n);
       donor.at = {distances.fixed(n), shifts(n)};
       donor.moments[0] = matched / sum;
@@ -126,7 +120,7 @@ void sum_panel(const detail::Call& call, const ExecutionSpace& space, const Arra
     }
   };
   detail::reduce_within(call, space, gaussian, computed(count, anchored), moving,
-                        computed(count, normalise), Sum{}, scratch.stage(0.1, 0.5));
+                        computed(count, normalise), Sum{}, arena.stage(0.1, 0.5));
 
   const auto add_moments = KOKKOS_LAMBDA(Index number, Index m, const Vec<Real, group + 1>& sums) {
     auto& total = totals(number, m);
@@ -138,109 +132,69 @@ void sum_panel(const detail::Call& call, const ExecutionSpace& space, const Arra
     }
   };
   detail::reduce_within(call, space, Moments<Real, Distances>{gaussian}, moving, batched(donors),
-                        computed(groups, moving_count, add_moments), Sum{}, scratch.stage(0.5, 1));
+                        computed(groups, moving_count, add_moments), Sum{}, arena.stage(0.5, 1));
 }
 
 template <class ExecutionSpace, class Real, class Distances>
-void sum_panels(const detail::Call& call, const ExecutionSpace& space,
-                detail::Scratch<ExecutionSpace>& scratch, const Arrays<Real>& arrays,
-                const Mixture& mixture, Distances distances, Span<double, 1> log_s) {
+void sum_panels(const detail::Call& call, const ExecutionSpace& space, Arena& arena,
+                const Arrays<Real>& arrays, const Mixture& mixture, Distances distances,
+                Span<double, 1> log_s) {
   // With no fixed points, one empty panel clears the moments.
   const std::int64_t panels =
       std::max<std::int64_t>(detail::divide_up(arrays.fixed.extent(0), distances.panel_size()), 1);
   // In double, or the rounding of float would grow with the number of panels.
-  const auto totals = scratch.template take<Vec<double, Distances::group + 1>>(
+  const auto totals = arena.take<Vec<double, Distances::group + 1>>(
       detail::divide_up(arrays.px.extent(1), Distances::group), arrays.px.extent(0));
   for (std::int64_t panel = 0; panel < panels; ++panel) {
     const std::int64_t first = panel * distances.panel_size();
     if (first < arrays.fixed.extent(0)) distances.start_panel(space, first);
     sum_panel(call, space, arrays, mixture, distances, first, log_s, totals,
-              scratch.part(panel, panels));
+              arena.part(panel, panels));
   }
 }
 
 template <class ExecutionSpace, class Real>
-EStepResult sum_energy(const detail::Call& call, const ExecutionSpace& space,
-                       detail::Scratch<ExecutionSpace>& scratch, const Arrays<Real>& arrays,
-                       double sigma2, Span<double, 1> log_s) {
+EStepResult sum_energy(const detail::Call& call, const ExecutionSpace& space, Arena& arena,
+                       const Arrays<Real>& arrays, double sigma2, Span<double, 1> log_s) {
   const double log_volume = static_cast<double>(arrays.fixed.extent(1)) / 2 * std::log(sigma2);
   const auto term = KOKKOS_LAMBDA(Index n) {
     const double energy = log_volume - log_s(n);
     return Vec<double, 2>{energy, arrays.weight(n) != 0 ? arrays.weight(n) * energy : 0};
   };
-  const auto total = scratch.template take<Vec<double, 2>>(1);
+  const auto total = arena.take<Vec<double, 2>>(1);
   detail::fold_within(call, space, computed(log_s.size(), term), total, Sum{},
-                      scratch.silent_stage());
-  const Vec<double, 2> energies = scratch.fetch(total);
+                      arena.silent_stage());
+  const Vec<double, 2> energies = arena.download(total).front();
   return {energies[0], energies[1]};
 }
 
 template <class ExecutionSpace, class Real>
-void require_arrays(const detail::Call& call, const ExecutionSpace& space,
-                    const Arrays<Real>& arrays, const SolverOptions& options) {
-  registration::require_point_sets(call, space, arrays.fixed, arrays.weights, arrays.moving,
-                                   options);
-  const auto [count, dimensions] = arrays.fixed.extents();
-  call.require_array(space, "p1", arrays.p1, {arrays.moving.extent(0)});
-  call.require_array(space, "pt1", arrays.pt1, {count});
-  call.require_array(space, "px", arrays.px, {arrays.moving.extent(0), dimensions});
-}
-
-template <class ExecutionSpace, class Real>
-EStepResult estep(const ExecutionSpace& space, const Arrays<Real>& arrays, double sigma2,
-                  const EStepOptions& options) {
-  const detail::Call call("pairfold::cpd_estep");
-  const double w = options.outliers;
-  call.require("sigma2", sigma2, sigma2 >= std::numeric_limits<double>::min(), "above 0");
-  call.require("outliers", w, w >= 0 && w < 1, "at least 0 and below 1");
-  call.require_tolerance(options.tolerance);
-  require_arrays(call, space, arrays, options);
-
-  const std::int64_t count = arrays.fixed.extent(0);
-  const std::int64_t dimensions = arrays.fixed.extent(1);
-  const double ratio = static_cast<double>(arrays.moving.extent(0)) /
-                       static_cast<double>(std::max<std::int64_t>(count, 1));
-  const Mixture mixture{1 / (2 * sigma2),
-                        registration::log_outlier_term(dimensions, sigma2, w, ratio)};
-  if (const auto far =
-          registration::estep_far(call, space, arrays, sigma2, mixture.log_c, options)) {
-    return *far;
-  }
-
-  detail::Scratch<ExecutionSpace> scratch(space, options);
-  const auto log_s = scratch.template take<double>(count);
+EStepResult sum_all_pairs(const ExecutionSpace& space, const EStepCall<Real>& step) {
+  const Arrays<Real>& arrays = step.arrays;
+  const Mixture mixture{1 / (2 * step.mixture.sigma2), step.mixture.log_c};
+  Arena arena(space, step.options);
+  const auto log_s = arena.take<double>(arrays.fixed.extent(0));
   const auto sum_with = [&](const auto& distances) {
-    sum_panels(call, space, scratch, arrays, mixture, distances, log_s);
+    sum_panels(step.call, space, arena, arrays, mixture, distances, log_s);
   };
-  if (dimensions <= 3) {
-    sum_with(registration::DirectDistances<Real, 3>{arrays.fixed, arrays.moving});
-  } else if (dimensions <= 8) {
-    sum_with(registration::DirectDistances<Real, 8>{arrays.fixed, arrays.moving});
+  if (arrays.fixed.extent(1) <= 3) {
+    sum_with(DirectDistances<Real, 3>{arrays.fixed, arrays.moving});
+  } else if (arrays.fixed.extent(1) <= 8) {
+    sum_with(DirectDistances<Real, 8>{arrays.fixed, arrays.moving});
   } else {
-    sum_with(registration::StoredDistances<Real>::make(scratch, arrays.fixed, arrays.moving));
+    sum_with(StoredDistances<Real>::make(arena, arrays.fixed, arrays.moving));
   }
-  return sum_energy(call, space, scratch, arrays, sigma2, log_s);
+  return sum_energy(step.call, space, arena, arrays, step.mixture.sigma2, log_s);
 }
 
 }  // namespace
 
-EStepResult cpd_estep(const Space& space, Span<const double, 2> fixed,
-                      Span<const double, 1> weights, Span<const double, 2> moving, double sigma2,
-                      Span<double, 1> p1, Span<double, 1> pt1, Span<double, 2> px,
-                      const EStepOptions& options) {
-  const Arrays<double> arrays{fixed, weights, moving, p1, pt1, px};
-  return detail::together(space, options, [&](const auto& instance) {
-    return estep(instance, arrays, sigma2, options);
-  });
+template <class Real>
+EStepResult estep_all_pairs(const EStepCall<Real>& step) {
+  return step.space.visit([&](const auto& instance) { return sum_all_pairs(instance, step); });
 }
 
-EStepResult cpd_estep(const Space& space, Span<const float, 2> fixed, Span<const float, 1> weights,
-                      Span<const float, 2> moving, double sigma2, Span<float, 1> p1,
-                      Span<float, 1> pt1, Span<float, 2> px, const EStepOptions& options) {
-  const Arrays<float> arrays{fixed, weights, moving, p1, pt1, px};
-  return detail::together(space, options, [&](const auto& instance) {
-    return estep(instance, arrays, sigma2, options);
-  });
-}
+template EStepResult estep_all_pairs(const EStepCall<float>&);
+template EStepResult estep_all_pairs(const EStepCall<double>&);
 
-}  // namespace pairfold
+}  // namespace pairfold::registration

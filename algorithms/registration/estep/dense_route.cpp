@@ -2,21 +2,14 @@
 #include <pairfold/math.hpp>
 
 #include "posterior.hpp"
-#include "estep.hpp"
+#include "routes.hpp"
 
 namespace pairfold::registration {
 namespace {
 
-Table with_points_as_rows(Table table) {
-  return {table.data(),
-          {table.extent(1), table.extent(0)},
-          {table.stride(1), table.stride(0)},
-          table.reach()};
-}
-
 struct Exponents {
-  Table x;
-  Table z;
+  Matrix x;
+  Matrix z;
   double gamma;
 
   KOKKOS_FUNCTION double operator()(std::int64_t n, std::int64_t m) const {
@@ -28,33 +21,37 @@ struct Exponents {
   }
 };
 
-Expectation expect_one(Executor& executor, const Scene& scene, std::int64_t problem, Table pulls) {
-  const Table x = scene.fixed.features;
-  const Table z = layer(scene.moved, problem);
+Expectation expect_one(Executor& executor, const Scene& scene, std::int64_t problem,
+                       Matrix residuals) {
+  const Matrix x = scene.fixed.features;
+  const Matrix z = scene.moved.layer(0, problem);
   const std::int64_t dimensions = x.extent(0);
-  const Table matched = executor.take<double>(1, x.extent(1));
+  const Matrix matched = executor.take<double>(1, x.extent(1));
 
-  const EStepOptions options{{executor.stage(0, 1), false}, scene.outliers};
-  const EStepResult result =
-      cpd_estep(executor.space(), with_points_as_rows(x), layer(scene.fixed.masses, 0),
-                with_points_as_rows(z), scene.mixtures[problem].sigma2, layer(pulls, dimensions),
-                layer(matched, 0), with_points_as_rows(slice(pulls, 0, 0, dimensions)), options);
+  const EStepOptions options{{executor.stage(0, 1), false}};
+  const EStepArrays<double> arrays{
+      x.transposed(),      scene.fixed.masses.layer(0, 0),
+      z.transposed(),      residuals.layer(0, dimensions),
+      matched.layer(0, 0), residuals.slice(0, 0, dimensions).transposed()};
+  const EStepResult result = estep_all_pairs<double>(
+      {executor.call(), executor.space(), arrays, scene.mixtures[problem], options});
 
   executor.for_each(
       "pairfold::registration::residuals", z.extent(1), KOKKOS_LAMBDA(std::int64_t m) {
-        for (std::int64_t d = 0; d < dimensions; ++d) pulls(d, m) -= pulls(dimensions, m) * z(d, m);
+        for (std::int64_t d = 0; d < dimensions; ++d)
+          residuals(d, m) -= residuals(dimensions, m) * z(d, m);
       });
-  return {result.weighted_energy, misfit_from_moments(executor, x, z, matched, pulls)};
+  return {result.weighted_energy, misfit_from_moments(executor, x, z, matched, residuals)};
 }
 
 }  // namespace
 
 // The sum of P (|x|^2 - 2 x.z + |z|^2).
-double misfit_from_moments(Executor& outer, Table x, Table z, Table matched, Table pulls) {
+double misfit_from_moments(Executor& outer, Matrix x, Matrix z, Matrix matched, Matrix residuals) {
   Executor executor = outer.inner();
   const std::int64_t dimensions = x.extent(0);
-  const Table fixed_terms = executor.take<double>(1, x.extent(1));
-  const Table moved_terms = executor.take<double>(1, z.extent(1));
+  const Matrix fixed_terms = executor.take<double>(1, x.extent(1));
+  const Matrix moved_terms = executor.take<double>(1, z.extent(1));
   executor.for_each(
       "pairfold::registration::fixed_misfit", x.extent(1), KOKKOS_LAMBDA(std::int64_t n) {
         double length2 = 0;
@@ -65,26 +62,26 @@ double misfit_from_moments(Executor& outer, Table x, Table z, Table matched, Tab
       "pairfold::registration::moved_misfit", z.extent(1), KOKKOS_LAMBDA(std::int64_t m) {
         double term = 0;
         for (std::int64_t d = 0; d < dimensions; ++d) {
-          term -= (2 * pulls(d, m) + pulls(dimensions, m) * z(d, m)) * z(d, m);
+          term -= (2 * residuals(d, m) + residuals(dimensions, m) * z(d, m)) * z(d, m);
         }
         moved_terms(0, m) = term;
       });
   return total(executor, fixed_terms) + total(executor, moved_terms);
 }
 
-std::vector<Expectation> expect_dense(Executor& executor, const Scene& scene, Tables pulls) {
-  const auto problems = static_cast<double>(pulls.extent(0));
+std::vector<Expectation> expect_dense(Executor& executor, const Scene& scene, Matrices residuals) {
+  const auto problems = static_cast<double>(residuals.extent(0));
   std::vector<Expectation> results;
-  for (int problem = 0; problem < pulls.extent(0); ++problem) {
+  for (int problem = 0; problem < residuals.extent(0); ++problem) {
     Executor part = executor.inner(problem / problems, (problem + 1) / problems);
-    results.push_back(expect_one(part, scene, problem, layer(pulls, problem)));
+    results.push_back(expect_one(part, scene, problem, residuals.layer(0, problem)));
   }
   return results;
 }
 
 void match_dense(Executor& executor, const Scene& scene, const Matches& matches) {
   const Gaussians mixture = scene.mixtures.front();
-  const Exponents exponent{scene.fixed.features, layer(scene.moved, 0), 1 / (2 * mixture.sigma2)};
+  const Exponents exponent{scene.fixed.features, scene.moved.layer(0, 0), 1 / (2 * mixture.sigma2)};
   const std::int64_t fixed_count = matches.of_fixed.size();
   const std::int64_t moving_count = matches.of_moving.size();
   const auto log_s = executor.take<double>(fixed_count);
@@ -98,7 +95,7 @@ void match_dense(Executor& executor, const Scene& scene, const Matches& matches)
         for (std::int64_t m = 0; m < moving_count; ++m) {
           sum += pairfold::exp(exponent(n, m) - best.probability);
         }
-        log_s(n) = Evidence::of(pairfold::log(sum) + best.probability, mixture.log_c).log_s;
+        log_s(n) = Posterior::of(pairfold::log(sum) + best.probability, mixture.log_c).log_s;
         matches.of_fixed(n) = {best.index, pairfold::exp(best.probability - log_s(n))};
       });
   executor.for_each(

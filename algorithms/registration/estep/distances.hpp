@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cstdint>
 
+#include <pairfold/arena.hpp>
 #include <pairfold/detail/launch.hpp>
-#include <pairfold/detail/scratch.hpp>
 #include <pairfold/vec.hpp>
 
 namespace pairfold::registration {
@@ -54,11 +54,9 @@ struct StoredDistances {
   Span<Vec<Real, group>, 2> distances;  // moving point, strip
   std::int64_t first = 0;
 
-  template <class ExecutionSpace>
-  static StoredDistances make(detail::Scratch<ExecutionSpace>& scratch, Span<const Real, 2> fixed,
-                              Span<const Real, 2> moving) {
-    return {fixed, moving, scratch.template take<Vec<Real, group>>(strips, fixed.extent(1)),
-            scratch.template take<Vec<Real, group>>(moving.extent(0), strips)};
+  static StoredDistances make(Arena& arena, Span<const Real, 2> fixed, Span<const Real, 2> moving) {
+    return {fixed, moving, arena.take<Vec<Real, group>>(strips, fixed.extent(1)),
+            arena.take<Vec<Real, group>>(moving.extent(0), strips)};
   }
 
   std::int64_t panel_size() const { return std::int64_t{strips} * group; }

@@ -19,18 +19,12 @@ struct Gaussians {
 
 struct Scene {
   Cloud fixed;
-  Tables moved;
-  Table masses;  ///< of the moved points
+  Matrices moved;
+  Matrix masses;  ///< of the moved points
   double total_mass;
   std::vector<Gaussians> mixtures;  ///< one for each problem
-  double outliers;
-  double tolerance;  ///< the share of each s_n that may be left out
+  double tolerance;                 ///< the share of each s_n that may be left out
   bool in_float;
-
-  /// For each problem and fixed point, the nearest moved point. The search for it starts from the
-  /// last one, if `remembered`.
-  Span<Index, 2> nearest;
-  bool remembered;
 };
 
 struct Expectation {
@@ -38,20 +32,35 @@ struct Expectation {
   double misfit;  ///< sum_mn P_mn |x_n - z_m|^2
 };
 
-/// Writes D rows of sum_n P_mn (x_n - z_m) into `pulls`, and then a row of sum_n P_mn.
-std::vector<Expectation> expect_near(Executor& executor, const Scene& scene, Tables pulls);
-std::vector<Expectation> expect_dense(Executor& executor, const Scene& scene, Tables pulls);
-
-/// The misfit from P^T 1 and the pulls. It loses the digits of |x|^2 / sigma2.
-double misfit_from_moments(Executor& outer, Table x, Table z, Table matched, Table pulls);
-
 struct Matches {
   Span<Match, 1> of_fixed;
   Span<Match, 1> of_moving;
 };
 
-/// For the first problem, with indices in the scene's order.
-void match_near(Executor& executor, const Scene& scene, const Matches& matches);
-void match_dense(Executor& executor, const Scene& scene, const Matches& matches);
+/// For each problem and fixed point, the nearest moved point. The search for it starts from the
+/// last one, if `remembered`.
+struct Nearest {
+  Span<Index, 2> indices;
+  bool remembered = false;
+};
+
+/// The E-steps on one pair of clouds, each by the route that suits it.
+class EStep {
+ public:
+  /// Its arrays are the executor's. With `exact`, the far field is never tried.
+  EStep(Executor& executor, std::int64_t problems, std::int64_t fixed_count, bool exact)
+      : nearest_{executor.take<Index>(problems, fixed_count)},
+        tries_far_field_(!exact && problems == 1) {}
+
+  /// Writes D rows of sum_n P_mn (x_n - z_m) into `residuals`, and then a row of sum_n P_mn.
+  std::vector<Expectation> expect(Executor& executor, const Scene& scene, Matrices residuals);
+
+  /// For the first problem, with indices in the scene's order.
+  void match(Executor& executor, const Scene& scene, const Matches& matches) const;
+
+ private:
+  Nearest nearest_;
+  bool tries_far_field_;
+};
 
 }  // namespace pairfold::registration

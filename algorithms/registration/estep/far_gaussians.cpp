@@ -60,18 +60,18 @@ struct RelativeGaussian {
   }
 };
 
-PAIRFOLD_INLINE Point column_of(Table table, std::int64_t n) {
-  return Point::from([&](int d) { return d < table.extent(0) ? table(d, n) : 0; });
+PAIRFOLD_INLINE Point column_of(Matrix matrix, std::int64_t n) {
+  return Point::from([&](int d) { return d < matrix.extent(0) ? matrix(d, n) : 0; });
 }
 
 std::vector<Point> sample_of(Executor& outer, const Cloud& cloud) {
   Executor executor = outer.inner();
-  const Table table = cloud.sample(96).features;
-  const auto points = executor.take<Point>(table.extent(1));
+  const Matrix matrix = cloud.sample(96).features;
+  const auto points = executor.take<Point>(matrix.extent(1));
   executor.for_each(
       "pairfold::registration::sample", points.size(),
-      KOKKOS_LAMBDA(std::int64_t n) { points(n) = column_of(table, n); });
-  return executor.fetch(points);
+      KOKKOS_LAMBDA(std::int64_t n) { points(n) = column_of(matrix, n); });
+  return executor.download(points);
 }
 
 /// What samples of both sets tell.
@@ -141,7 +141,7 @@ class Passes {
     };
     const std::optional<double> error = far_sum(fixed, computed(moved.size(), mass), sums);
     if (!error) return false;
-    missed_ = too_small(executor_.fetch(sums), *error);
+    missed_ = too_small(executor_.download(sums), *error);
     if (!afford(missed_.size() * moved.size() * 3)) return false;
 
     const auto missed = missed_;
@@ -149,9 +149,9 @@ class Passes {
     const auto keep_shift = KOKKOS_LAMBDA(Index k, double nearest) {
       fixed(missed(k)).shift = picked(k).shift = nearest;
     };
-    executor_.visit([&](const auto& space, auto& scratch) {
+    executor_.space().visit([&](const auto& space) {
       detail::reduce_within(executor_.call(), space, Distance2{}, picked, moved,
-                            computed(picked.size(), keep_shift), Min{}, quiet(scratch));
+                            computed(picked.size(), keep_shift), Min{}, quiet());
     });
     const auto exact = sum_exactly(picked, moved);
     executor_.for_each(
@@ -163,9 +163,9 @@ class Passes {
     executor_.for_each(
         "pairfold::registration::share", fixed.size(), KOKKOS_LAMBDA(std::int64_t n) {
           Shifted& x = fixed(n);
-          const Evidence evidence = Evidence::of(pairfold::log(sums(n)) - x.shift, log_c);
-          out.log_s(0, n) = evidence.log_s;
-          out.matched(0, n) = x.moments[3] * evidence.matched_share;
+          const Posterior posterior = Posterior::of(pairfold::log(sums(n)) - x.shift, log_c);
+          out.log_s(0, n) = posterior.log_s;
+          out.matched(0, n) = x.moments[3] * posterior.matched_share;
           const Point scaled = x.point / radius;
           const double share = sums(n) > 0 ? out.matched(0, n) / sums(n) : 0;
           x.moments = share * Moments{scaled[0], scaled[1], scaled[2], 1};
@@ -175,7 +175,7 @@ class Passes {
 
   /// The fixed points that were summed directly have shares out of all proportion to the others',
   /// so they stay out of the far field here too.
-  bool pull(Table pulls) {
+  bool sum_residuals(Matrix residuals) {
     const auto fixed = fixed_;
     const auto moved = moved_;
     const auto missed = missed_;
@@ -194,7 +194,7 @@ class Passes {
     const auto from_missed = sum_exactly(moved, pick(fixed, missed));
     std::vector<double> p1;
     double largest = 0;
-    for (const Moments& sum : executor_.fetch(sums)) {
+    for (const Moments& sum : executor_.download(sums)) {
       p1.push_back(sum[3]);
       for (int c = 0; c < 4; ++c) largest = std::max(largest, std::abs(sum[c]));
     }
@@ -210,15 +210,15 @@ class Passes {
 
     const double radius = survey_.radius;
     const double length = survey_.length;
-    const std::int64_t dimensions = pulls.extent(0) - 1;
+    const std::int64_t dimensions = residuals.extent(0) - 1;
     executor_.for_each(
-        "pairfold::registration::pulls", moved.size(), KOKKOS_LAMBDA(std::int64_t m) {
+        "pairfold::registration::residuals", moved.size(), KOKKOS_LAMBDA(std::int64_t m) {
           const Shifted z = moved(m);
           const Moments sum = z.moments[3] * sums(m);
           detail::unroll<3>([&](int d) {
-            if (d < dimensions) pulls(d, m) = length * (radius * sum[d] - sum[3] * z.point[d]);
+            if (d < dimensions) residuals(d, m) = length * (radius * sum[d] - sum[3] * z.point[d]);
           });
-          pulls(dimensions, m) = sum[3];
+          residuals(dimensions, m) = sum[3];
         });
     return true;
   }
@@ -239,9 +239,9 @@ class Passes {
     static_assert(sizeof(Shifted) % sizeof(double) == 0);
     const Span<double, 2> points(reinterpret_cast<double*>(targets.data()), {targets.size(), 3},
                                  {sizeof(Shifted) / sizeof(double), 1}, targets.reach());
-    const Approximation pass = executor_.visit([&](const auto& space, auto& scratch) {
+    const Approximation pass = executor_.space().visit([&](const auto& space) {
       return detail::approximate_within(executor_.call(), space, Gaussian{}, rows<3>(points),
-                                        sources, sums, survey_.terms, nullptr, quiet(scratch));
+                                        sources, sums, survey_.terms, nullptr, quiet());
     });
     if (pass.method != Approximation::Method::far_field) return std::nullopt;
     report_.work += pass.work / 2;
@@ -261,7 +261,7 @@ class Passes {
       }
     }
     report_.error += worst;
-    return executor_.send(indices, indices.size());
+    return executor_.upload(indices);
   }
 
   /// Counts pairs that are summed directly. They must leave a gain over the exact E-step's passes.
@@ -273,18 +273,15 @@ class Passes {
 
   Span<Moments, 1> sum_exactly(Span<Shifted, 1> targets, Span<Shifted, 1> sources) {
     const auto sums = executor_.take<Moments>(targets.size());
-    executor_.visit([&](const auto& space, auto& scratch) {
+    executor_.space().visit([&](const auto& space) {
       detail::reduce_within(executor_.call(), space, RelativeGaussian{}, targets, sources, sums,
-                            Sum{}, quiet(scratch));
+                            Sum{}, quiet());
     });
     return sums;
   }
 
   /// These steps can be cancelled, but report no progress, since the exact E-step may yet follow.
-  template <class Scratch>
-  static Options quiet(Scratch& scratch) {
-    return scratch.stage(0, 0);
-  }
+  Options quiet() { return executor_.stage(0, 0); }
 
   Executor& executor_;
   const FarProblem& problem_;
@@ -297,18 +294,12 @@ class Passes {
 
 }  // namespace
 
-bool may_use_far_field(std::int64_t dimensions, std::int64_t fixed, std::int64_t moving,
-                       double tolerance) {
-  return dimensions <= 3 && tolerance >= 1e-12 && fixed * moving > 2000 * (fixed + moving) &&
-         std::max(fixed, moving) <= detail::far_field::most_points;
-}
-
 std::optional<Approximation> sum_far_gaussians(Executor& outer, const FarProblem& problem,
                                                const FarSums& sums) {
   Executor executor = outer.inner(0, 1);
   const Survey found = survey(executor, problem);
   Passes passes(executor, problem, found);
-  if (!passes.share_out(sums) || !passes.pull(sums.pulls)) return std::nullopt;
+  if (!passes.share_out(sums) || !passes.sum_residuals(sums.residuals)) return std::nullopt;
   executor.report(1);
   return passes.report();
 }

@@ -20,14 +20,10 @@ struct FarProblem {
 };
 
 struct FarSums {
-  Table log_s;    ///< one row
-  Table matched;  ///< one row: P^T 1
-  Table pulls;    ///< D rows of sum_n P_mn (x_n - z_m), and then a row of P 1
+  Matrix log_s;      ///< one row
+  Matrix matched;    ///< one row: P^T 1
+  Matrix residuals;  ///< D rows of sum_n P_mn (x_n - z_m), and then a row of P 1
 };
-
-/// Whether the sizes and the tolerance give the far field a chance.
-bool may_use_far_field(std::int64_t dimensions, std::int64_t fixed, std::int64_t moving,
-                       double tolerance);
 
 /// Nothing, with the sums left unspecified, if the exact E-step would be about as quick.
 std::optional<Approximation> sum_far_gaussians(Executor& outer, const FarProblem& problem,

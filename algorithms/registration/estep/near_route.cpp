@@ -1,12 +1,12 @@
 // The E-step in three passes over the tiles in reach: each fixed point's nearest moved point, which
-// sets its reach; its sum of Gaussians, relative to the nearest one; and each moved point's pull.
-// Lengths are in units of sqrt(2) sigma, so one formula serves a batch with a sigma each.
+// sets its reach; its sum of Gaussians, relative to the nearest one; and each moved point's
+// residual. Lengths are in units of sqrt(2) sigma, so one formula serves a batch with a sigma each.
 #include <cmath>
 
 #include <pairfold/reduce.hpp>
 
 #include "posterior.hpp"
-#include "estep.hpp"
+#include "routes.hpp"
 
 namespace pairfold::registration {
 namespace {
@@ -100,18 +100,18 @@ void pass(Executor& executor, const Formula& formula, const Targets& targets,
 }
 
 template <class Real>
-Packed<Real> pack(Executor& executor, const Scene& scene) {
+Packed<Real> pack(Executor& executor, const Scene& scene, const Nearest& known) {
   std::vector<Units> on_host;
   for (const Gaussians& mixture : scene.mixtures) {
     on_host.push_back({std::sqrt(2 * mixture.sigma2), mixture.log_c});
   }
-  const Table x = scene.fixed.features;
-  const Tables z = scene.moved;
-  const Table masses = scene.masses;
-  const Span<Index, 2> nearest = scene.nearest;
-  const bool remembered = scene.remembered;
+  const Matrix x = scene.fixed.features;
+  const Matrices z = scene.moved;
+  const Matrix masses = scene.masses;
+  const Span<Index, 2> nearest = known.indices;
+  const bool remembered = known.remembered;
   const std::int64_t problems = z.extent(0);
-  const Packed<Real> packed{executor.send(on_host, problems),
+  const Packed<Real> packed{executor.upload(on_host),
                             executor.take<Fixed<Real>>(problems, x.extent(1)),
                             executor.take<Moved<Real>>(problems, z.extent(2))};
   executor.for_each(
@@ -129,8 +129,8 @@ Packed<Real> pack(Executor& executor, const Scene& scene) {
           const double scale = 1 / packed.units(b).length;
           const auto point =
               Point<Real>::from([&](int d) { return d < x.extent(0) ? scale * x(d, n) : 0; });
-          const Point<Real> known = packed.moved(b, remembered ? nearest(b, n) : 0).point;
-          packed.fixed(b, n) = {point, std::sqrt(norm2(point - known)), 0, 0};
+          const Point<Real> last = packed.moved(b, remembered ? nearest(b, n) : 0).point;
+          packed.fixed(b, n) = {point, std::sqrt(norm2(point - last)), 0, 0};
         }
       });
   return packed;
@@ -139,14 +139,15 @@ Packed<Real> pack(Executor& executor, const Scene& scene) {
 /// Any moved point bounds the search for the nearest. With none remembered, ever denser samples
 /// bound each other's.
 template <class Real>
-void find_nearest(Executor& executor, const Scene& scene, const Packed<Real>& packed) {
+void find_nearest(Executor& executor, const Scene& scene, const Nearest& known,
+                  const Packed<Real>& packed) {
   constexpr std::int64_t thinning = 16;
   const std::int64_t count = packed.moved.extent(1);
-  const Span<Index, 2> nearest = scene.nearest;
+  const Span<Index, 2> nearest = known.indices;
   // Past this exponent, all the moved points together add less than the tolerance to s_n.
   const double negligible = std::log(scene.total_mass / scene.tolerance);
   std::int64_t step = 1;
-  while (!scene.remembered && step * thinning * thinning < count) step *= thinning;
+  while (!known.remembered && step * thinning * thinning < count) step *= thinning;
   for (; step > 0; step /= thinning) {
     const auto keep = KOKKOS_LAMBDA(Index b, Index n, const Indexed<Real>& found) {
       const auto m = static_cast<Index>(detail::larger(found.index, 0) * step);
@@ -163,22 +164,22 @@ void find_nearest(Executor& executor, const Scene& scene, const Packed<Real>& pa
       }
     };
     pass(executor, Distance2<Real>{}, packed.fixed,
-         slice(packed.moved, 1, 0, detail::divide_up(count, step), step), keep, ArgMin{}, 0, 0);
+         packed.moved.slice(1, 0, detail::divide_up(count, step), step), keep, ArgMin{}, 0, 0);
   }
 }
 
 /// Sets each fixed point's share, in a unit of weight that keeps it within the range of float.
 /// Returns a row of ln s_n, and one of sum_m g_mn |x_n - z_m|^2 / s_n.
 template <class Real>
-Tables share_out(Executor& executor, const Packed<Real>& packed, Table weights, double unit) {
-  const Tables terms = executor.take<double>(packed.fixed.extent(0), 2, packed.fixed.extent(1));
+Matrices share_out(Executor& executor, const Packed<Real>& packed, Matrix weights, double unit) {
+  const Matrices terms = executor.take<double>(packed.fixed.extent(0), 2, packed.fixed.extent(1));
   const auto settle = KOKKOS_LAMBDA(Index b, Index n, const Vec<Real, 2>& sums) {
     Fixed<Real>& x = packed.fixed(b, n);
     const Units units = packed.units(b);
     const double sum = sums[0];
-    const Evidence evidence = Evidence::of(pairfold::log(sum) - x.shift, units.log_c);
-    const double share = sum > 0 ? evidence.matched_share / sum : 0;
-    terms(b, 0, n) = evidence.log_s;
+    const Posterior posterior = Posterior::of(pairfold::log(sum) - x.shift, units.log_c);
+    const double share = sum > 0 ? posterior.matched_share / sum : 0;
+    terms(b, 0, n) = posterior.log_s;
     terms(b, 1, n) = share * (sum * x.shift - sums[1]) * units.length * units.length;
     x.share = static_cast<Real>(weights(0, n) / unit * share);
   };
@@ -187,27 +188,28 @@ Tables share_out(Executor& executor, const Packed<Real>& packed, Table weights, 
 }
 
 template <class Real>
-std::vector<Expectation> expect(Executor& executor, const Scene& scene, Tables pulls) {
+std::vector<Expectation> expect(Executor& executor, const Scene& scene, const Nearest& known,
+                                Matrices residuals) {
   const std::int64_t dimensions = scene.moved.extent(1);
-  const Table weights = scene.fixed.masses;
-  const Packed<Real> packed = pack<Real>(executor, scene);
-  find_nearest(executor, scene, packed);
+  const Matrix weights = scene.fixed.masses;
+  const Packed<Real> packed = pack<Real>(executor, scene, known);
+  find_nearest(executor, scene, known, packed);
   const double weight = total(executor, weights);
-  const Tables terms = share_out(executor, packed, weights, weight);
+  const Matrices terms = share_out(executor, packed, weights, weight);
   const auto keep = KOKKOS_LAMBDA(Index b, Index m, const Vec<Real, 4>& sums) {
     const Moved<Real> z = packed.moved(b, m);
     const double p1 = sums[3];
     const double factor = weight * z.weight;
     detail::unroll<most_near_dimensions>([&](int d) {
       if (d >= dimensions) return;
-      pulls(b, d, m) = factor * packed.units(b).length * (sums[d] - p1 * z.point[d]);
+      residuals(b, d, m) = factor * packed.units(b).length * (sums[d] - p1 * z.point[d]);
     });
-    pulls(b, dimensions, m) = factor * p1;
+    residuals(b, dimensions, m) = factor * p1;
   };
   pass(executor, Moments<Real>{}, packed.moved, packed.fixed, keep, Sum{}, 0.5, 1);
 
   std::vector<Expectation> results;
-  for (const Dense& sums : products(executor, terms, weights)) {
+  for (const HostMatrix& sums : products(executor, terms, weights)) {
     const double log_sigma2 = std::log(scene.mixtures[results.size()].sigma2);
     results.push_back(
         {weight / 2 * static_cast<double>(dimensions) * log_sigma2 - sums(0, 0), sums(1, 0)});
@@ -217,16 +219,18 @@ std::vector<Expectation> expect(Executor& executor, const Scene& scene, Tables p
 
 }  // namespace
 
-std::vector<Expectation> expect_near(Executor& executor, const Scene& scene, Tables pulls) {
-  return scene.in_float ? expect<float>(executor, scene, pulls)
-                        : expect<double>(executor, scene, pulls);
+std::vector<Expectation> expect_near(Executor& executor, const Scene& scene, const Nearest& known,
+                                     Matrices residuals) {
+  return scene.in_float ? expect<float>(executor, scene, known, residuals)
+                        : expect<double>(executor, scene, known, residuals);
 }
 
-void match_near(Executor& executor, const Scene& scene, const Matches& matches) {
-  const Packed<double> packed = pack<double>(executor, scene);
-  find_nearest(executor, scene, packed);
+void match_near(Executor& executor, const Scene& scene, const Nearest& known,
+                const Matches& matches) {
+  const Packed<double> packed = pack<double>(executor, scene, known);
+  find_nearest(executor, scene, known, packed);
   share_out(executor, packed, ones(executor, scene.fixed.size()), 1);
-  const Span<Index, 2> nearest = scene.nearest;
+  const Span<Index, 2> nearest = known.indices;
   executor.for_each(
       "pairfold::registration::match", scene.fixed.size(), KOKKOS_LAMBDA(std::int64_t n) {
         matches.of_fixed(n) = {nearest(0, n), packed.fixed(0, n).share};

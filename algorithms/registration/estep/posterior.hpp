@@ -16,11 +16,11 @@ inline double log_outlier_term(std::int64_t dimensions, double sigma2, double ou
 }
 
 /// What a fixed point's sum of Gaussians settles, worked in logarithms.
-struct Evidence {
+struct Posterior {
   double log_s;
   double matched_share;  // 1 - c / s
 
-  KOKKOS_FUNCTION static Evidence of(double log_gaussians, double log_c) {
+  KOKKOS_FUNCTION static Posterior of(double log_gaussians, double log_c) {
     const double lead = log_gaussians - log_c;
     if (log_c == -backends::infinity<double>) return {log_gaussians, 1};
     const double minor = pairfold::exp(-std::abs(lead));

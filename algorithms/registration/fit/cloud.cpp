@@ -7,7 +7,7 @@ namespace pairfold::registration {
 namespace {
 
 struct LeadingCoordinates {
-  Table points;
+  Matrix points;
 
   PAIRFOLD_INLINE Vec<double, 3> operator()(Index i) const {
     return Vec<double, 3>::from([&](int d) { return d < points.extent(0) ? points(d, i) : 0; });
@@ -40,15 +40,15 @@ struct ListCellStarts {
 
 }  // namespace
 
-CurveOrder::CurveOrder(Executor& executor, Table points)
+CurveOrder::CurveOrder(Executor& executor, Matrix points)
     : axes_(static_cast<int>(std::min<std::int64_t>(points.extent(0), 3))),
       indices_(executor.take<Index>(points.extent(1))) {
-  const detail::Curve curve = executor.visit([&](const auto& space, auto& scratch) {
-    return detail::order_along_curve(space, scratch, LeadingCoordinates{points}, points.extent(1),
+  const detail::Curve curve = executor.space().visit([&](const auto& space) {
+    return detail::order_along_curve(space, executor, LeadingCoordinates{points}, points.extent(1),
                                      axes_);
   });
   points_ = curve.points;
-  side_ = detail::longest_side(executor.fetch(curve.box).front());
+  side_ = detail::longest_side(executor.download(curve.box).front());
   executor.for_each("pairfold::registration::order", indices_.size(),
                     CopyIndices{points_, indices_});
 }
@@ -66,7 +66,7 @@ Span<Index, 1> CurveOrder::cell_starts(Executor& executor, int depth) const {
   executor.space().visit([&](const auto& space) {
     Kokkos::parallel_scan("pairfold::registration::cells", backends::range(space, count), list);
   });
-  return slice(list.starts, 0, 0, executor.fetch(list.listed).front());
+  return list.starts.slice(0, 0, executor.download(list.listed).front());
 }
 
 Cloud merge_cells(Executor& executor, const Cloud& cloud, Span<Index, 1> cell_starts) {

@@ -11,8 +11,8 @@ namespace pairfold::registration {
 /// Points with masses. A fixed point's mass is its weight; a moving point's is how many it stands
 /// for.
 struct Cloud {
-  Table features;  ///< the coordinates first
-  Table masses;    ///< one row
+  Matrix features;  ///< the coordinates first
+  Matrix masses;    ///< one row
 
   std::int64_t size() const { return features.extent(1); }
 
@@ -20,14 +20,14 @@ struct Cloud {
   Cloud sample(std::int64_t most) const {
     const std::int64_t step = detail::divide_up(size(), most);
     const std::int64_t count = detail::divide_up(size(), step);
-    return {slice(features, 1, 0, count, step), slice(masses, 1, 0, count, step)};
+    return {features.slice(1, 0, count, step), masses.slice(1, 0, count, step)};
   }
 };
 
 /// The order of some points along a Hilbert curve, whose cells also merge them into fewer.
 class CurveOrder {
  public:
-  CurveOrder(Executor& executor, Table points);
+  CurveOrder(Executor& executor, Matrix points);
 
   /// The caller's index of each point along the curve.
   Span<Index, 1> indices() const { return indices_; }

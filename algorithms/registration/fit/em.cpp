@@ -4,13 +4,12 @@
 #include <cmath>
 
 #include "registration/estep/posterior.hpp"
-#include "registration/estep/routes.hpp"
 
 namespace pairfold::registration {
 namespace {
 
-std::vector<Dense> coefficients_of(const std::vector<Fit>& fits) {
-  std::vector<Dense> all;
+std::vector<HostMatrix> coefficients_of(const std::vector<Fit>& fits) {
+  std::vector<HostMatrix> all;
   all.reserve(fits.size());
   for (const Fit& fit : fits) all.push_back(fit.coefficients);
   return all;
@@ -21,15 +20,16 @@ int first_free(Motion motion, int dimensions) {
   return motion == Motion::nonrigid ? dimensions + 1 : 0;
 }
 
-std::vector<NormalEquations> normal_equations(Executor& executor, Motion motion, Table features,
-                                              Tables pulls) {
-  const auto dimensions = static_cast<int>(pulls.extent(1) - 1);
+std::vector<NormalEquations> normal_equations(Executor& executor, Motion motion, Matrix features,
+                                              Matrices residuals) {
+  const auto dimensions = static_cast<int>(residuals.extent(1) - 1);
   const int first = first_free(motion, dimensions);
-  const Table free = slice(features, 0, first, features.extent(0) - first);
-  const std::vector<Dense> grams = weighted_grams(executor, free, slice(pulls, 1, dimensions, 1));
-  const std::vector<Dense> pull = products(executor, slice(pulls, 1, 0, dimensions), free);
+  const Matrix free = features.slice(0, first, features.extent(0) - first);
+  const std::vector<HostMatrix> grams =
+      weighted_grams(executor, free, residuals.slice(1, dimensions, 1));
+  const std::vector<HostMatrix> rhs = products(executor, residuals.slice(1, 0, dimensions), free);
   std::vector<NormalEquations> sums;
-  for (std::size_t b = 0; b < grams.size(); ++b) sums.push_back({grams[b], pull[b]});
+  for (std::size_t b = 0; b < grams.size(); ++b) sums.push_back({grams[b], rhs[b]});
   return sums;
 }
 
@@ -42,23 +42,24 @@ struct Pairs {
 /// A landmark is a pair whose P is 1.
 std::vector<Pairs> landmark_pairs(Executor& executor, Motion motion, const Level& level,
                                   const std::vector<Fit>& fits) {
-  const Table x = level.fixed_landmarks;
+  const Matrix x = level.fixed_landmarks;
   const std::int64_t dimensions = x.extent(0);
-  const Tables pulls = executor.take<double>(fits.size(), dimensions + 1, x.extent(1));
-  const Tables misfits = executor.take<double>(fits.size(), 1, x.extent(1));
-  multiply(executor, coefficients_of(fits), level.moving_landmarks, slice(pulls, 1, 0, dimensions));
+  const Matrices residuals = executor.take<double>(fits.size(), dimensions + 1, x.extent(1));
+  const Matrices misfits = executor.take<double>(fits.size(), 1, x.extent(1));
+  multiply(executor, coefficients_of(fits), level.moving_landmarks,
+           residuals.slice(1, 0, dimensions));
   executor.for_each(
       "pairfold::registration::landmarks", misfits.size(), KOKKOS_LAMBDA(std::int64_t at) {
         const std::int64_t b = at / x.extent(1);
         const std::int64_t l = at % x.extent(1);
         misfits(b, 0, l) = 0;
         for (std::int64_t d = 0; d < dimensions; ++d) {
-          pulls(b, d, l) = x(d, l) - pulls(b, d, l);
-          misfits(b, 0, l) += pulls(b, d, l) * pulls(b, d, l);
+          residuals(b, d, l) = x(d, l) - residuals(b, d, l);
+          misfits(b, 0, l) += residuals(b, d, l) * residuals(b, d, l);
         }
-        pulls(b, dimensions, l) = 1;
+        residuals(b, dimensions, l) = 1;
       });
-  const auto sums = normal_equations(executor, motion, level.moving_landmarks, pulls);
+  const auto sums = normal_equations(executor, motion, level.moving_landmarks, residuals);
   const auto misfit = products(executor, misfits, ones(executor, x.extent(1)));
   std::vector<Pairs> pairs;
   for (std::size_t b = 0; b < fits.size(); ++b) pairs.push_back({sums[b], misfit[b](0, 0)});
@@ -66,12 +67,12 @@ std::vector<Pairs> landmark_pairs(Executor& executor, Motion motion, const Level
 }
 
 /// With G = L L^T and C = W^T L, the usual system of M equations for W becomes one of L's rank.
-Dense nonrigid_step(NormalEquations sums, const Dense& current, double stiffness) {
+HostMatrix nonrigid_step(NormalEquations sums, const HostMatrix& current, double stiffness) {
   for (int k = 0; k < sums.gram.rows; ++k) {
     // The first term keeps the matrix definite when the stiffness is below its rounding.
     sums.gram(k, k) += 1e-15 * sums.gram.rows * sums.gram(k, k) + stiffness;
   }
-  return divide_by_definite(sums.pull - stiffness * current, std::move(sums.gram));
+  return divide_by_definite(sums.rhs - stiffness * current, std::move(sums.gram));
 }
 
 void maximise(const Rules& rules, const Expectation& expected, double matched,
@@ -79,17 +80,17 @@ void maximise(const Rules& rules, const Expectation& expected, double matched,
   const RegistrationOptions& options = rules.options;
   const int dimensions = fit.coefficients.rows;
   const int first = first_free(rules.motion, dimensions);
-  const Dense current = block(fit.coefficients, 0, dimensions, first, data.gram.rows);
+  const HostMatrix current = block(fit.coefficients, 0, dimensions, first, data.gram.rows);
   double energy = expected.energy;
   NormalEquations sums = data;
   if (landmarks != nullptr) {
     const double precision = 1 / (options.landmark_error * options.landmark_error);
     energy += precision / 2 * landmarks->misfit;
     sums = {data.gram + precision * fit.sigma2 * landmarks->sums.gram,
-            data.pull + precision * fit.sigma2 * landmarks->sums.pull};
+            data.rhs + precision * fit.sigma2 * landmarks->sums.rhs};
   }
 
-  Dense change;
+  HostMatrix change;
   if (rules.motion == Motion::nonrigid) {
     energy += options.lambda / 2 * inner(current, current);
     change = nonrigid_step(std::move(sums), current, options.lambda * fit.sigma2);
@@ -116,12 +117,14 @@ void maximise(const Rules& rules, const Expectation& expected, double matched,
 
 Iterations::Iterations(Executor& executor, const Rules& rules, const Level& level,
                        std::int64_t problems)
-    : rules_(rules), level_(level), nearest_(executor.take<Index>(problems, level.fixed.size())) {}
+    : rules_(rules),
+      level_(level),
+      estep_(executor, problems, level.fixed.size(), rules.options.tolerance == 0) {}
 
 Scene Iterations::scene(Executor& executor, const std::vector<Fit>& fits) const {
   const RegistrationOptions& options = rules_.options;
   const std::int64_t dimensions = level_.fixed.features.extent(0);
-  const Tables moved = executor.take<double>(fits.size(), dimensions, level_.moving.size());
+  const Matrices moved = executor.take<double>(fits.size(), dimensions, level_.moving.size());
   multiply(executor, coefficients_of(fits), level_.moving.features, moved);
   std::vector<Gaussians> mixtures;
   mixtures.reserve(fits.size());
@@ -130,36 +133,20 @@ Scene Iterations::scene(Executor& executor, const std::vector<Fit>& fits) const 
                                                      rules_.moving_per_fixed)});
   }
   const double rounding = rules_.in_float ? 0x1p-24 : 0x1p-53;
-  return {level_.fixed,
-          moved,
-          level_.moving.masses,
-          rules_.total_mass,
-          mixtures,
-          options.outliers,
-          std::max(options.tolerance, rounding),
-          rules_.in_float,
-          nearest_,
-          remembered_};
-}
-
-std::vector<Expectation> Iterations::expect(Executor& executor, const Scene& scene, Tables pulls) {
-  if (far_field_pays_ && pulls.extent(0) == 1 && rules_.options.tolerance > 0) {
-    if (const auto far = expect_far(executor, scene, layer(pulls, 0))) return {*far};
-    far_field_pays_ = false;  // sigma shrinks, which only makes it costlier
-  }
-  remembered_ = true;
-  const bool near = scene.moved.extent(1) <= most_near_dimensions;
-  return near ? expect_near(executor, scene, pulls) : expect_dense(executor, scene, pulls);
+  return {level_.fixed,      moved,    level_.moving.masses,
+          rules_.total_mass, mixtures, std::max(options.tolerance, rounding),
+          rules_.in_float};
 }
 
 void Iterations::step(Executor& executor, std::vector<Fit>& fits) {
   const std::int64_t dimensions = level_.fixed.features.extent(0);
   const std::int64_t count = level_.moving.size();
-  const Tables pulls = executor.take<double>(fits.size(), dimensions + 1, count);
-  const std::vector<Expectation> expected = expect(executor, scene(executor, fits), pulls);
+  const Matrices residuals = executor.take<double>(fits.size(), dimensions + 1, count);
+  const std::vector<Expectation> expected =
+      estep_.expect(executor, scene(executor, fits), residuals);
 
-  const auto matched = products(executor, slice(pulls, 1, dimensions, 1), ones(executor, count));
-  const auto data = normal_equations(executor, rules_.motion, level_.moving.features, pulls);
+  const auto matched = products(executor, residuals.slice(1, dimensions, 1), ones(executor, count));
+  const auto data = normal_equations(executor, rules_.motion, level_.moving.features, residuals);
   std::vector<Pairs> landmarks;
   if (level_.fixed_landmarks.size() > 0) {
     landmarks = landmark_pairs(executor, rules_.motion, level_, fits);

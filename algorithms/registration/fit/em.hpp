@@ -30,15 +30,15 @@ struct Rules {
 struct Level {
   Cloud fixed;
   Cloud moving;
-  Table fixed_landmarks;   ///< coordinates
-  Table moving_landmarks;  ///< features
+  Matrix fixed_landmarks;   ///< coordinates
+  Matrix moving_landmarks;  ///< features
 };
 
 /// One placement of the moving points, and how it is faring.
 struct Fit {
   enum class State { improving, settled, exact, unmatched };
 
-  Dense coefficients;  ///< C, as in mstep.hpp
+  HostMatrix coefficients;  ///< C, as in mstep.hpp
   double sigma2 = 0;
   /// Per unit of weight, before the last step. It compares only within a level.
   double energy = std::numeric_limits<double>::infinity();
@@ -60,14 +60,12 @@ class Iterations {
   /// Moves the points, and describes them to an E-step.
   Scene scene(Executor& executor, const std::vector<Fit>& fits) const;
 
- private:
-  std::vector<Expectation> expect(Executor& executor, const Scene& scene, Tables pulls);
+  const EStep& estep() const { return estep_; }
 
+ private:
   const Rules& rules_;
   Level level_;
-  Span<Index, 2> nearest_;
-  bool remembered_ = false;
-  bool far_field_pays_ = true;
+  EStep estep_;
 };
 
 }  // namespace pairfold::registration

@@ -9,16 +9,18 @@
 namespace pairfold::registration {
 namespace {
 
-Dense mean(Executor& executor, Table table, Table masses) {
-  return 1 / total(executor, masses) * products(executor, detail::shared_by_all(table), masses)[0];
+HostMatrix mean(Executor& executor, Matrix matrix, Matrix masses) {
+  return 1 / total(executor, masses) * products(executor, detail::shared_by_all(matrix), masses)[0];
 }
 
 /// The root-mean-square length of linear (points - centre).
-double radius(Executor& outer, const Cloud& cloud, const Dense& centre, const Dense& linear) {
+double radius(Executor& outer, const Cloud& cloud, const HostMatrix& centre,
+              const HostMatrix& linear) {
   Executor executor = outer.inner();
-  const Table offsets = executor.take<double>(centre.rows, cloud.size());
+  const Matrix offsets = executor.take<double>(centre.rows, cloud.size());
   map_points(executor, cloud.features, centre, {linear, zeros(centre.rows, 1)}, offsets);
-  const Dense moments = weighted_grams(executor, offsets, detail::shared_by_all(cloud.masses))[0];
+  const HostMatrix moments =
+      weighted_grams(executor, offsets, detail::shared_by_all(cloud.masses))[0];
   return std::sqrt(inner(moments, identity(centre.rows)) / total(executor, cloud.masses));
 }
 
@@ -44,7 +46,8 @@ Frames choose_frames(Executor& outer, const Cloud& fixed, const Cloud& moving,
   frames.fixed_origin = mean(executor, counted.features, counted.masses);
   frames.moving_origin = mean(executor, moving.features, moving.masses);
   // A radius within the rounding of the coordinates means that all points coincide.
-  const auto measured = [&](const Cloud& cloud, const Dense& centre, const Dense& linear) {
+  const auto measured = [&](const Cloud& cloud, const HostMatrix& centre,
+                            const HostMatrix& linear) {
     const double size = radius(executor, cloud, centre, linear);
     executor.call().require("the radius of a set of points", size, size < 1e100, "below 1e100");
     return size > 1e-14 * std::sqrt(inner(linear * centre, linear * centre)) ? size : 0;
@@ -58,7 +61,7 @@ Frames choose_frames(Executor& outer, const Cloud& fixed, const Cloud& moving,
   const bool may_scale = options.motion != Motion::rigid || options.scale;
   const double moving_unit =
       overlay && may_scale && moving_radius > 0 ? moving_radius : frames.unit;
-  const Dense gap = start.linear * frames.moving_origin + start.shift - frames.fixed_origin;
+  const HostMatrix gap = start.linear * frames.moving_origin + start.shift - frames.fixed_origin;
   frames.placement = {1 / moving_unit * start.linear, (overlay ? 0 : 1 / frames.unit) * gap};
 
   frames.fixed_radius = size / frames.unit;

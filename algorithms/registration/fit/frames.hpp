@@ -10,11 +10,11 @@ namespace pairfold::registration {
 /// which changes no answer and saves the digits of map coordinates.
 struct Frames {
   /// A fixed point is at (x - fixed_origin) / unit.
-  Dense fixed_origin;
+  HostMatrix fixed_origin;
   double unit = 1;
 
   /// A moving point starts at placement(y - moving_origin).
-  Dense moving_origin;
+  HostMatrix moving_origin;
   Affine placement;
 
   /// In the units of the fit: the fixed points' root-mean-square radius, and the first sigma^2.

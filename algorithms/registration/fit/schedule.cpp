@@ -17,7 +17,7 @@ double cell_width(const RegistrationOptions& options, double sigma2) {
 
 /// How much the linear part of a fit enlarges the moving points' cells.
 double stretch(const Fit& fit) {
-  const Dense linear = fit.affine().linear;
+  const HostMatrix linear = fit.affine().linear;
   return std::max(1.0, std::sqrt(inner(linear, linear) / linear.rows));
 }
 
@@ -83,7 +83,7 @@ class Descent {
     factor_->refine(executor, gram_limit(rules_, fit_.sigma2) / 2,
                     1.0 * iterations_ / rules_.options.max_iterations);
     problem_.moving.features = factor_->features();
-    Dense& coefficients = fit_.coefficients;
+    HostMatrix& coefficients = fit_.coefficients;
     const auto added = static_cast<int>(problem_.moving.features.extent(0)) - coefficients.columns;
     coefficients = beside(coefficients, zeros(coefficients.rows, added));
   }

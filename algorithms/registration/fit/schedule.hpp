@@ -12,7 +12,7 @@ struct Problem {
   Cloud moving;
   CurveOrder fixed_order;
   CurveOrder moving_order;
-  Table fixed_landmarks;
+  Matrix fixed_landmarks;
   Span<Index, 1> moving_landmarks;
   /// From lengths on the curves to lengths in the fit.
   double fixed_scale = 1;

@@ -13,7 +13,7 @@ Span<Index, 1> landmark_rows(Executor& executor, const std::vector<Landmark>& la
   std::vector<Index> rows;
   rows.reserve(landmarks.size());
   for (const Landmark& landmark : landmarks) rows.push_back(static_cast<Index>(landmark.*side));
-  return executor.send(rows, rows.size());
+  return executor.upload(rows);
 }
 
 /// Where some of the caller's points are along a curve.
@@ -38,7 +38,7 @@ Problem arrange(Executor& executor, const Cloud& fixed, const Cloud& moving, con
   const CurveOrder fixed_order(executor, fixed.features);
   const CurveOrder moving_order(executor, moving.features);
   const auto place_fixed = [&](Span<Index, 1> rows) {
-    const Table placed = executor.take<double>(d, rows.size());
+    const Matrix placed = executor.take<double>(d, rows.size());
     Executor temporary = executor.inner();
     map_points(temporary, gather(temporary, fixed.features, rows), frames.fixed_origin,
                frames.into_fit(), placed);
@@ -55,10 +55,10 @@ Problem arrange(Executor& executor, const Cloud& fixed, const Cloud& moving, con
       1 / frames.unit};
 }
 
-Fit first_fit(Executor& executor, const Rules& rules, Table sorted_points, Frames& frames,
+Fit first_fit(Executor& executor, const Rules& rules, Matrix sorted_points, Frames& frames,
               Problem& problem) {
   const int d = frames.fixed_origin.rows;
-  Dense& linear = frames.placement.linear;
+  HostMatrix& linear = frames.placement.linear;
   // The features stay about their own centroid, or their moments would cancel.
   const auto place_moving = [&] {
     map_points(executor, sorted_points, frames.moving_origin, {linear, zeros(d, 1)},

@@ -12,7 +12,7 @@ Problem arrange(Executor& executor, const Cloud& fixed, const Cloud& moving, con
                 const std::vector<Landmark>& landmarks);
 
 /// Fills in the moving points' features, turned to the best starting rotation if there are several.
-Fit first_fit(Executor& executor, const Rules& rules, Table sorted_points, Frames& frames,
+Fit first_fit(Executor& executor, const Rules& rules, Matrix sorted_points, Frames& frames,
               Problem& problem);
 
 }  // namespace pairfold::registration

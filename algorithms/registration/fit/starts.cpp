@@ -19,7 +19,7 @@ Fit best_of_starts(Executor& executor, const Rules& rules, const Problem& proble
 
   const auto dimensions = static_cast<int>(problem.fixed.features.extent(0));
   std::vector<Fit> fits;
-  for (const Dense& rotation : spread_rotations(dimensions, options.rotations)) {
+  for (const HostMatrix& rotation : spread_rotations(dimensions, options.rotations)) {
     fits.push_back({beside(rotation, zeros(dimensions, 1)), sigma2});
   }
 

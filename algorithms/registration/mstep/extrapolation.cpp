@@ -6,15 +6,16 @@
 namespace pairfold::registration {
 
 /// Roughly the mean product of the displacements that two changes of a map cause.
-double Extrapolation::overlap(const Dense& a, const Dense& b) const {
+double Extrapolation::overlap(const HostMatrix& a, const HostMatrix& b) const {
   const int d = a.rows;
   return radius_ * radius_ / d * inner(block(a, 0, d, 0, d), block(b, 0, d, 0, d)) +
          inner(block(a, 0, d, d, 1), block(b, 0, d, d, 1));
 }
 
-std::optional<Dense> Extrapolation::map_beyond(const Dense& from, const Dense& to, double reach) {
+std::optional<HostMatrix> Extrapolation::map_beyond(const HostMatrix& from, const HostMatrix& to,
+                                                    double reach) {
   constexpr std::size_t most_steps = 6;
-  const Dense change = to - from;
+  const HostMatrix change = to - from;
   if (steps_.size() == most_steps) steps_.pop_front();
   const auto earlier = static_cast<int>(steps_.size());
   steps_.push_back({change, to});
@@ -22,21 +23,21 @@ std::optional<Dense> Extrapolation::map_beyond(const Dense& from, const Dense& t
 
   // The mixture of the steps whose change is least.
   const auto difference = [&](int i) { return steps_[i].change - change; };
-  const Dense gram = Dense::from(
+  const HostMatrix gram = HostMatrix::from(
       earlier, earlier, [&](int i, int j) { return overlap(difference(i), difference(j)); });
-  const Dense shares =
+  const HostMatrix shares =
       pseudo_inverse(gram, 1e-10 * inner(gram, identity(earlier))) *
-      Dense::from(earlier, 1, [&](int i, int) { return -overlap(difference(i), change); });
-  Dense jump = zeros(to.rows, to.columns);
+      HostMatrix::from(earlier, 1, [&](int i, int) { return -overlap(difference(i), change); });
+  HostMatrix jump = zeros(to.rows, to.columns);
   for (int i = 0; i < earlier; ++i) jump = jump + shares(i, 0) * (steps_[i].end - to);
   // Against EM's own direction lie saddles, not minima.
   if (!(overlap(jump, change) > 0)) return std::nullopt;
 
-  const Dense map = to + std::min(1.0, reach / std::sqrt(overlap(jump, jump))) * jump;
+  const HostMatrix map = to + std::min(1.0, reach / std::sqrt(overlap(jump, jump))) * jump;
   if (!rigid_) return map;
   const int d = to.rows;
-  const Dense linear = block(map, 0, d, 0, d);
-  const Dense kept = block(to, 0, d, 0, d);
+  const HostMatrix linear = block(map, 0, d, 0, d);
+  const HostMatrix kept = block(to, 0, d, 0, d);
   const double size = std::sqrt((scale_ ? inner(linear, linear) : inner(kept, kept)) / d);
   return beside(size * nearest_rotation(linear, identity(d)), block(map, 0, d, d, 1));
 }

@@ -3,7 +3,7 @@
 #include <deque>
 #include <optional>
 
-#include "registration/algebra/dense.hpp"
+#include "registration/algebra/host_matrix.hpp"
 
 namespace pairfold::registration {
 
@@ -17,7 +17,7 @@ class Extrapolation {
       : radius_(radius), rigid_(rigid), scale_(scale) {}
 
   /// Notes an EM step between two maps [A | t], and proposes one at most `reach` beyond it.
-  std::optional<Dense> map_beyond(const Dense& from, const Dense& to, double reach);
+  std::optional<HostMatrix> map_beyond(const HostMatrix& from, const HostMatrix& to, double reach);
 
   /// In a solid, only the boundary makes sigma fall. This hastens a slow fall, more at each step,
   /// up to about the pace that it has on a surface.
@@ -30,11 +30,11 @@ class Extrapolation {
 
  private:
   struct Step {
-    Dense change;
-    Dense end;
+    HostMatrix change;
+    HostMatrix end;
   };
 
-  double overlap(const Dense& a, const Dense& b) const;
+  double overlap(const HostMatrix& a, const HostMatrix& b) const;
 
   double radius_;
   bool rigid_;

@@ -35,11 +35,11 @@ LeftOver survey(Executor& outer, Span<double, 1> diagonal) {
         parts(part) = some;
       });
   LeftOver all;
-  for (const LeftOver& part : executor.fetch(parts)) all.include(part);
+  for (const LeftOver& part : executor.download(parts)) all.include(part);
   return all;
 }
 
-KOKKOS_INLINE_FUNCTION double squared_gap(const Table& coordinates, std::int64_t m,
+KOKKOS_INLINE_FUNCTION double squared_gap(const Matrix& coordinates, std::int64_t m,
                                           std::int64_t k) {
   double sum = 0;
   for (std::int64_t d = 0; d < coordinates.extent(0); ++d) {
@@ -49,12 +49,12 @@ KOKKOS_INLINE_FUNCTION double squared_gap(const Table& coordinates, std::int64_t
 }
 
 /// Writes the last row of `features`: the pivot's column of E, over the root of its diagonal.
-void add_column(const Executor& executor, Table features, std::int64_t given, double beta, Index p,
+void add_column(const Executor& executor, Matrix features, std::int64_t given, double beta, Index p,
                 double pivot_element, Span<double, 1> diagonal) {
   constexpr int lanes = 8;
   const std::int64_t row = features.extent(0) - 1;
   const std::int64_t count = features.extent(1);
-  const Table coordinates = slice(features, 0, 0, given - 1);
+  const Matrix coordinates = features.slice(0, 0, given - 1);
   const double gamma = 1 / (2 * beta * beta);
   const double factor = 1 / std::sqrt(pivot_element);
   executor.for_each(
@@ -81,11 +81,11 @@ void add_column(const Executor& executor, Table features, std::int64_t given, do
       });
 }
 
-Table with_more_rows(Executor& executor, Table table, std::int64_t rows) {
-  const Table larger = executor.take<double>(rows, table.extent(1));
+Matrix with_more_rows(Executor& executor, Matrix matrix, std::int64_t rows) {
+  const Matrix larger = executor.take<double>(rows, matrix.extent(1));
   executor.for_each(
-      "pairfold::registration::grow", table.size(),
-      KOKKOS_LAMBDA(std::int64_t at) { larger.data()[at] = table.data()[at]; });
+      "pairfold::registration::grow", matrix.size(),
+      KOKKOS_LAMBDA(std::int64_t at) { larger.data()[at] = matrix.data()[at]; });
   return larger;
 }
 
@@ -97,11 +97,11 @@ void fill_with_ones(const Executor& executor, Span<double, 1> values) {
 
 /// The least trace of E that `rank` columns can leave. On n of the points they explain at most the
 /// `rank` largest eigenvalues of G, whose sum is at most sqrt(rank) |G|_F, of a trace of n.
-double least_left_over(Executor& outer, Table coordinates, double beta, std::int64_t rank) {
+double least_left_over(Executor& outer, Matrix coordinates, double beta, std::int64_t rank) {
   Executor executor = outer.inner();
   const std::int64_t count = coordinates.extent(1);
   const std::int64_t n = std::min(count, 2 * rank);
-  const Table squares = executor.take<double>(1, n);
+  const Matrix squares = executor.take<double>(1, n);
   executor.for_each(
       "pairfold::registration::gram_norm", n, KOKKOS_LAMBDA(std::int64_t i) {
         const std::int64_t m = i * count / n;
@@ -116,7 +116,7 @@ double least_left_over(Executor& outer, Table coordinates, double beta, std::int
 
 }  // namespace
 
-GramFactor::GramFactor(Executor& executor, Table features, double beta)
+GramFactor::GramFactor(Executor& executor, Matrix features, double beta)
     : storage_(features),
       given_(features.extent(0)),
       beta_(beta),
@@ -128,7 +128,7 @@ void GramFactor::refine(Executor& executor, double limit, double done) {
   const std::int64_t count = left_over_.size();
   const std::int64_t most = std::min({count, most_columns, most_values / count});
   const auto hopeless = [&] {
-    return most < count && least_left_over(executor, slice(storage_, 0, 0, given_ - 1), beta_,
+    return most < count && least_left_over(executor, storage_.slice(0, 0, given_ - 1), beta_,
                                            most) > limit * static_cast<double>(count);
   };
   while (coarser_than(limit)) {
@@ -150,12 +150,13 @@ void GramFactor::refine(Executor& executor, double limit, double done) {
   }
 }
 
-Dense GramFactor::gaussian_coefficients(Executor& outer, const Dense& coefficients) const {
+HostMatrix GramFactor::gaussian_coefficients(Executor& outer,
+                                             const HostMatrix& coefficients) const {
   Executor executor = outer.inner();
-  const Table at_pivots =
-      gather(executor, slice(storage_, 0, given_, rank()), executor.send(pivots_, rank()));
+  const Matrix at_pivots =
+      gather(executor, storage_.slice(0, given_, rank()), executor.upload(pivots_));
   return divide_by_lower(coefficients, transposed({coefficients.columns, coefficients.columns,
-                                                   executor.fetch(at_pivots)}));
+                                                   executor.download(at_pivots)}));
 }
 
 }  // namespace pairfold::registration

@@ -15,7 +15,7 @@ class GramFactor {
   static constexpr std::int64_t most_values = 500'000'000;
 
   /// `features` holds the moving points' coordinates and a row of ones.
-  GramFactor(Executor& executor, Table features, double beta);
+  GramFactor(Executor& executor, Matrix features, double beta);
 
   /// Whether the mean of E's diagonal is above `limit`, and more than rounding.
   bool coarser_than(double limit) const {
@@ -27,7 +27,7 @@ class GramFactor {
   void refine(Executor& executor, double limit, double done);
 
   /// The given features, then a row for each column of L.
-  Table features() const { return slice(storage_, 0, 0, given_ + rank()); }
+  Matrix features() const { return storage_.slice(0, 0, given_ + rank()); }
 
   std::int64_t rank() const { return static_cast<std::int64_t>(pivots_.size()); }
 
@@ -35,7 +35,7 @@ class GramFactor {
   const std::vector<Index>& pivots() const { return pivots_; }
 
   /// Turns coefficients of the columns of L into those of the pivots' Gaussians.
-  Dense gaussian_coefficients(Executor& outer, const Dense& coefficients) const;
+  HostMatrix gaussian_coefficients(Executor& outer, const HostMatrix& coefficients) const;
 
  private:
   /// Below this, an element of E's diagonal is mostly the rounding of its own updates.
@@ -44,7 +44,7 @@ class GramFactor {
   /// Most fits end below this. The others can afford to ask whether the limit will be enough.
   static constexpr std::int64_t rank_to_look_ahead = 224;
 
-  Table storage_;
+  Matrix storage_;
   std::int64_t given_;
   double beta_;
   Span<double, 1> left_over_;  // E's diagonal

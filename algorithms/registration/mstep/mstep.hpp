@@ -3,24 +3,24 @@
 // factor. A step sees only sums over the points, and returns the change of C.
 #pragma once
 
-#include "registration/algebra/dense.hpp"
+#include "registration/algebra/host_matrix.hpp"
 
 namespace pairfold::registration {
 
 /// Sums over the moving points, for the features whose coefficients are free. They hold residuals
 /// rather than positions, so nothing cancels as sigma shrinks.
 struct NormalEquations {
-  Dense gram;  ///< sum_mn P_mn f_m f_m^T
-  Dense pull;  ///< sum_mn P_mn (x_n - z_m) f_m^T
+  HostMatrix gram;  ///< sum_mn P_mn f_m f_m^T
+  HostMatrix rhs;   ///< sum_mn P_mn (x_n - z_m) f_m^T
 };
 
 /// How far a change of the coefficients lowers sum_mn P_mn |x_n - z_m|^2.
-double gain(const NormalEquations& sums, const Dense& change);
+double gain(const NormalEquations& sums, const HostMatrix& change);
 
 /// `current` is [s R | t]. Without `scale`, s stays as it is.
-Dense rigid_step(const NormalEquations& sums, const Dense& current, bool scale);
+HostMatrix rigid_step(const NormalEquations& sums, const HostMatrix& current, bool scale);
 
 /// Along directions in which the moving points have no extent, the map stays as it is.
-Dense affine_step(const NormalEquations& sums);
+HostMatrix affine_step(const NormalEquations& sums);
 
 }  // namespace pairfold::registration

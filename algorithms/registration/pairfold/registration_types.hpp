@@ -14,7 +14,7 @@ namespace pairfold {
 ///
 ///     T(y) = A y + t + sum_k w_k exp(-|A (y - c_k)|^2 / (2 width^2))
 ///
-/// Rigid and affine maps have no terms in the sum. Tables are row-major.
+/// Rigid and affine maps have no terms in the sum. Matrices are row-major.
 struct Transform {
   std::vector<double> matrix;        ///< A, D x D. A rigid map's is its scale times its rotation.
   std::vector<double> translation;   ///< t, D values

@@ -30,6 +30,13 @@
 #define PAIRFOLD_OUT_OF_LINE __attribute__((noinline))
 #endif
 
+// Before a loop that seldom repeats on a GPU, where unrolling would only cost registers.
+#if defined(PAIRFOLD_DEVICE_CODE)
+#define PAIRFOLD_KEEP_ROLLED _Pragma("unroll 1")
+#else
+#define PAIRFOLD_KEEP_ROLLED
+#endif
+
 namespace pairfold::backends {
 
 /// The widest vectors of the CPU that this is compiled for.
@@ -92,6 +99,25 @@ PAIRFOLD_INLINE void for_each_independent(std::int64_t begin, std::int64_t end, 
 #pragma GCC ivdep
 #endif
   for (std::int64_t i = begin; i < end; ++i) body(i);
+}
+
+/// The same value, but nvcc cannot hoist what is computed from it out of an enclosing loop. In a
+/// loop as long as a whole solve, that would fill the registers with addresses.
+PAIRFOLD_INLINE int unhoisted(int value) {
+#if defined(PAIRFOLD_DEVICE_CODE) && defined(__NVCC__)
+  asm volatile("" : "+r"(value));
+#endif
+  return value;
+}
+
+/// The same pack, loaded once. For x86, GCC otherwise repeats a load in each instruction that uses
+/// it, and a loop may then wait for the load ports.
+template <class Pack>
+PAIRFOLD_INLINE Pack in_register(Pack pack) {
+#if defined(__x86_64__) && !defined(__NVCC__) && !defined(PAIRFOLD_DEVICE_CODE)
+  asm("" : "+v"(pack));
+#endif
+  return pack;
 }
 
 }  // namespace pairfold::backends

@@ -8,23 +8,7 @@
 
 #include <pairfold/backends/shape.hpp>
 
-// Before a loop that seldom repeats on a GPU, where unrolling would only cost registers.
-#if defined(PAIRFOLD_DEVICE_CODE)
-#define PAIRFOLD_KEEP_ROLLED _Pragma("unroll 1")
-#else
-#define PAIRFOLD_KEEP_ROLLED
-#endif
-
 namespace pairfold::backends {
-
-/// The same value, but nvcc cannot hoist what is computed from it out of an enclosing loop. In a
-/// loop as long as a whole solve, that would fill the registers with addresses.
-PAIRFOLD_INLINE int unhoisted(int value) {
-#if defined(PAIRFOLD_DEVICE_CODE) && defined(__NVCC__)
-  asm volatile("" : "+r"(value));
-#endif
-  return value;
-}
 
 #if defined(PAIRFOLD_DEVICE_CODE)
 inline constexpr int cpu_pack_bytes = 0;

@@ -19,6 +19,11 @@ inline constexpr bool runs_on_host =
 /// A team is one thread, and a lane is a SIMD lane.
 template <int StepBytes>
 struct CpuShapeOf {
+  static constexpr int threads = 1;
+
+  /// How many of `count` neighbouring items one thread takes: all, so that they vectorise.
+  PAIRFOLD_INLINE static constexpr int run(int count) { return count; }
+
   /// None: one source feeds a whole tile of targets, so the caches keep up with the stream.
   static constexpr int staged_sources(std::size_t /*bytes_per_source*/) { return 0; }
 
@@ -30,11 +35,6 @@ struct CpuShapeOf {
   // Stealing work evens out cores of unequal speed, and cannot change a result.
   template <class ExecutionSpace>
   using Policy = Kokkos::TeamPolicy<ExecutionSpace, Kokkos::Schedule<Kokkos::Dynamic>>;
-
-  template <class ExecutionSpace>
-  static int team_size(const ExecutionSpace& /*space*/) {
-    return 1;
-  }
 
   /// Sources are split until there are this many teams. It is a constant rather than the number of
   /// threads, so that results have the same bits on any number of them.
@@ -57,6 +57,24 @@ struct CpuShapeOf {
   PAIRFOLD_INLINE static int size(const Team& /*team*/) {
     return 1;
   }
+  template <class Team>
+  PAIRFOLD_INLINE static void barrier(const Team& /*team*/) {}
+
+  /// The largest of the values that a team's threads have.
+  template <class Team, class Real>
+  PAIRFOLD_INLINE static Real largest(const Team& /*team*/, Real own) {
+    return own;
+  }
+
+  /// Shares body_for(row)(column) among a team, for each cell of a grid.
+  template <class Team, class BodyFor>
+  PAIRFOLD_INLINE static void for_each_row(const Team& /*team*/, int rows, int columns,
+                                           const BodyFor& body_for) {
+    for (int row = 0; row < rows; ++row) {
+      const auto body = body_for(row);
+      for (int column = 0; column < columns; ++column) body(column);
+    }
+  }
 };
 
 /// The width is in the type, so a linker cannot mix kernels that were compiled for different CPUs.
@@ -68,6 +86,9 @@ template <int Threads, int MostLanes, int MostStaged>
 struct GpuShapeOf {
   static constexpr int threads = Threads;
 
+  /// One, so that neighbouring threads touch neighbouring memory.
+  PAIRFOLD_INLINE static constexpr int run(int /*count*/) { return 1; }
+
   /// More lanes spread the cost of reading a source, until registers run short.
   static constexpr int lanes(std::size_t bytes_per_lane, std::size_t /*bytes_per_scalar*/) {
     if (bytes_per_lane <= 64) return MostLanes;
@@ -76,11 +97,6 @@ struct GpuShapeOf {
 
   template <class ExecutionSpace>
   using Policy = Kokkos::TeamPolicy<ExecutionSpace, Kokkos::LaunchBounds<threads, 1>, AsArgument>;
-
-  template <class ExecutionSpace>
-  static int team_size(const ExecutionSpace& /*space*/) {
-    return threads;
-  }
 
   /// 2,048 threads for each of 132 multiprocessors.
   static constexpr int teams_wanted = 132 * 2048 / threads;
@@ -108,6 +124,29 @@ struct GpuShapeOf {
   PAIRFOLD_INLINE static int size(const Team& team) {
     return team.team_size();
   }
+  template <class Team>
+  PAIRFOLD_INLINE static void barrier(const Team& team) {
+    team.team_barrier();
+  }
+
+  template <class Team, class Real>
+  PAIRFOLD_INLINE static Real largest(const Team& team, Real own) {
+    Real all = 0;
+    Kokkos::parallel_reduce(
+        Kokkos::TeamThreadRange(team, team.team_size()),
+        [&](int /*rank*/, Real& so_far) { so_far = own > so_far ? own : so_far; },
+        Kokkos::Max<Real>(all));
+    return all;
+  }
+
+  template <class Team, class BodyFor>
+  PAIRFOLD_INLINE static void for_each_row(const Team& team, int rows, int columns,
+                                           const BodyFor& body_for) {
+    PAIRFOLD_KEEP_ROLLED
+    for (int at = unhoisted(rank(team)); at < rows * columns; at += size(team)) {
+      body_for(at / columns)(at % columns);
+    }
+  }
 };
 
 /// perf_shapes times the alternatives.
@@ -115,5 +154,15 @@ using GpuShape = GpuShapeOf<128, 4, 256>;
 
 template <class ExecutionSpace>
 using ShapeFor = std::conditional_t<runs_on_host<ExecutionSpace>, CpuShape, GpuShape>;
+
+template <class ExecutionSpace, int Count>
+inline constexpr int run_length = ShapeFor<ExecutionSpace>::run(Count);
+
+/// Shares body(row, column) among a team, for each cell of a grid.
+template <class Shape, class Team, class Body>
+PAIRFOLD_INLINE void share_cells(const Team& team, int rows, int columns, const Body& body) {
+  Shape::for_each_row(team, rows, columns,
+                      [&](int row) { return [&body, row](int column) { body(row, column); }; });
+}
 
 }  // namespace pairfold::backends

@@ -3,11 +3,11 @@
 #include <Kokkos_Core.hpp>
 #include <type_traits>
 
+#include <pairfold/arena.hpp>
 #include <pairfold/detail/launch.hpp>
 #include <pairfold/detail/near_tiles.hpp>
 #include <pairfold/detail/pair_kernel.hpp>
 #include <pairfold/detail/reordered.hpp>
-#include <pairfold/detail/scratch.hpp>
 #include <pairfold/error.hpp>
 #include <pairfold/items.hpp>
 #include <pairfold/math.hpp>
@@ -61,17 +61,17 @@ void reduce_items(const Call& call, const ExecutionSpace& space, const Formula& 
   Tiling tiling = checked_arguments<ExecutionSpace>(call, targets, sources, out);
   if (tiling.problems == 0 || tiling.targets == 0) return;
 
-  Scratch<ExecutionSpace> scratch(space, options);
-  using Tiles = decltype(tiles_for(space, scratch, formula, targets, sources, tiling));
+  Arena arena(space, options);
+  using Tiles = decltype(tiles_for(space, arena, formula, targets, sources, tiling));
   using Kernel = PairKernel<Shape, Formula, Targets, Sources, Output, decltype(reducer), Tiles>;
-  tiling.targets_per_tile = Kernel::lanes * Shape::team_size(space);
+  tiling.targets_per_tile = Kernel::lanes * Shape::threads;
   tiling.split_sources<Shape>(sizeof(typename Kernel::State));
-  const Tiles tiles = tiles_for(space, scratch, formula, targets, sources, tiling);
+  const Tiles tiles = tiles_for(space, arena, formula, targets, sources, tiling);
 
   const Index visited = std::is_same_v<Tiles, AllTiles>
                             ? tiling.sources_per_split
                             : smaller(tiling.sources_per_split, sources_in_reach);
-  launch_pairs<Shape>(call, space, scratch,
+  launch_pairs<Shape>(call, space, arena,
                       Kernel{formula, targets, sources, out, reducer, tiling, tiles},
                       std::int64_t{tiling.targets_per_tile} * visited, options);
 }
@@ -97,13 +97,13 @@ void reduce_along_curve(const Call& call, const ExecutionSpace& space, const For
   const Tiling sizes = checked_arguments<ExecutionSpace>(call, targets, sources, out);
   if (sizes.problems == 0 || sizes.targets == 0) return;
 
-  Scratch<ExecutionSpace> scratch(space, options);
-  const auto near_targets = reordered<true>(space, scratch, formula, targets);
-  const auto near_sources = reordered<false>(space, scratch, formula, sources);
+  Arena arena(space, options);
+  const auto near_targets = reordered<true>(space, arena, formula, targets);
+  const auto near_sources = reordered<false>(space, arena, formula, sources);
   reduce_within(call, space, NumberedFormula<Formula>{formula}, near_targets,
-                packed(space, scratch, near_sources),
+                packed(space, arena, near_sources),
                 Reordered<Output>{out.counts, out, near_targets.order},
-                NumberedReducer<decltype(reducer)>{reducer}, scratch.stage(0, 1));
+                NumberedReducer<decltype(reducer)>{reducer}, arena.stage(0, 1));
 }
 
 struct NoTarget {

@@ -24,32 +24,31 @@ struct OrderPoints {
 
 template <class ExecutionSpace>
 class Attempt {
-  static constexpr bool on_cpu =
-      std::is_same_v<backends::NarrowShapeFor<ExecutionSpace>, backends::CpuShape>;
+  using Shape = backends::NarrowShapeFor<ExecutionSpace>;
 
  public:
   Attempt(const ExecutionSpace& space, const Trial& trial, const Options& options)
-      : space_(space), trial_(trial), lists_(*trial.plan.lists), scratch_(space, options) {}
+      : space_(space), trial_(trial), lists_(*trial.plan.lists), arena_(space, options) {}
 
   double run() {
     static const std::vector<ChebyshevPoint> table = chebyshev_points();
-    chebyshev_ = {scratch_.send(table).data()};
+    chebyshev_ = {arena_.upload(table).data()};
     lay_out_slots();
     if (!lists_.bundles.empty()) gather_weights();
-    trial_.pairs.sum_listed(listed_, scratch_.stage(0, 1));
+    trial_.pairs.sum_listed(listed_, arena_.stage(0, 1));
     const std::vector<RoughLine> lines = rough_lines();
     hand_down();
 
     const Terms& terms = trial_.terms;
-    const Peaks peaks = find_peaks(space_, scratch_, listed_,
-                                   lists_.stages[lists_.stages.size() - 2], terms.against_range);
+    const Peaks peaks = find_peaks(space_, arena_, listed_, lists_.stages[lists_.stages.size() - 2],
+                                   terms.against_range);
     if (!std::isfinite(peaks.size)) return peaks.size;
-    std::vector<Index> sample = choose_sample(
-        trial_.plan.targets, lists_, lines, probe_bundles(space_, scratch_, trial_, listed_),
-        trial_.sample - static_cast<Index>(peaks.targets.size()));
+    std::vector<Index> sample =
+        choose_sample(trial_.plan.targets, lists_, lines, probe_bundles(arena_, trial_, listed_),
+                      trial_.sample - static_cast<Index>(peaks.targets.size()));
     sample.insert(sample.end(), peaks.targets.begin(), peaks.targets.end());
     const double worst =
-        worst_error(space_, scratch_, trial_.pairs, sample, listed_.values, target_slots_);
+        worst_error(space_, arena_, trial_.pairs, sample, listed_.values, target_slots_);
     const double error = worst > 0 ? unsampled_margin(terms) * worst / peaks.size : 0;
     if (error <= terms.tolerance) trial_.pairs.store(target_slots_, listed_.values);
     return error;
@@ -65,31 +64,31 @@ class Attempt {
       const auto begin = tile_groups.begin() + lists_.groups[g].grid.first / tile;
       std::fill(begin, std::exchange(end, begin), g);
     }
-    slots_ = {scratch_.send(lists_.groups), scratch_.send(tile_groups), tile};
-    target_slots_ = scratch_.template take<Index>(trial_.form.targets);
+    slots_ = {arena_.upload(lists_.groups), arena_.upload(tile_groups), tile};
+    target_slots_ = arena_.take<Index>(trial_.form.targets);
     const Index bundled = lists_.bundles.empty() ? 0 : lists_.sources;
     listed_ = {trial_.plan.frame,
-               scratch_.template take<Point>(slots),
-               scratch_.template take<Index>(slots),
-               scratch_.template take<RunRange>(slots / tile),
-               scratch_.send(lists_.runs),
-               scratch_.send(trial_.plan.sources.order),
-               scratch_.template take<Point>(bundled),
-               scratch_.template take<double>(trial_.form.weights, bundled),
-               scratch_.template take<double>(trial_.form.channels, slots),
+               arena_.take<Point>(slots),
+               arena_.take<Index>(slots),
+               arena_.take<RunRange>(slots / tile),
+               arena_.upload(lists_.runs),
+               arena_.upload(trial_.plan.sources.order),
+               arena_.take<Point>(bundled),
+               arena_.take<double>(trial_.form.weights, bundled),
+               arena_.take<double>(trial_.form.channels, slots),
                lists_.pairs};
     for_each("pairfold::far_field::slots", space_, slots,
              FillSlots{chebyshev_, slots_, trial_.located.targets,
-                       scratch_.send(trial_.plan.targets.order), listed_, target_slots_});
+                       arena_.upload(trial_.plan.targets.order), listed_, target_slots_});
   }
 
   void gather_weights() {
-    constexpr int lines = on_cpu ? 32 : 1;
+    constexpr int lines = Shape::run(32);
     trial_.pairs.weigh(listed_.source_order, listed_.source_weights);
     for_each("pairfold::far_field::order", space_, trial_.form.sources,
              OrderPoints{trial_.located.sources, listed_.source_order, listed_.source_points});
     const std::vector<Bundle>& bundles = lists_.bundles;
-    const Bundle* on_device = scratch_.send(bundles).data();
+    const Bundle* on_device = arena_.upload(bundles).data();
     for (auto end = static_cast<std::int64_t>(bundles.size()); end > 0;) {
       std::int64_t begin = end;
       int most_lines = 0;
@@ -99,23 +98,22 @@ class Attempt {
       }
       const auto threads = static_cast<int>(divide_up(most_lines, lines));
       for_each("pairfold::far_field::gather", space_, (end - begin) * threads,
-               Gather < on_cpu ? 8 : 1,
-               lines > {chebyshev_, on_device + begin, threads, listed_.source_points,
-                        listed_.source_weights});
+               Gather<Shape::run(8), lines>{chebyshev_, on_device + begin, threads,
+                                            listed_.source_points, listed_.source_weights});
       end = begin;
     }
   }
 
   std::vector<RoughLine> rough_lines() {
-    const auto lines = scratch_.template take<RoughLine>(std::count_if(
+    const auto lines = arena_.take<RoughLine>(std::count_if(
         lists_.groups.begin(), lists_.groups.end(), [](const Group& g) { return g.of_proxies(); }));
     for_each("pairfold::far_field::roughness", space_, lines.size(),
              FindRoughLines{chebyshev_, slots_.groups, listed_.values, lines});
-    return fetch_all(space_, lines);
+    return arena_.download(lines);
   }
 
   void hand_down() {
-    constexpr int width = on_cpu ? 16 : 1;
+    constexpr int width = Shape::run(16);
     const std::vector<Index>& stages = lists_.stages;
     for (std::size_t s = 0; s + 1 < stages.size(); ++s) {
       for_each("pairfold::far_field::inherit", space_, (stages[s + 1] - stages[s]) / width,
@@ -126,7 +124,7 @@ class Attempt {
   ExecutionSpace space_;
   const Trial& trial_;
   const Lists& lists_;
-  Scratch<ExecutionSpace> scratch_;
+  Arena arena_;
   Chebyshev chebyshev_{};
   Slots slots_{};
   Listed listed_{};

@@ -107,13 +107,13 @@ struct Peaks {
 };
 
 template <class ExecutionSpace>
-Peaks find_peaks(const ExecutionSpace& space, Scratch<ExecutionSpace>& scratch,
-                 const Listed& listed, Index first_slot, bool against_range) {
+Peaks find_peaks(const ExecutionSpace& space, Arena& arena, const Listed& listed, Index first_slot,
+                 bool against_range) {
   const std::int64_t parts = divide_up(listed.values.extent(1) - first_slot, FindRanges::part);
-  const auto ranges = scratch.template take<Interval>(listed.values.extent(0), parts);
+  const auto ranges = arena.take<Interval>(listed.values.extent(0), parts);
   for_each("pairfold::far_field::ranges", space, ranges.size(),
            FindRanges{listed.values, listed.slot_targets, first_slot, ranges});
-  const std::vector<Interval> found = fetch_all(space, ranges);
+  const std::vector<Interval> found = arena.download(ranges);
   Peaks peaks;
   for (auto channel = found.begin(); channel != found.end(); channel += parts) {
     Interval all = *channel;
@@ -126,18 +126,16 @@ Peaks find_peaks(const ExecutionSpace& space, Scratch<ExecutionSpace>& scratch,
 }
 
 /// How far each bundle's sum is from its members', at the targets nearest to it.
-template <class ExecutionSpace>
-std::vector<Suspect> probe_bundles(const ExecutionSpace& space, Scratch<ExecutionSpace>& scratch,
-                                   const Trial& trial, Listed listed) {
+inline std::vector<Suspect> probe_bundles(Arena& arena, const Trial& trial, Listed listed) {
   const Probes& probes = trial.plan.probes;
   if (probes.targets.empty()) return {};
-  listed.slot_targets = scratch.send(probes.targets);
-  listed.tile_runs = scratch.send(probes.tile_runs);
-  listed.runs = scratch.send(probes.runs);
-  listed.values = scratch.template take<double>(trial.form.channels, probes.targets.size());
-  trial.pairs.sum_listed(listed, scratch.silent_stage());
+  listed.slot_targets = arena.upload(probes.targets);
+  listed.tile_runs = arena.upload(probes.tile_runs);
+  listed.runs = arena.upload(probes.runs);
+  listed.values = arena.take<double>(trial.form.channels, probes.targets.size());
+  trial.pairs.sum_listed(listed, arena.silent_stage());
 
-  const std::vector<double> values = fetch_all(space, listed.values);
+  const std::vector<double> values = arena.download(listed.values);
   const std::size_t half = probes.targets.size() / 2;
   std::vector<Suspect> suspects(half);
   for (std::size_t k = 0; k < half; ++k) {
@@ -151,16 +149,16 @@ std::vector<Suspect> probe_bundles(const ExecutionSpace& space, Scratch<Executio
 
 /// The largest difference from the direct sum among the targets of a sample.
 template <class ExecutionSpace>
-double worst_error(const ExecutionSpace& space, Scratch<ExecutionSpace>& scratch,
-                   const Pairs& pairs, const std::vector<Index>& sample, Span<double, 2> values,
+double worst_error(const ExecutionSpace& space, Arena& arena, const Pairs& pairs,
+                   const std::vector<Index>& sample, Span<double, 2> values,
                    Span<Index, 1> target_slots) {
-  const auto picks = scratch.send(sample);
-  const auto errors = scratch.template take<double>(values.extent(0), picks.size());
-  pairs.sum_directly(picks, errors, scratch.silent_stage());
+  const auto picks = arena.upload(sample);
+  const auto errors = arena.take<double>(values.extent(0), picks.size());
+  pairs.sum_directly(picks, errors, arena.silent_stage());
   for_each("pairfold::far_field::compare", space, picks.size(),
            SubtractFound{values, target_slots, picks, errors});
   double worst = 0;
-  for (const double error : fetch_all(space, errors)) worst = std::max(worst, magnitude(error));
+  for (const double error : arena.download(errors)) worst = std::max(worst, magnitude(error));
   return worst;
 }
 

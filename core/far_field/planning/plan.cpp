@@ -3,7 +3,7 @@
 
 #include <cstring>
 
-#include <pairfold/detail/scan.hpp>
+#include <pairfold/detail/checks.hpp>
 #include <pairfold/detail/scramble.hpp>
 
 namespace pairfold::detail::far_field {
@@ -28,9 +28,7 @@ struct AddScrambled {
 };
 
 /// Its square is finite too.
-struct IsModerate {
-  KOKKOS_FUNCTION bool operator()(double x) const { return std::abs(x) < 1e150; }
-};
+constexpr double largest_coordinate = 1e150;
 
 PAIRFOLD_INLINE Point point_in(Span<double, 2> rows, std::int64_t i, int column) {
   return {rows(i, column), rows(i, column + 1), rows(i, column + 2)};
@@ -83,7 +81,7 @@ std::optional<std::uint64_t> fingerprint_of(const Space& space, const Located& l
     const bool finite = space.visit([&](const auto& instance) {
       Kokkos::parallel_reduce("pairfold::far_field::fingerprint",
                               backends::range(instance, all.size()), AddScrambled{all.data()}, sum);
-      return first_breach(instance, all, IsModerate{}) >= all.size();
+      return first_breach(instance, all, InRange::about_zero(largest_coordinate)) >= all.size();
     });
     if (!finite) return std::nullopt;
     fingerprint = scrambled(0, fingerprint) + sum;
@@ -93,10 +91,10 @@ std::optional<std::uint64_t> fingerprint_of(const Space& space, const Located& l
 
 Frame choose_frame(const Space& space, Span<double, 2> targets, int axes, const Options& options) {
   return space.visit([&](const auto& instance) {
-    Scratch scratch(instance, options);
-    const auto sample = scratch.template take<Point>(std::min(frame_sample, targets.extent(0)));
+    Arena arena(instance, options);
+    const auto sample = arena.take<Point>(std::min(frame_sample, targets.extent(0)));
     for_each("pairfold::far_field::sample", instance, sample.size(), TakeSample{targets, sample});
-    return frame_for(fetch_all(instance, sample), axes);
+    return frame_for(arena.download(sample), axes);
   });
 }
 
@@ -111,12 +109,12 @@ void turn_into(const Space& space, const Frame& frame, const Located& located) {
 Tree tree_over(const Space& space, Span<double, 2> rows, int axes, const Options& options) {
   return space.visit([&](const auto& instance) {
     const auto sort = [&](const std::vector<Index>& indices) {
-      Scratch scratch(instance, options);
-      const MiddleOfRow middle{rows, scratch.send(indices)};
+      Arena arena(instance, options);
+      const MiddleOfRow middle{rows, arena.upload(indices)};
       const std::int64_t count = indices.empty() ? rows.extent(0) : middle.indices.size();
-      return fetch_all(instance, order_along_curve(instance, scratch, middle, count, axes).points);
+      return arena.download(order_along_curve(instance, arena, middle, count, axes).points);
     };
-    return build_tree({fetch_all(instance, rows), static_cast<int>(rows.extent(1))}, axes,
+    return build_tree({Arena(space).download(rows), static_cast<int>(rows.extent(1))}, axes,
                       items_per_leaf, sort);
   });
 }

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <optional>
 
-#include "lists.hpp"
 #include "far_field/evaluation/sample.hpp"
+#include "lists.hpp"
 
 namespace pairfold::detail::far_field {
 

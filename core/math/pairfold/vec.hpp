@@ -13,6 +13,20 @@ using Index = std::int32_t;
 
 namespace detail {
 
+KOKKOS_INLINE_FUNCTION constexpr std::int64_t divide_up(std::int64_t a, std::int64_t b) {
+  return (a + b - 1) / b;
+}
+
+template <class T>
+PAIRFOLD_INLINE constexpr T smaller(T a, T b) {
+  return b < a ? b : a;
+}
+
+template <class T>
+PAIRFOLD_INLINE constexpr T larger(T a, T b) {
+  return b > a ? b : a;
+}
+
 template <class Function, int... I>
 PAIRFOLD_INLINE void unroll(const Function& function, std::integer_sequence<int, I...> /*all*/) {
   (function(I), ...);

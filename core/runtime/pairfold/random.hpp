@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <limits>
 
+#include <pairfold/detail/checks.hpp>
 #include <pairfold/detail/launch.hpp>
-#include <pairfold/detail/scan.hpp>
 #include <pairfold/detail/scramble.hpp>
 #include <pairfold/math.hpp>
 

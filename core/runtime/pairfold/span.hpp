@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <type_traits>
+#include <utility>
 
 namespace pairfold {
 
@@ -93,6 +94,34 @@ class Span {
   Sizes extents() const { return to_sizes(extents_); }
   Sizes strides() const { return to_sizes(strides_); }
   Reach reach() const { return reach_; }
+
+  /// `count` indices of one axis, from `first` on in steps of `step`, which may be negative.
+  Span slice(int axis, std::int64_t first, std::int64_t count, std::int64_t step = 1) const {
+    Span part = *this;
+    if (size() > 0) part.data_ += first * strides_[axis];
+    part.extents_[axis] = count;
+    part.strides_[axis] *= step;
+    return part;
+  }
+
+  /// The same elements with two axes exchanged.
+  Span transposed(int axis = 0, int other = 1) const {
+    Span turned = *this;
+    std::swap(turned.extents_[axis], turned.extents_[other]);
+    std::swap(turned.strides_[axis], turned.strides_[other]);
+    return turned;
+  }
+
+  /// The elements at one index of an axis, without that axis.
+  auto layer(int axis, std::int64_t index) const {
+    std::array<std::int64_t, Rank - 1> extents{};
+    std::array<std::int64_t, Rank - 1> strides{};
+    for (int kept = 0; kept < Rank - 1; ++kept) {
+      extents[kept] = extents_[kept < axis ? kept : kept + 1];
+      strides[kept] = strides_[kept < axis ? kept : kept + 1];
+    }
+    return Span<T, Rank - 1>(slice(axis, index, 1).data(), extents, strides, reach_);
+  }
 
  private:
   static Sizes to_sizes(const std::int64_t* values) {

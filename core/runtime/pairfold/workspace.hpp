@@ -7,11 +7,6 @@
 
 namespace pairfold {
 
-namespace detail {
-template <class ExecutionSpace>
-class Scratch;
-}
-
 /// Temporary storage that calls share. It grows to fit, so a repeated call allocates nothing.
 /// Use it on one execution space instance at a time, and destroy it before Kokkos is finalised.
 class Workspace {
@@ -31,13 +26,11 @@ class Workspace {
   Workspace& operator=(Workspace&&) = default;
 
  private:
-  template <class ExecutionSpace>
-  friend class detail::Scratch;
+  friend class Arena;
 
   struct Buffer {
-    std::shared_ptr<void> owner;
+    std::shared_ptr<void> data;
     const std::type_info* memory_space = &typeid(void);
-    void* data = nullptr;
     std::size_t bytes = 0;
   };
 

@@ -1,11 +1,11 @@
 #include "beamform_output.hpp"
-#include "cli/commands.hpp"
 #include "cli/arguments/option_values.hpp"
+#include "cli/commands.hpp"
 
 #include <pairfold/error.hpp>
-#include <pairfold/io/text.hpp>
 #include <pairfold/io/limits.hpp>
 #include <pairfold/io/number.hpp>
+#include <pairfold/io/text.hpp>
 #include <pairfold/io/write_table.hpp>
 
 #include <cmath>
@@ -57,7 +57,7 @@ ChannelFrames chosen_frames(const BeamformArguments& arguments, const Record& re
     if (*frame < 0 || *frame >= static_cast<double>(frames.count()) ||
         *frame != std::floor(*frame)) {
       throw Error("--frame is " + io::format_number(*frame) + ", but the data has " +
-                  io::detail::counted(frames.count(), "frame") + ", counted from 0");
+                  io::counted(frames.count(), "frame") + ", counted from 0");
     }
     frames.data = frames.frame(static_cast<std::int64_t>(*frame));
   }

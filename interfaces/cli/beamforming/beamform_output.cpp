@@ -2,8 +2,8 @@
 
 #include "cli/arguments/option_values.hpp"
 
-#include <pairfold/io/text.hpp>
 #include <pairfold/io/named_arrays.hpp>
+#include <pairfold/io/text.hpp>
 #include <pairfold/io/write_table.hpp>
 
 namespace pairfold::cli {
@@ -67,7 +67,7 @@ io::Map b_mode_map(const std::string& title, const ImageGrid& grid,
 void write_image(const Path& path, const ImageGrid& grid, const std::string& name,
                  const Array& image) {
   io::NpyArray array = in_parts(image);
-  const std::string extension = io::detail::lower_case(path.extension().string());
+  const std::string extension = io::lower_case(path.extension().string());
   if (extension == ".npy") {
     io::write_npy(path, array.shape, array.values, array.imaginary);
   } else if (extension == ".mat") {

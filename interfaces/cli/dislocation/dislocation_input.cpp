@@ -1,7 +1,7 @@
 #include "dislocation_input.hpp"
 
-#include "operations/records.hpp"
 #include "cli/arguments/option_values.hpp"
+#include "operations/records.hpp"
 
 #include <pairfold/dislocation.hpp>
 #include <pairfold/io/number.hpp>

@@ -1,6 +1,6 @@
+#include "cli/arguments/option_values.hpp"
 #include "cli/commands.hpp"
 #include "dislocation_output.hpp"
-#include "cli/arguments/option_values.hpp"
 
 #include <pairfold/error.hpp>
 #include <pairfold/io/geometry.hpp>

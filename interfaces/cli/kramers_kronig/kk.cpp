@@ -1,7 +1,7 @@
-#include "cli/commands.hpp"
-#include "operations/records.hpp"
 #include "cli/arguments/option_values.hpp"
+#include "cli/commands.hpp"
 #include "cli/run.hpp"
+#include "operations/records.hpp"
 
 #include <pairfold/io/plot.hpp>
 #include <pairfold/io/write_table.hpp>

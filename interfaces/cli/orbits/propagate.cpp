@@ -1,5 +1,5 @@
-#include "cli/commands.hpp"
 #include "cli/arguments/option_values.hpp"
+#include "cli/commands.hpp"
 #include "propagate_output.hpp"
 
 #include <pairfold/error.hpp>

@@ -1,9 +1,9 @@
-#include "cli/commands.hpp"
-#include "operations/records.hpp"
 #include "cli/arguments/option_values.hpp"
+#include "cli/commands.hpp"
+#include "cli/run.hpp"
+#include "operations/records.hpp"
 #include "register_inputs.hpp"
 #include "register_report.hpp"
-#include "cli/run.hpp"
 
 #include <pairfold/error.hpp>
 #include <pairfold/io/outputs.hpp>

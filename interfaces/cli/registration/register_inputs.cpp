@@ -2,16 +2,16 @@
 
 #include <pairfold/error.hpp>
 #include <pairfold/io/input_file.hpp>
-#include <pairfold/io/text.hpp>
 #include <pairfold/io/number.hpp>
+#include <pairfold/io/text.hpp>
 #include <pairfold/io/transform_file.hpp>
 
 #include <cmath>
 
 namespace pairfold::cli {
 
-using io::detail::counted;
-using io::detail::fail;
+using io::counted;
+using io::fail;
 
 std::vector<double> read_weights(const std::filesystem::path& path, const io::Table& fixed) {
   const io::Table table = io::read_table(path);

@@ -1,8 +1,7 @@
 #include "register_report.hpp"
 
-#include <pairfold/detail/constants.hpp>
-#include <pairfold/io/text.hpp>
 #include <pairfold/io/number.hpp>
+#include <pairfold/io/text.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -11,8 +10,8 @@
 namespace pairfold::cli {
 namespace {
 
+using io::counted;
 using io::format_number;
-using io::detail::counted;
 
 std::string listed(const std::vector<double>& values, int digits) {
   std::string text;
@@ -22,7 +21,7 @@ std::string listed(const std::vector<double>& values, int digits) {
 }
 
 std::string degrees(double sine, double cosine) {
-  return format_number(std::atan2(sine, cosine) * 180 / detail::pi, 6) + " degrees";
+  return format_number(std::atan2(sine, cosine) * 180 / M_PI, 6) + " degrees";
 }
 
 std::string rigid_motion(const Transform& transform) {

@@ -1,5 +1,5 @@
-#include "json_file.hpp"
 #include <pairfold/io/named_arrays.hpp>
+#include "json_file.hpp"
 
 #include <algorithm>
 #include <limits>

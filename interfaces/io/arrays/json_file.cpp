@@ -1,8 +1,8 @@
 #include "json_file.hpp"
 
 #include <pairfold/io/input_file.hpp>
-#include <pairfold/io/text.hpp>
 #include <pairfold/io/limits.hpp>
+#include <pairfold/io/text.hpp>
 
 #include <limits>
 #include <set>

@@ -1,9 +1,9 @@
 #include "mat_layout.hpp"
 
 #include <pairfold/io/input_file.hpp>
-#include "npy_header.hpp"
-#include <pairfold/io/text.hpp>
 #include <pairfold/io/limits.hpp>
+#include <pairfold/io/text.hpp>
+#include "npy_header.hpp"
 
 #include <matio.h>
 

@@ -1,12 +1,12 @@
 #include <pairfold/io/npy.hpp>
 
 #include <pairfold/error.hpp>
-#include "io/formats.hpp"
 #include <pairfold/io/input_file.hpp>
-#include "npy_header.hpp"
-#include "io/output/output_file.hpp"
-#include <pairfold/io/text.hpp>
 #include <pairfold/io/limits.hpp>
+#include <pairfold/io/text.hpp>
+#include "io/formats.hpp"
+#include "io/output/output_file.hpp"
+#include "npy_header.hpp"
 
 #include <array>
 #include <functional>
@@ -143,7 +143,7 @@ NpyArray parse_npy(std::string_view bytes, const std::filesystem::path& path) {
 }  // namespace detail
 
 NpyArray read_npy(const std::filesystem::path& path) {
-  return detail::parse_npy(detail::read_bytes(path), path);
+  return detail::parse_npy(read_bytes(path), path);
 }
 
 void write_npy(const std::filesystem::path& path, const std::vector<std::size_t>& shape,
@@ -152,8 +152,8 @@ void write_npy(const std::filesystem::path& path, const std::vector<std::size_t>
       std::accumulate(shape.begin(), shape.end(), std::size_t{1}, std::multiplies<>());
   for (const std::size_t given : {values.size(), imaginary.empty() ? count : imaginary.size()}) {
     if (given == count) continue;
-    throw Error("pairfold::io::write_npy: the shape needs " + detail::counted(count, "value") +
-                ", not " + std::to_string(given));
+    throw Error("pairfold::io::write_npy: the shape needs " + counted(count, "value") + ", not " +
+                std::to_string(given));
   }
   detail::OutputFile file(path);
   const auto write = [&](const std::vector<double>& numbers) {

@@ -1,10 +1,10 @@
 #include "npy_header.hpp"
 
-#include "io/text/cells.hpp"
-#include "io/formats.hpp"
 #include <pairfold/io/input_file.hpp>
-#include <pairfold/io/text.hpp>
 #include <pairfold/io/limits.hpp>
+#include <pairfold/io/text.hpp>
+#include "io/formats.hpp"
+#include "io/text/cells.hpp"
 
 #include <charconv>
 

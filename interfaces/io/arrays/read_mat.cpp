@@ -1,11 +1,11 @@
 #include <pairfold/io/input_file.hpp>
+#include <pairfold/io/limits.hpp>
+#include <pairfold/io/named_arrays.hpp>
+#include <pairfold/io/text.hpp>
 #include "mat_hdf5.hpp"
 #include "mat_layout.hpp"
 #include "matio_handles.hpp"
 #include "npy_header.hpp"
-#include <pairfold/io/text.hpp>
-#include <pairfold/io/limits.hpp>
-#include <pairfold/io/named_arrays.hpp>
 
 #include <cerrno>
 #include <map>
@@ -14,8 +14,6 @@
 namespace pairfold::io {
 namespace {
 
-using detail::fail;
-using detail::in_quotes;
 using detail::MatioVariable;
 
 /// As NumPy spells them.
@@ -79,8 +77,7 @@ class MatReader {
  private:
   void check_count(const std::string& name, std::size_t count) const {
     if (count > max_values) {
-      fail(path_,
-           in_quotes(name) + " is over the limit of " + detail::counted(max_values, "value"));
+      fail(path_, in_quotes(name) + " is over the limit of " + counted(max_values, "value"));
     }
   }
 

@@ -1,9 +1,9 @@
-#include "io/formats.hpp"
 #include <pairfold/io/input_file.hpp>
+#include <pairfold/io/named_arrays.hpp>
+#include "io/formats.hpp"
+#include "io/output/output_file.hpp"
 #include "matio_handles.hpp"
 #include "npy_header.hpp"
-#include "io/output/output_file.hpp"
-#include <pairfold/io/named_arrays.hpp>
 
 #include <cerrno>
 #include <cstring>
@@ -72,7 +72,7 @@ bool holds_variables(const std::filesystem::path& path, const std::vector<NamedA
 void write_mat(const std::filesystem::path& path, const std::vector<NamedArray>& variables) {
   for (const auto& [name, array] : variables) {
     if (array.value().values.size() + array->imaginary.size() < std::size_t{1} << 28) continue;
-    detail::fail(path, name + " is over the format's limit of 2 GiB; write a .npy file");
+    fail(path, name + " is over the format's limit of 2 GiB; write a .npy file");
   }
   // Left alone, matio adds lines of its own to the error below.
   Mat_LogInitFunc("pairfold", [](int /*level*/, char* /*message*/) {});
@@ -83,8 +83,7 @@ void write_mat(const std::filesystem::path& path, const std::vector<NamedArray>&
   // matio does not check its writes, so a full disk shows only on reading back.
   if (!written || !holds_variables(file.temporary_path(), variables)) {
     if (errno == ENOMEM) throw std::bad_alloc();
-    detail::fail(path,
-                 std::string("cannot write the file: ") + std::strerror(cause != 0 ? cause : EIO));
+    fail(path, std::string("cannot write the file: ") + std::strerror(cause != 0 ? cause : EIO));
   }
   file.commit();
 }

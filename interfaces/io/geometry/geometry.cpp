@@ -1,14 +1,14 @@
 #include <pairfold/io/geometry.hpp>
 
 #include <pairfold/error.hpp>
-#include "io/columns.hpp"
-#include "io/formats.hpp"
 #include <pairfold/io/input_file.hpp>
 #include <pairfold/io/label.hpp>
-#include "lengths.hpp"
-#include <pairfold/io/text.hpp>
 #include <pairfold/io/number.hpp>
 #include <pairfold/io/paradis.hpp>
+#include <pairfold/io/text.hpp>
+#include "io/columns.hpp"
+#include "io/formats.hpp"
+#include "lengths.hpp"
 
 namespace pairfold::io {
 namespace {
@@ -36,15 +36,15 @@ Table select_by_position(const Table& table, const Names& names, const Columns& 
     const auto absent = std::find_if(names.begin(), names.end(), [&](const std::string& name) {
       return !table.find_column(name);
     });
-    detail::fail(table.file(), "the header has " + names[i] + " in column " +
-                                   std::to_string(*found + 1) + ", not " +
-                                   std::to_string(columns[i] + 1) + ", and no column " + *absent);
+    fail(table.file(), "the header has " + names[i] + " in column " + std::to_string(*found + 1) +
+                           ", not " + std::to_string(columns[i] + 1) + ", and no column " +
+                           *absent);
   }
   return table.select(columns);
 }
 
 std::string describe_count(const Table& table, const Columns& data) {
-  return detail::counted(data.size(), "column") +
+  return counted(data.size(), "column") +
          (data.size() < table.columns() ? " beside the row numbers" : "");
 }
 
@@ -61,12 +61,12 @@ void require_node_numbers(const Table& table, const Columns& columns) {
 
 void refuse_angles(const Table& table, const Columns& columns) {
   for (const std::size_t column : columns) {
-    const detail::Label label = detail::parse_label(table.names()[column]);
-    if ((label.measure && label.measure->kind == detail::Measure::Kind::angle) ||
-        detail::has_word(label.words, {"theta", "phi", "θ", "φ", "angle", "azimuth", "lat", "lon",
-                                       "latitude", "longitude"})) {
-      detail::fail(table.file(), detail::in_quotes(table.names()[column]) +
-                                     " is an angle, but coordinates must be Cartesian");
+    const Label label = parse_label(table.names()[column]);
+    if ((label.measure && label.measure->kind == Measure::Kind::angle) ||
+        has_word(label.words, {"theta", "phi", "θ", "φ", "angle", "azimuth", "lat", "lon",
+                               "latitude", "longitude"})) {
+      fail(table.file(),
+           in_quotes(table.names()[column]) + " is an angle, but coordinates must be Cartesian");
     }
   }
 }
@@ -74,7 +74,7 @@ void refuse_angles(const Table& table, const Columns& columns) {
 // Other names for the two ends say nothing of their order, but the Burgers vector's do.
 Columns with_burgers_last(const Table& table, Columns columns) {
   std::stable_partition(columns.begin(), columns.end(), [&](std::size_t column) {
-    return !detail::starts_with(detail::name_key(table.names()[column]), "burg");
+    return !starts_with(name_key(table.names()[column]), "burg");
   });
   return columns;
 }
@@ -83,7 +83,7 @@ Columns with_burgers_last(const Table& table, Columns columns) {
 Table with_angstroms(Table table) {
   const auto ends_in = [](const std::string& name, char letter) {
     return name.size() > 2 && name.back() == letter &&
-           detail::is_one_of(name.substr(name.size() - 2, 1), {"_", " ", "/"});
+           is_one_of(name.substr(name.size() - 2, 1), {"_", " ", "/"});
   };
   const Names names = table.names();
   for (const std::string& name : names) {
@@ -104,8 +104,7 @@ bool is_spelt_burgers(const NamedVector& vector) {
 }
 
 bool is_burgers(const NamedVector& vector) {
-  return is_spelt_burgers(vector) ||
-         detail::is_one_of(vector.pattern, {"b*", "bv*", "bvec*", "bvector*"});
+  return is_spelt_burgers(vector) || is_one_of(vector.pattern, {"b*", "bv*", "bvec*", "bvector*"});
 }
 
 bool are_start_and_end(const NamedVector& start, const NamedVector& end) {
@@ -125,10 +124,10 @@ bool are_start_and_end(const NamedVector& start, const NamedVector& end) {
 void refuse_as_end(const Table& table, const NamedVector& vector) {
   std::string stem = vector.pattern;
   stem.erase(stem.find('*'), 1);
-  if (detail::is_one_of(stem, {"t", "d", "l", "dl", "dr", "u", "n", "xi", "ξ"}) ||
-      detail::has_stem({stem}, {"tan", "dir", "line", "delta", "len", "norm", "mid", "cent"})) {
-    detail::fail(table.file(), detail::in_quotes(table.names()[vector.columns[0]]) +
-                                   " is not an end; segments need x1 y1 z1 x2 y2 z2 bx by bz");
+  if (is_one_of(stem, {"t", "d", "l", "dl", "dr", "u", "n", "xi", "ξ"}) ||
+      has_stem({stem}, {"tan", "dir", "line", "delta", "len", "norm", "mid", "cent"})) {
+    fail(table.file(), in_quotes(table.names()[vector.columns[0]]) +
+                           " is not an end; segments need x1 y1 z1 x2 y2 z2 bx by bz");
   }
 }
 
@@ -171,9 +170,9 @@ Table segments_by_position(const Table& table, const Vectors& vectors, const Col
         order.begin();
     if (!is_burgers(vector) && !paired) refuse_as_end(table, vector);
     if (!reversed && (place == 6 || (!is_burgers(vector) && (place == 0 || place == 3)))) continue;
-    detail::fail(table.file(), detail::in_quotes(table.names()[vector.columns[0]]) +
-                                   " and its like are out of the usual order; name the columns x1 "
-                                   "y1 z1 x2 y2 z2 bx by bz");
+    fail(table.file(), in_quotes(table.names()[vector.columns[0]]) +
+                           " and its like are out of the usual order; name the columns x1 "
+                           "y1 z1 x2 y2 z2 bx by bz");
   }
   return segments;
 }
@@ -230,9 +229,9 @@ Table read_points(const std::filesystem::path& path) {
 Names segment_names() { return {"x1", "y1", "z1", "x2", "y2", "z2", "bx", "by", "bz"}; }
 
 Network read_network(const std::filesystem::path& path, const PeriodicAxes& periodic) {
-  std::string bytes = detail::read_bytes(path);
+  std::string bytes = read_bytes(path);
   if (detail::is_npy(bytes, path)) return network_in({detail::parse_npy_table(bytes, path)});
-  const std::string text = detail::decode_text(std::move(bytes), path);
+  const std::string text = decode_text(std::move(bytes), path);
   if (detail::is_paradis_data(text, path)) return detail::parse_paradis_data(text, path, periodic);
   return network_in(detail::parse_titled_table(detail::split_lines(text, path), path));
 }

@@ -1,21 +1,18 @@
 #include "lengths.hpp"
 
 #include <pairfold/error.hpp>
-#include "io/formats.hpp"
+#include <pairfold/io/geometry.hpp>
 #include <pairfold/io/input_file.hpp>
 #include <pairfold/io/label.hpp>
-#include <pairfold/io/text.hpp>
-#include <pairfold/io/geometry.hpp>
 #include <pairfold/io/number.hpp>
+#include <pairfold/io/text.hpp>
+#include "io/formats.hpp"
 
 namespace pairfold::io {
 namespace {
 
-using detail::in_quotes;
-using detail::Label;
-
 bool is_length(const Label& label) {
-  return label.measure && label.measure->kind == detail::Measure::Kind::length;
+  return label.measure && label.measure->kind == Measure::Kind::length;
 }
 
 bool same_unit(const Label& a, const Label& b) {
@@ -25,17 +22,16 @@ bool same_unit(const Label& a, const Label& b) {
 void convert(Table& table, std::size_t column, const Label& from, const Label& to) {
   if (!same_unit(from, to)) {
     if (!is_length(from) || !is_length(to)) {
-      detail::fail(table.file(), "cannot convert " + in_quotes(table.names()[column]) + " from " +
-                                     in_quotes(from.unit) + " to " + in_quotes(to.unit));
+      fail(table.file(), "cannot convert " + in_quotes(table.names()[column]) + " from " +
+                             in_quotes(from.unit) + " to " + in_quotes(to.unit));
     }
     for (std::size_t row = 0; row < table.rows(); ++row) {
-      const double value =
-          detail::rescaled(table(row, column), from.measure->size, to.measure->size);
+      const double value = rescaled(table(row, column), from.measure->size, to.measure->size);
       if (!std::isfinite(value)) throw Error(table.where(row) + ": too large in " + to.unit);
       table.set(row, column, value);
     }
   }
-  const Label own = detail::parse_label(table.names()[column]);
+  const Label own = parse_label(table.names()[column]);
   if (!same_unit(own, to)) table.rename(column, own.key() + " (" + to.unit + ')');
 }
 
@@ -52,8 +48,8 @@ void share_unit(const Table& table, std::vector<Label>& labels, std::size_t firs
   for (std::size_t i = first; i < end && stated != nullptr; ++i) {
     if (!labels[i].unit.empty()) continue;
     if (mixed) {
-      detail::fail(table.file(), in_quotes(table.names()[i]) +
-                                     " has no unit, and the columns beside it differ in theirs");
+      fail(table.file(), in_quotes(table.names()[i]) +
+                             " has no unit, and the columns beside it differ in theirs");
     }
     labels[i] = *stated;
   }
@@ -62,19 +58,18 @@ void share_unit(const Table& table, std::vector<Label>& labels, std::size_t firs
 void read_title(const detail::Line& title, detail::TitledTable& file) {
   const auto words = detail::units_in_title(title.text);
   // "Units: b = 0.25 nm" says that the lengths are not in nm.
-  if (!words.empty() && detail::is_one_of(words[0], {"b", "a"})) return;
+  if (!words.empty() && is_one_of(words[0], {"b", "a"})) return;
   for (std::size_t i = 0; i < words.size(); ++i) {
-    const auto measure = detail::measure_of(words[i]);
-    if (!measure || measure->kind != detail::Measure::Kind::length || words[i] == "a") continue;
-    const auto earlier = detail::measure_of(file.unit);
-    const bool scaled =
-        i > 0 && (parse_number(words[i - 1]) || detail::starts_with(words[i - 1], "10"));
+    const auto measure = measure_of(words[i]);
+    if (!measure || measure->kind != Measure::Kind::length || words[i] == "a") continue;
+    const auto earlier = measure_of(file.unit);
+    const bool scaled = i > 0 && (parse_number(words[i - 1]) || starts_with(words[i - 1], "10"));
     if (file.doubt.empty() && (scaled || (earlier && earlier->size != measure->size))) {
-      file.doubt = detail::located(file.table.file(), title.number,
-                                   "the title does not give one plain unit of length; put each "
-                                   "column's in the header, as in \"x (nm)\"");
+      file.doubt = located(file.table.file(), title.number,
+                           "the title does not give one plain unit of length; put each "
+                           "column's in the header, as in \"x (nm)\"");
     }
-    file.unit = detail::words_in(words[i])[0];
+    file.unit = words_in(words[i])[0];
   }
 }
 
@@ -141,19 +136,19 @@ Table detail::in_one_unit(Table table, std::size_t positions) {
 }
 
 std::optional<double> length_unit(const Table& table) {
-  const Label label = detail::parse_label(table.names()[0]);
-  return is_length(label) ? std::optional(label.measure->size / detail::metre) : std::nullopt;
+  const Label label = parse_label(table.names()[0]);
+  return is_length(label) ? std::optional(label.measure->size / metre) : std::nullopt;
 }
 
 Table in_unit_of(Table table, const Table& reference) {
-  const Label from = detail::parse_label(table.names()[0]);
-  const Label to = detail::parse_label(reference.names()[0]);
+  const Label from = parse_label(table.names()[0]);
+  const Label to = parse_label(reference.names()[0]);
   if (from.unit.empty() || to.unit.empty() || same_unit(from, to)) return table;
   // Brackets that hold no length on either side may be notes, such as "(before)" and "(after)".
   if (!is_length(from) && !is_length(to)) return table;
   for (std::size_t column = 0; column < table.columns(); ++column) {
     // Only a table of mixed quantities has a column in another unit than its first.
-    const Label own = detail::parse_label(table.names()[column]);
+    const Label own = parse_label(table.names()[column]);
     if (own.unit.empty() || same_unit(own, from)) convert(table, column, from, to);
   }
   return table;

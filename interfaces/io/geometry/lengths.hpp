@@ -1,7 +1,7 @@
 #pragma once
 
-#include "io/text/lines.hpp"
 #include <pairfold/io/table.hpp>
+#include "io/text/lines.hpp"
 
 #include <cstddef>
 

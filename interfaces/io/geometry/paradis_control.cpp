@@ -89,10 +89,10 @@ void refuse_other_physics(const ParadisSettings& settings, const ParadisControl&
 }  // namespace
 
 ParadisControl read_paradis_control(const std::filesystem::path& path) {
-  const std::string text = detail::read_text(path);
+  const std::string text = read_text(path);
   detail::ParadisWords words(text, path);
   const ParadisSettings settings(words);
-  if (!words.peek().empty()) detail::fail(path, "this is a .data file, not a .ctrl file");
+  if (!words.peek().empty()) fail(path, "this is a .data file, not a .ctrl file");
 
   ParadisControl control{settings.number("shearModulus"), settings.number("pois"),
                          settings.number("rc")};

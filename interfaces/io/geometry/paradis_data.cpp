@@ -1,10 +1,10 @@
 #include <pairfold/io/paradis.hpp>
 
 #include <pairfold/io/input_file.hpp>
+#include <pairfold/io/number.hpp>
+#include <pairfold/io/text.hpp>
 #include "paradis_nodes.hpp"
 #include "paradis_words.hpp"
-#include <pairfold/io/text.hpp>
-#include <pairfold/io/number.hpp>
 
 namespace pairfold::io::detail {
 namespace {

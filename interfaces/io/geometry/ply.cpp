@@ -1,9 +1,9 @@
 #include "ply.hpp"
 
 #include <pairfold/io/input_file.hpp>
-#include <pairfold/io/text.hpp>
 #include <pairfold/io/limits.hpp>
 #include <pairfold/io/number.hpp>
+#include <pairfold/io/text.hpp>
 
 #include <cmath>
 #include <cstdint>

@@ -1,6 +1,6 @@
 #include <pairfold/io/input_file.hpp>
-#include "ply.hpp"
 #include <pairfold/io/text.hpp>
+#include "ply.hpp"
 
 #include <charconv>
 

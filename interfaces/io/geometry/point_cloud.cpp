@@ -1,13 +1,13 @@
 #include <pairfold/io/point_cloud.hpp>
 
-#include "io/columns.hpp"
 #include <pairfold/io/input_file.hpp>
 #include <pairfold/io/label.hpp>
-#include "lengths.hpp"
-#include "io/output/output_file.hpp"
-#include "ply.hpp"
 #include <pairfold/io/text.hpp>
 #include <pairfold/io/write_table.hpp>
+#include "io/columns.hpp"
+#include "io/output/output_file.hpp"
+#include "lengths.hpp"
+#include "ply.hpp"
 
 #include <cstdint>
 #include <cstring>
@@ -18,7 +18,7 @@ namespace {
 using detail::Columns;
 
 std::string extension_of(const std::filesystem::path& path) {
-  return detail::lower_case(path.extension().string());
+  return lower_case(path.extension().string());
 }
 
 Columns columns_of_numbers(const Table& table) {
@@ -26,7 +26,7 @@ Columns columns_of_numbers(const Table& table) {
   Columns columns = detail::data_columns(table, table.rows() > 2 ? 3 : table.columns());
   const auto is_text = [&](std::size_t column) { return detail::holds_words(table, column); };
   columns.erase(std::remove_if(columns.begin(), columns.end(), is_text), columns.end());
-  if (columns.empty()) detail::fail(table.file(), "the table holds only row numbers");
+  if (columns.empty()) fail(table.file(), "the table holds only row numbers");
   return columns;
 }
 
@@ -42,24 +42,24 @@ Columns coordinate_columns(const Table& table) {
   const auto other = std::find_if(numbers.begin(), numbers.end(), [&](std::size_t column) {
     return std::find(named.begin(), named.end(), column) == named.end();
   });
-  detail::fail(table.file(), "it is unclear whether column " + std::to_string(*other + 1) +
-                                 " is a coordinate; name three columns x, y and z, or remove it");
+  fail(table.file(), "it is unclear whether column " + std::to_string(*other + 1) +
+                         " is a coordinate; name three columns x, y and z, or remove it");
 }
 
 // Points of any dimension may mix lengths with other things.
 bool holds_lengths(const Table& points) {
   const auto is_length = [](const std::string& name) {
-    const detail::Label label = detail::parse_label(name);
-    return detail::is_one_of(label.key(), {"x", "y", "z"}) ||
-           (label.measure && label.measure->kind == detail::Measure::Kind::length);
+    const Label label = parse_label(name);
+    return is_one_of(label.key(), {"x", "y", "z"}) ||
+           (label.measure && label.measure->kind == Measure::Kind::length);
   };
   return std::all_of(points.names().begin(), points.names().end(), is_length);
 }
 
 Table read_ply(const std::filesystem::path& path) {
-  std::string bytes = detail::read_bytes(path);
-  if (detail::has_utf16_mark(bytes) || bytes.rfind("format ascii", 16) != std::string::npos) {
-    bytes = detail::decode_text(std::move(bytes), path);
+  std::string bytes = read_bytes(path);
+  if (has_utf16_mark(bytes) || bytes.rfind("format ascii", 16) != std::string::npos) {
+    bytes = decode_text(std::move(bytes), path);
   }
   return detail::parse_ply(bytes, path);
 }
@@ -105,12 +105,11 @@ void write_point_cloud(const std::filesystem::path& path, const Table& points) {
 
 void check_point_cloud_path(const std::filesystem::path& path, std::size_t dimensions) {
   if (path.empty()) return;
-  if (!detail::is_one_of(extension_of(path), {".csv", ".npy", ".mat", ".ply"})) {
-    detail::fail(path, "the name of the output file must end in .csv, .npy, .mat or .ply");
+  if (!is_one_of(extension_of(path), {".csv", ".npy", ".mat", ".ply"})) {
+    fail(path, "the name of the output file must end in .csv, .npy, .mat or .ply");
   }
   if (extension_of(path) == ".ply" && dimensions != 3) {
-    detail::fail(
-        path, "a PLY file takes 3 coordinates, but the points have " + std::to_string(dimensions));
+    fail(path, "a PLY file takes 3 coordinates, but the points have " + std::to_string(dimensions));
   }
   const detail::OutputFile trial(path);
 }

@@ -87,7 +87,7 @@ Transform read_transform(const std::filesystem::path& path) {
   try {
     return transform_in(file);
   } catch (const Error& error) {
-    detail::fail(path, error.what());
+    fail(path, error.what());
   }
 }
 

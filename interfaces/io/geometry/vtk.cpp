@@ -1,10 +1,10 @@
 #include <pairfold/io/vtk.hpp>
 
 #include <pairfold/io/input_file.hpp>
-#include "io/output/output_file.hpp"
-#include <pairfold/io/text.hpp>
 #include <pairfold/io/number.hpp>
+#include <pairfold/io/text.hpp>
 #include <pairfold/io/write_table.hpp>
+#include "io/output/output_file.hpp"
 
 #include <cstdint>
 #include <cstring>
@@ -51,7 +51,7 @@ class VtkFile {
     line(section + ' ' + std::to_string(count) + "\nFIELD values " + std::to_string(all.size()));
     for (const VtkArray& array : all) {
       if (array.values.size() != count * array.components) {
-        detail::fail(path_, "the array " + array.name + " has the wrong size");
+        fail(path_, "the array " + array.name + " has the wrong size");
       }
       line(array.name + ' ' + std::to_string(array.components) + ' ' + std::to_string(count) +
            " double");
@@ -67,13 +67,13 @@ class VtkFile {
 }  // namespace
 
 bool is_vtk(const std::filesystem::path& path) {
-  return detail::lower_case(path.extension().string()) == ".vtk";
+  return lower_case(path.extension().string()) == ".vtk";
 }
 
 void check_table_or_vtk_path(const std::filesystem::path& path) {
   if (path.empty()) return;
   if (!is_vtk(path) && !is_table_path(path)) {
-    detail::fail(path, "the name of the output file must end in .csv, .npy, .mat or .vtk");
+    fail(path, "the name of the output file must end in .csv, .npy, .mat or .vtk");
   }
   const detail::OutputFile trial(path);
 }

@@ -1,9 +1,9 @@
 #include <pairfold/io/gravity_field.hpp>
 
 #include <pairfold/io/input_file.hpp>
-#include "io/text/lines.hpp"
-#include <pairfold/io/text.hpp>
 #include <pairfold/io/number.hpp>
+#include <pairfold/io/text.hpp>
+#include "io/text/lines.hpp"
 
 #include <cmath>
 
@@ -12,11 +12,11 @@ namespace {
 
 using detail::Line;
 using Path = std::filesystem::path;
-using Words = std::vector<std::string_view>;
+using Tokens = std::vector<std::string_view>;
 
-Words leading_words(std::string_view text, std::size_t most) {
-  Words words;
-  while (!(text = detail::trim(text)).empty() && words.size() < most) {
+Tokens leading_words(std::string_view text, std::size_t most) {
+  Tokens words;
+  while (!(text = trim(text)).empty() && words.size() < most) {
     words.push_back(text.substr(0, text.find_first_of(" \t")));
     text.remove_prefix(words.back().size());
   }
@@ -36,45 +36,41 @@ Header read_header(const Path& path, const std::vector<Line>& lines) {
   Header header;
   for (const Line& line : lines) {
     ++header.lines;
-    const Words words = leading_words(line.text, 2);
+    const Tokens words = leading_words(line.text, 2);
     if (words.empty()) continue;
-    const std::string key = detail::lower_case(words.front());
-    const std::string word = detail::lower_case(words.back());
+    const std::string key = lower_case(words.front());
+    const std::string word = lower_case(words.back());
     const std::optional<double> value = parse_number(word);
-    if (detail::starts_with(key, "end_of_head")) {
+    if (starts_with(key, "end_of_head")) {
       for (const auto& [name, given] :
            {std::pair("earth_gravity_constant", header.mu), {"radius", header.radius}}) {
         if (!(given > 0 && std::isfinite(given))) {
-          detail::fail(path, line.number,
-                       "the header ends without a positive " + std::string(name));
+          fail(path, line.number, "the header ends without a positive " + std::string(name));
         }
       }
       return header;
     }
-    if (value && detail::is_one_of(key, {"earth_gravity_constant", "gravity_constant"}))
-      header.mu = *value;
+    if (value && is_one_of(key, {"earth_gravity_constant", "gravity_constant"})) header.mu = *value;
     if (value && key == "radius") header.radius = *value;
     if (value && key == "max_degree") header.max_degree = value;
-    if (key == "norm") header.normalised = !detail::starts_with(word, "un");
+    if (key == "norm") header.normalised = !starts_with(word, "un");
     if (key == "product_type" && word != "gravity_field") {
-      detail::fail(path, line.number,
-                   "the product is " + detail::in_quotes(word) + ", not a gravity_field");
+      fail(path, line.number, "the product is " + in_quotes(word) + ", not a gravity_field");
     }
   }
-  detail::fail(path, "no end_of_head line, so this is not an ICGEM .gfc file");
+  fail(path, "no end_of_head line, so this is not an ICGEM .gfc file");
 }
 
 int chosen_degree(const Path& path, const Header& header, std::optional<int> degree, int limit) {
-  if (!degree && !header.max_degree)
-    detail::fail(path, "the header has no max_degree; choose a degree");
+  if (!degree && !header.max_degree) fail(path, "the header has no max_degree; choose a degree");
   const double chosen = degree ? *degree : *header.max_degree;
   if (chosen > header.max_degree.value_or(chosen)) {
-    detail::fail(path, "degree " + format_number(chosen) + " is above the file's max_degree of " +
-                           format_number(*header.max_degree));
+    fail(path, "degree " + format_number(chosen) + " is above the file's max_degree of " +
+                   format_number(*header.max_degree));
   }
   if (!(chosen >= 0 && chosen <= limit)) {
-    detail::fail(path, "degree " + format_number(chosen) + " is outside the limits of 0 to " +
-                           std::to_string(limit) + "; choose another");
+    fail(path, "degree " + format_number(chosen) + " is outside the limits of 0 to " +
+                   std::to_string(limit) + "; choose another");
   }
   return static_cast<int>(chosen);
 }
@@ -89,7 +85,7 @@ double normalise(double value, int n, int m) {
 }  // namespace
 
 GravityField read_gravity_field(const Path& path, std::optional<int> degree, int max_degree) {
-  const std::string text = detail::read_text(path);
+  const std::string text = read_text(path);
   const std::vector<Line> lines = detail::split_lines(text, path).content;
   const Header header = read_header(path, lines);
   const int last = chosen_degree(path, header, degree, max_degree);
@@ -101,23 +97,21 @@ GravityField read_gravity_field(const Path& path, std::optional<int> degree, int
   std::vector<std::size_t> line_of(count);
   double highest = 0;
   for (std::size_t i = header.lines; i < lines.size(); ++i) {
-    const auto refuse = [&](const std::string& cause) {
-      detail::fail(path, lines[i].number, cause);
-    };
-    const Words words = leading_words(lines[i].text, 5);
+    const auto refuse = [&](const std::string& cause) { fail(path, lines[i].number, cause); };
+    const Tokens words = leading_words(lines[i].text, 5);
     if (words.empty()) continue;
-    const std::string key = detail::lower_case(words[0]);
-    if (detail::is_one_of(key, {"trnd", "dot", "acos", "asin"})) {
+    const std::string key = lower_case(words[0]);
+    if (is_one_of(key, {"trnd", "dot", "acos", "asin"})) {
       ++field.variation_rows;
       continue;
     }
     if (key != "gfc" && key != "gfct")
-      refuse("a row starts with " + detail::in_quotes(words[0]) + ", not gfc");
+      refuse("a row starts with " + in_quotes(words[0]) + ", not gfc");
     if (words.size() < 5) refuse("a row needs a degree, an order, C and S");
     const auto number = [&](std::size_t column) {
       const std::optional<double> value = parse_number(words[column]);
       if (!value || !std::isfinite(*value))
-        refuse(detail::in_quotes(words[column]) + " is not a finite number");
+        refuse(in_quotes(words[column]) + " is not a finite number");
       return *value;
     };
     const double row_degree = number(1);
@@ -144,9 +138,9 @@ GravityField read_gravity_field(const Path& path, std::optional<int> degree, int
     if (n == 0 && field.c[0] != 1) refuse("C of degree 0 must be 1");
   }
   if (highest < last && last > 1) {
-    detail::fail(path, lines.back().number,
-                 "the rows end at degree " + format_number(highest) + ", below " +
-                     std::to_string(last) + "; the file may be cut short");
+    fail(path, lines.back().number,
+         "the rows end at degree " + format_number(highest) + ", below " + std::to_string(last) +
+             "; the file may be cut short");
   }
   for (std::size_t at = 3; at < count; ++at) field.absent_terms += line_of[at] == 0 ? 1 : 0;
   return field;

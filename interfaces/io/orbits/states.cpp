@@ -1,24 +1,20 @@
 #include <pairfold/io/states.hpp>
 
 #include <pairfold/error.hpp>
-#include "io/formats.hpp"
 #include <pairfold/io/input_file.hpp>
-#include "kepler.hpp"
 #include <pairfold/io/label.hpp>
-#include "io/geometry/lengths.hpp"
-#include "state_columns.hpp"
 #include <pairfold/io/text.hpp>
+#include "io/formats.hpp"
+#include "io/geometry/lengths.hpp"
+#include "kepler.hpp"
+#include "state_columns.hpp"
 
 #include <array>
 
 namespace pairfold::io {
 namespace {
 
-using detail::fail;
-using detail::in_quotes;
-using detail::kilometre;
 using detail::Line;
-using detail::Measure;
 using Kind = Measure::Kind;
 
 /// The units that a title gives for the columns that have none.
@@ -34,7 +30,7 @@ struct StateFile {
 // "Units: m, m/s", or Horizons' "Output units : AU-D, deg".
 void read_title(const Line& title, TitleUnits& units) {
   for (const std::string_view word : detail::units_in_title(title.text)) {
-    const auto measure = detail::measure_of(word);
+    const auto measure = measure_of(word);
     if (measure && measure->kind == Kind::length && !units.length) units.length = measure;
     if (measure && measure->kind == Kind::speed) units.speed = measure;
     if (measure && measure->kind == Kind::angle) units.angle = measure;
@@ -47,7 +43,7 @@ void keep_horizons_table(detail::Lines& lines, const std::filesystem::path& path
   std::vector<Line>& all = lines.content;
   const auto find = [&](std::string_view mark) {
     return std::find_if(all.begin(), all.end(),
-                        [&](const Line& line) { return detail::trim(line.text) == mark; });
+                        [&](const Line& line) { return trim(line.text) == mark; });
   };
   const auto start = find("$$SOE");
   if (start == all.end() || start == all.begin()) return;
@@ -60,9 +56,9 @@ void keep_horizons_table(detail::Lines& lines, const std::filesystem::path& path
 }
 
 StateFile read_file(const std::filesystem::path& path) {
-  std::string bytes = detail::read_bytes(path);
+  std::string bytes = read_bytes(path);
   if (detail::is_npy(bytes, path)) return {detail::parse_npy_table(bytes, path), {}};
-  const std::string text = detail::decode_text(std::move(bytes), path);
+  const std::string text = decode_text(std::move(bytes), path);
   detail::Lines lines = detail::split_lines(text, path);
   TitleUnits units;
   for (const auto* titles : {&lines.content, &lines.comments}) {
@@ -74,12 +70,12 @@ StateFile read_file(const std::filesystem::path& path) {
 
 /// The unit in a column's name. Canonical units count as none, since `mu` alone gives their scale.
 std::optional<Measure> stated_unit(const Table& table, std::size_t column, Kind kind) {
-  const detail::Label label = detail::parse_label(table.names()[column]);
+  const Label label = parse_label(table.names()[column]);
   if (label.unit.empty() ||
-      detail::is_one_of(label.unit, {"du", "lu", "vu", "du/tu", "lu/tu", "nd", "nondim"})) {
+      is_one_of(label.unit, {"du", "lu", "vu", "du/tu", "lu/tu", "nd", "nondim"})) {
     return {};
   }
-  if (kind == Kind::speed && label.unit == "ms") return Measure{kind, detail::metre};
+  if (kind == Kind::speed && label.unit == "ms") return Measure{kind, metre};
   if (label.measure && label.measure->kind == kind) return label.measure;
   const char* const expected = kind == Kind::length  ? "a length such as km, m or AU"
                                : kind == Kind::speed ? "a speed such as km/s, m/s or AU/day"
@@ -117,7 +113,7 @@ std::vector<Measure> implied_by(const std::vector<Measure>& others, const Table&
                                 std::size_t column) {
   const double size = others[0].size;
   for (const Measure& other : others) {
-    if (other.size == size && other.per == 1 && (size == detail::metre || size == kilometre)) {
+    if (other.size == size && other.per == 1 && (size == metre || size == kilometre)) {
       continue;
     }
     fail(table.file(), in_quotes(table.names()[column]) + " needs a unit, as other columns have");
@@ -138,7 +134,7 @@ void convert_cartesian(States& states, const TitleUnits& title) {
     const Measure& unit = units[column];
     states.converted = states.converted || unit.size != kilometre || unit.per != 1;
     for (std::size_t row = 0; row < table.rows(); ++row) {
-      table.set(row, column, detail::rescaled(table(row, column), unit.size, kilometre) / unit.per);
+      table.set(row, column, rescaled(table(row, column), unit.size, kilometre) / unit.per);
     }
   }
 }
@@ -177,9 +173,9 @@ void convert_elements(States& states, const TitleUnits& title, bool mean_anomaly
       if (!satisfied) throw Error(table.where(row) + ": " + cause);
     };
     const auto angle = [&](std::size_t i) {
-      return detail::rescaled(table(row, i + 2), angles[i].size, detail::radian);
+      return rescaled(table(row, i + 2), angles[i].size, radian);
     };
-    const double a = detail::rescaled(table(row, 0), size, kilometre);
+    const double a = rescaled(table(row, 0), size, kilometre);
     const double e = table(row, 1);
     require(e >= 0, "the eccentricity is below 0");
     require(e != 1, "a parabola has no semi-major axis; give its position and velocity");

@@ -58,14 +58,14 @@ void OutputGroup::commit() {
 
 void require_separate(const std::vector<fs::path>& outputs, const std::vector<fs::path>& inputs) {
   for (const fs::path& input : inputs) {
-    if (takes_standard_output(input)) detail::fail(input, "standard output goes to this input");
+    if (takes_standard_output(input)) fail(input, "standard output goes to this input");
   }
   for (auto output = outputs.begin(); output != outputs.end(); ++output) {
     if (output->empty()) continue;
     const fs::path target = detail::target_of(*output);
     for (const fs::path& input : inputs) {
       if (!are_one_file(target, input)) continue;
-      detail::fail(*output, "this output would replace the input " + input.string());
+      fail(*output, "this output would replace the input " + input.string());
     }
     const auto is_same = [&](const fs::path& other) {
       return !other.empty() && (detail::target_of(other) == target || are_one_file(target, other));
@@ -73,7 +73,7 @@ void require_separate(const std::vector<fs::path>& outputs, const std::vector<fs
     if (std::any_of(outputs.begin(), output, is_same)) {
       throw Error(output->string() + " is named for two results");
     }
-    if (takes_standard_output(target)) detail::fail(*output, "standard output goes here too");
+    if (takes_standard_output(target)) fail(*output, "standard output goes here too");
   }
 }
 

@@ -1,11 +1,11 @@
 #include <pairfold/io/write_table.hpp>
 
 #include <pairfold/error.hpp>
-#include "io/formats.hpp"
 #include <pairfold/io/input_file.hpp>
-#include "output_file.hpp"
-#include <pairfold/io/text.hpp>
 #include <pairfold/io/outputs.hpp>
+#include <pairfold/io/text.hpp>
+#include "io/formats.hpp"
+#include "output_file.hpp"
 
 #include <array>
 #include <cerrno>
@@ -74,18 +74,18 @@ void write_csv_table(const std::filesystem::path& path, const Table& table) {
 }
 
 std::string extension_of(const std::filesystem::path& path) {
-  return detail::lower_case(path.extension().string());
+  return lower_case(path.extension().string());
 }
 
 void check_extension(const std::filesystem::path& path) {
   if (path.empty() || is_table_path(path)) return;
-  detail::fail(path, "the name of the output file must end in .csv, .npy or .mat");
+  fail(path, "the name of the output file must end in .csv, .npy or .mat");
 }
 
 }  // namespace
 
 bool is_table_path(const std::filesystem::path& path) {
-  return detail::is_one_of(extension_of(path), {".csv", ".npy", ".mat"});
+  return is_one_of(extension_of(path), {".csv", ".npy", ".mat"});
 }
 
 void write_table(const std::filesystem::path& path, const Table& table,

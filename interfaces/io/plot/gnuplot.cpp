@@ -1,8 +1,8 @@
 #include "gnuplot.hpp"
 
 #include <pairfold/io/input_file.hpp>
-#include "io/output/leftover.hpp"
 #include <pairfold/io/text.hpp>
+#include "io/output/leftover.hpp"
 
 #include <spawn.h>
 #include <sys/wait.h>

@@ -1,9 +1,9 @@
 #include <pairfold/io/plot.hpp>
 
-#include "gnuplot.hpp"
 #include <pairfold/io/input_file.hpp>
-#include "io/output/output_file.hpp"
 #include <pairfold/io/text.hpp>
+#include "gnuplot.hpp"
+#include "io/output/output_file.hpp"
 #include "visible_points.hpp"
 
 #include <algorithm>
@@ -22,15 +22,15 @@ constexpr std::size_t max_panels = 16;
 constexpr std::size_t longest_legend = 24;
 
 void check_extension(const std::filesystem::path& path) {
-  if (detail::lower_case(path.extension().string()) != ".png") {
-    detail::fail(path, "the name of a plot must end in .png");
+  if (lower_case(path.extension().string()) != ".png") {
+    fail(path, "the name of a plot must end in .png");
   }
 }
 
 void check_count(const std::filesystem::path& path, std::size_t panels) {
   if (panels == 0 || panels > max_panels) {
-    detail::fail(path, "a plot has 1 to " + std::to_string(max_panels) + " panels, not " +
-                           std::to_string(panels));
+    fail(path, "a plot has 1 to " + std::to_string(max_panels) + " panels, not " +
+                   std::to_string(panels));
   }
 }
 
@@ -39,8 +39,8 @@ void check_panels(const std::filesystem::path& path, const std::vector<Panel>& p
   for (const Panel& panel : panels) {
     for (const Series& series : panel.series) {
       if (series.x.size() == series.y.size()) continue;
-      detail::fail(path, "a series has " + detail::counted(series.x.size(), "x value") + " and " +
-                             detail::counted(series.y.size(), "y value"));
+      fail(path, "a series has " + counted(series.x.size(), "x value") + " and " +
+                     counted(series.y.size(), "y value"));
     }
   }
 }
@@ -85,11 +85,11 @@ std::string plot_command(const Panel& panel) {
 void check_map(const std::filesystem::path& path, const Map& map) {
   for (const Map::Axis* axis : {&map.x, &map.y}) {
     if (axis->count < 2 || axis->first == axis->last) {
-      detail::fail(path, "a map needs at least two different points along each axis");
+      fail(path, "a map needs at least two different points along each axis");
     }
   }
   if (map.values.size() != map.x.count * map.y.count || !(map.low < map.high)) {
-    detail::fail(path, "a map needs a value for each cell, and a rising colour scale");
+    fail(path, "a map needs a value for each cell, and a rising colour scale");
   }
 }
 
@@ -123,7 +123,7 @@ std::string map_commands(const Map& map) {
 void draw(const std::filesystem::path& path, const std::string& script) {
   detail::OutputFile file(path);
   const std::string picture = detail::run_gnuplot(path, script + "unset multiplot\n");
-  if (!detail::starts_with(picture, "\x89PNG")) detail::fail(path, "gnuplot drew no picture");
+  if (!starts_with(picture, "\x89PNG")) fail(path, "gnuplot drew no picture");
   file.write(picture);
   file.commit();
 }

@@ -1,9 +1,9 @@
 #include <pairfold/error.hpp>
 #include <pairfold/io/input_file.hpp>
-#include "spectrum_formats.hpp"
-#include <pairfold/io/text.hpp>
 #include <pairfold/io/number.hpp>
 #include <pairfold/io/spectrum.hpp>
+#include <pairfold/io/text.hpp>
+#include "spectrum_formats.hpp"
 
 namespace pairfold::io {
 namespace {
@@ -34,8 +34,8 @@ Table read_axis(const std::filesystem::path& path, const Unit& unit) {
   const std::optional<Unit> stated = unit_in(name);
   if (!stated || (stated->size == 0 && is_same_kind(*stated, unit))) return points;
   if (stated->size == 0 || unit.size == 0) {
-    detail::fail(path, "cannot convert " + detail::in_quotes(name) + " to the spectrum's " +
-                           axis_label(unit) + " without the unit of each");
+    fail(path, "cannot convert " + in_quotes(name) + " to the spectrum's " + axis_label(unit) +
+                   " without the unit of each");
   }
   for (std::size_t row = 0; row < points.rows(); ++row) {
     const double x = convert_axis(points(row, 0), *stated, unit);

@@ -11,11 +11,6 @@
 namespace pairfold::io {
 namespace {
 
-using detail::has_stem;
-using detail::has_word;
-using detail::starts_with;
-using detail::Words;
-
 const char* kind_of(AxisUnit base) {
   return is_wavelength(base)     ? "wavelength"
          : base == AxisUnit::eV  ? "energy"
@@ -31,11 +26,11 @@ Unit of_unknown_size(AxisUnit base) {
 
 /// Whether the label has "1/cm", "cm-1", "cm^{-1}" or the like, for this length.
 bool has_reciprocal(std::string_view label, const Words& words, const std::string& length) {
-  std::string tight = detail::lower_case(label);
-  const auto is_filler = [](char c) { return std::string_view(" ^*{}()").find(c) != detail::npos; };
+  std::string tight = lower_case(label);
+  const auto is_filler = [](char c) { return std::string_view(" ^*{}()").find(c) != npos; };
   tight.erase(std::remove_if(tight.begin(), tight.end(), is_filler), tight.end());
   for (const char* power : {"-1", "−1", "–1", "⁻¹"}) {
-    if (tight.find(length + power) != detail::npos) return true;
+    if (tight.find(length + power) != npos) return true;
   }
   // R and MATLAB turn the marks in a name into points or underscores.
   for (std::size_t i = 0; i < words.size(); ++i) {
@@ -43,7 +38,7 @@ bool has_reciprocal(std::string_view label, const Words& words, const std::strin
     if (words[i] != length) continue;
     const bool wavenumber = length == "cm" || has_stem(words, {"wavenum"});
     if (wavenumber && (has_word(words, {"1"}) || has_stem(words, {"inv"}))) return true;
-    if (tight.find("1/" + length) != detail::npos || has_word(words, {"per"})) return true;
+    if (tight.find("1/" + length) != npos || has_word(words, {"per"})) return true;
   }
   return false;
 }
@@ -70,7 +65,7 @@ std::optional<Unit> stated_unit(std::string_view label, const Words& words) {
   }
   const bool wavelength = has_stem(words, {"wavelen", "lambda"});
   if (has_word(words, {"Å", "\xE2\x84\xAB", "\xC5"}) || has_stem(words, {"angstrom"}) ||
-      (wavelength && detail::is_one_of(detail::parse_label(label).unit, {"a", "aa", "ang"}))) {
+      (wavelength && is_one_of(parse_label(label).unit, {"a", "aa", "ang"}))) {
     return Unit{"Å", AxisUnit::nm, 0.1};
   }
   // The name is spelt out because a bare "cm" is more often what is left of cm-1.
@@ -79,9 +74,8 @@ std::optional<Unit> stated_unit(std::string_view label, const Words& words) {
     return Unit{"centimetres", AxisUnit::um, 1e4};
   }
   // Only the letter case tells these from meV and MHz.
-  if (has_word(words, {"mev"}) && label.find("MeV") != detail::npos)
-    return Unit{"MeV", AxisUnit::eV, 1e6};
-  if (has_word(words, {"mhz"}) && label.find("mHz") != detail::npos)
+  if (has_word(words, {"mev"}) && label.find("MeV") != npos) return Unit{"MeV", AxisUnit::eV, 1e6};
+  if (has_word(words, {"mhz"}) && label.find("mHz") != npos)
     return Unit{"mHz", AxisUnit::THz, 1e-15};
   const std::array<Unit, 13> others{{{"mm", AxisUnit::um, 1e3},
                                      {"m", AxisUnit::um, 1e6},
@@ -97,7 +91,7 @@ std::optional<Unit> stated_unit(std::string_view label, const Words& words) {
                                      {"kHz", AxisUnit::THz, 1e-9},
                                      {"Hz", AxisUnit::THz, 1e-12}}};
   for (const Unit& unit : others) {
-    if (has_word(words, {detail::lower_case(unit.name)})) return unit;
+    if (has_word(words, {lower_case(unit.name)})) return unit;
   }
   if (has_word(words, {"rad"}) && has_word(words, {"s"})) {
     return Unit{"rad/s", AxisUnit::THz, 1e-12 / 6.283185307179586};
@@ -112,16 +106,16 @@ bool may_be_angular(const Words& words) {
 }
 
 std::optional<Unit> plain_unit_in(std::string_view label) {
-  const Words words = detail::words_in(label);
+  const Words words = words_in(label);
   if (auto unit = stated_unit(label, words)) {
-    const bool in_doubt = (detail::ends_with(unit->name, "Hz") && may_be_angular(words)) ||
+    const bool in_doubt = (ends_with(unit->name, "Hz") && may_be_angular(words)) ||
                           has_stem(words, {"hundred", "thousand", "million"});
     return in_doubt ? of_unknown_size(unit->base) : unit;
   }
-  const std::string key = detail::name_key(label);
+  const std::string key = name_key(label);
   if (starts_with(key, "wavenum") || starts_with(key, "wellenzahl")) {
     // Only with no unit at all is it sure to be in cm-1.
-    const std::string unit = detail::parse_label(label).unit;
+    const std::string unit = parse_label(label).unit;
     return unit.empty() || unit == "cm" ? Unit{"cm-1"} : of_unknown_size(AxisUnit::per_cm);
   }
   if (starts_with(key, "wavelen") || has_stem(words, {"wavelen", "lambda", "wellenl"}) ||
@@ -179,17 +173,15 @@ Number number_at(std::string_view text, std::size_t start) {
               static_cast<double>(exponent), true};
     }
   }
-  return {end, std::log10(value),
-          text.substr(start, end - start).find_first_of("eE") != detail::npos};
+  return {end, std::log10(value), text.substr(start, end - start).find_first_of("eE") != npos};
 }
 
 /// Whether the text holds a unit and nothing else, up to a bracket.
 bool is_only_a_unit(std::string_view text) {
-  const Words words = detail::words_in(text.substr(0, text.find_first_of("()[]")));
+  const Words words = words_in(text.substr(0, text.find_first_of("()[]")));
   return !words.empty() && std::all_of(words.begin(), words.end(), [](const std::string& word) {
     const std::string label = "wavelength (" + word + ')';
-    return detail::is_one_of(word, {"1", "per", "rad", "s", "x"}) ||
-           stated_unit(label, detail::words_in(label));
+    return is_one_of(word, {"1", "per", "rad", "s", "x"}) || stated_unit(label, words_in(label));
   });
 }
 
@@ -198,22 +190,21 @@ std::optional<Unit> unit_with_factor(const std::string& text, std::size_t start,
                                      const Number& number) {
   const std::string head = text.substr(0, start);
   const std::string after = text.substr(number.end);
-  std::string before = detail::lower_case(head.substr(0, head.find_last_not_of(" _") + 1));
-  const bool times =
-      detail::ends_with(before, "*") ||
-      (before.size() > 1 && before.back() == 'x' && !detail::is_letter(before[before.size() - 2]));
-  if (times) before = detail::trim(before.substr(0, before.size() - 1));
-  const auto follows = [&](std::string_view mark) { return detail::ends_with(before, mark); };
-  const bool divided = starts_with(detail::trim(after), "/");
+  std::string before = lower_case(head.substr(0, head.find_last_not_of(" _") + 1));
+  const bool times = ends_with(before, "*") || (before.size() > 1 && before.back() == 'x' &&
+                                                !is_letter(before[before.size() - 2]));
+  if (times) before = trim(before.substr(0, before.size() - 1));
+  const auto follows = [&](std::string_view mark) { return ends_with(before, mark); };
+  const bool divided = starts_with(trim(after), "/");
   const bool in_unit = (before.empty() || follows("(") || follows("[") || follows("/") ||
                         follows(",") || follows(" in") || follows(" of")) &&
-                       is_only_a_unit(after) && !stated_unit(before, detail::words_in(before));
+                       is_only_a_unit(after) && !stated_unit(before, words_in(before));
   const double exponent = std::round(number.exponent);
   const bool is_round = std::abs(number.exponent - exponent) < 1e-12 && std::abs(exponent) <= 22;
-  const bool multiplies = times || divided || follows("/") || starts_with(detail::trim(after), "*");
+  const bool multiplies = times || divided || follows("/") || starts_with(trim(after), "*");
   if (!in_unit && !number.is_power && !(is_round && multiplies)) return std::nullopt;
 
-  const auto unit = plain_unit_in(head + (divided ? " 1" : " ") + std::string(detail::trim(after)));
+  const auto unit = plain_unit_in(head + (divided ? " 1" : " ") + std::string(trim(after)));
   if (!unit) return std::nullopt;
   // Anywhere but before the unit, it may multiply the numbers as well as the unit.
   if (!in_unit || !is_round || unit->size == 0) return of_unknown_size(unit->base);
@@ -231,13 +222,13 @@ std::optional<Unit> unit_in(std::string_view label) {
   for (std::size_t at = 0; at < text.size();) {
     const char previous = at > 0 ? text[at - 1] : ' ';
     const bool point = text[at] == '.' && (previous == '(' || previous == '[' || previous == ' ');
-    if (!detail::is_digit(text[point ? at + 1 : at])) {
+    if (!is_digit(text[point ? at + 1 : at])) {
       ++at;
       continue;
     }
     const Number number = number_at(text, at);
     const bool in_name = previous == '-' || previous == '^' ||
-                         (detail::is_letter(previous) && previous != 'x' && previous != 'X');
+                         (is_letter(previous) && previous != 'x' && previous != 'X');
     if (!in_name && number.exponent != 0) {
       if (auto unit = unit_with_factor(text, at, number)) {
         scaled = scaled ? of_unknown_size(unit->base) : *unit;
@@ -264,7 +255,7 @@ double convert_axis(double x, const Unit& from, const Unit& to) {
     return unit.size * sizes.at(static_cast<std::size_t>(unit.base));
   };
   if (is_wavelength(from.base) == is_wavelength(to.base)) {
-    return detail::rescaled(x, size_of(from), size_of(to));
+    return rescaled(x, size_of(from), size_of(to));
   }
   return 1e7 / (size_of(from) * size_of(to)) / x;
 }

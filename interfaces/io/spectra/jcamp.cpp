@@ -1,10 +1,10 @@
 // JCAMP-DX: labelled records, in blocks that each may hold a spectrum.
 #include <pairfold/io/input_file.hpp>
-#include "jcamp_numbers.hpp"
-#include "spectrum_formats.hpp"
-#include <pairfold/io/text.hpp>
 #include <pairfold/io/limits.hpp>
 #include <pairfold/io/number.hpp>
+#include <pairfold/io/text.hpp>
+#include "jcamp_numbers.hpp"
+#include "spectrum_formats.hpp"
 
 #include <map>
 #include <utility>

@@ -1,7 +1,7 @@
 #include <pairfold/io/input_file.hpp>
-#include "spectrum_formats.hpp"
-#include <pairfold/io/text.hpp>
 #include <pairfold/io/limits.hpp>
+#include <pairfold/io/text.hpp>
+#include "spectrum_formats.hpp"
 
 #include <set>
 

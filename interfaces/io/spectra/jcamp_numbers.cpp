@@ -1,8 +1,8 @@
 #include "jcamp_numbers.hpp"
 
 #include <pairfold/io/input_file.hpp>
-#include <pairfold/io/text.hpp>
 #include <pairfold/io/number.hpp>
+#include <pairfold/io/text.hpp>
 
 #include <cmath>
 #include <optional>

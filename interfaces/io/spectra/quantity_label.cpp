@@ -29,7 +29,7 @@ bool has_dimension(std::string_view label) {
   const std::size_t outside = words_in(label.substr(0, bracket)).size();
   for (std::size_t i = 0; i < words.size(); ++i) {
     const bool after_number = i > 0 && is_whole_number(words[i - 1]) && words[i - 1] != "1";
-    const bool after_one = i > 0 && words[i - 1] == "1" && label.find("1/") == detail::npos;
+    const bool after_one = i > 0 && words[i - 1] == "1" && label.find("1/") == npos;
     if (after_number || (after_one && !is_reciprocal_power(words, i))) continue;
     if (is_physical_unit(words[i]) && (i >= outside || words[i].size() > 1 || i > 0)) return true;
     // Single letters are units only alone in brackets, or in a ratio.
@@ -51,7 +51,7 @@ bool has_factor(std::string_view label) {
   const std::array marks{"10^", "10⁻", "*1",  "×1",   "0*",   "(x1",
                          "[x1", "(1e", "[1e", "(10-", "kx10", "k/10"};
   return std::any_of(marks.begin(), marks.end(),
-                     [&](const char* mark) { return tight.find(mark) != detail::npos; });
+                     [&](const char* mark) { return tight.find(mark) != npos; });
 }
 
 /// Words that make even an absorbance or a k something else.
@@ -103,7 +103,7 @@ std::optional<Quantity> spelt_out_part(const Words& words) {
     if (imaginary || real) return imaginary ? Quantity::eps2 : Quantity::eps1;
   }
   const std::string key = joined(words.begin(), words.end());
-  const auto has = [&](const char* part) { return key.find(part) != detail::npos; };
+  const auto has = [&](const char* part) { return key.find(part) != npos; };
   if (has("extinctioncoef") || has("extinktionskoef") || has("absorptionindex")) return Quantity::k;
   if (has("refractiveind") || has("indexofrefraction") || has("brechungsindex") ||
       is_one_of(key, {"ri", "rindex", "refindex", "refrindex", "ior"}) ||
@@ -134,15 +134,15 @@ QuantityLabel symbol_in(std::string_view label, const Words& words) {
     const auto part = part_with_symbol(joined(words.begin(), rest));
     if (!part) continue;
     // These are samples: "n-Si", "n=3", "N 2", "E1 annealed".
-    const bool subscript = words.size() == 2 && label.find('_') != detail::npos;
+    const bool subscript = words.size() == 2 && label.find('_') != npos;
     const bool capital = label[0] >= 'A' && label[0] <= 'Z' && words[0].size() < 3 && !subscript;
-    const bool sample = capital || starts_with(label, "n-") || label.find('=') != detail::npos;
+    const bool sample = capital || starts_with(label, "n-") || label.find('=') != npos;
     if (rest == words.end() || !sample) return {part, joined(rest, words.end())};
   }
   if (words.empty()) return {};
   const std::string& last = words.back();
   // A capital K after a name or a number is a sample's, or kelvins.
-  if (label.find(last) != detail::npos || last.size() > 1) {
+  if (label.find(last) != npos || last.size() > 1) {
     const auto part = is_one_of(last, {"e1", "e2"}) ? std::nullopt : part_with_symbol(last);
     if (part) return {part, joined(words.begin(), words.end() - 1)};
   }
@@ -166,8 +166,8 @@ std::optional<Quantity> measurement_in(std::string_view label, const Words& name
   if (has_stem(all, {"transmi"}) || has_word(name, {"trans"})) return Quantity::transmittance;
   if (has_stem(all, {"reflect", "reflex"}) || has_word(all, {"refl"})) return Quantity::reflectance;
   if (is_one_of(lower_case(trim(label)), {"1-r", "1-t", "1-r-t", "1-t-r"})) return Quantity::other;
-  if (label.find("%T") != detail::npos) return Quantity::transmittance;
-  if (label.find("%R") != detail::npos) return Quantity::reflectance;
+  if (label.find("%T") != npos) return Quantity::transmittance;
+  if (label.find("%R") != npos) return Quantity::reflectance;
 
   // T_film is a transmittance, but "T 300" and "A 1" name samples.
   if (name.empty()) return {};
@@ -187,7 +187,7 @@ QuantityLabel read_quantity_label(std::string_view label) {
   // A double quote after a symbol stands for two primes, and CSV doubles it again.
   std::string primed;
   if (const std::size_t quote = label.find('"');
-      quote != detail::npos && part_with_symbol(lower_case(label.substr(0, quote)) + "''")) {
+      quote != npos && part_with_symbol(lower_case(label.substr(0, quote)) + "''")) {
     primed = std::string(label.substr(0, quote)) + "''";
     primed += label.substr(std::min(label.find_first_not_of('"', quote), label.size()));
     label = primed;
@@ -224,8 +224,7 @@ std::optional<Quantity> quantity_in(std::string_view label) {
 }
 
 bool says_percent(std::string_view label) {
-  return label.find('%') != std::string_view::npos ||
-         detail::has_stem(detail::words_in(label), {"percent", "pct"});
+  return label.find('%') != std::string_view::npos || has_stem(words_in(label), {"percent", "pct"});
 }
 
 std::string name_of(Quantity quantity) {

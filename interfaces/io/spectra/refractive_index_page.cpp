@@ -1,10 +1,10 @@
 // The files of refractiveindex.info. Both kinds hold one or two tables over micrometres.
-#include "io/text/cells.hpp"
-#include "io/formats.hpp"
 #include <pairfold/io/input_file.hpp>
-#include "spectrum_formats.hpp"
-#include <pairfold/io/text.hpp>
 #include <pairfold/io/number.hpp>
+#include <pairfold/io/text.hpp>
+#include "io/formats.hpp"
+#include "io/text/cells.hpp"
+#include "spectrum_formats.hpp"
 
 #include <map>
 

@@ -1,12 +1,12 @@
 #include <pairfold/io/spectrum.hpp>
 
 #include <pairfold/error.hpp>
-#include "io/formats.hpp"
 #include <pairfold/io/input_file.hpp>
 #include <pairfold/io/label.hpp>
-#include "spectrum_formats.hpp"
-#include <pairfold/io/text.hpp>
 #include <pairfold/io/number.hpp>
+#include <pairfold/io/text.hpp>
+#include "io/formats.hpp"
+#include "spectrum_formats.hpp"
 
 #include <array>
 #include <numeric>
@@ -17,7 +17,6 @@ namespace pairfold::io {
 namespace {
 
 using detail::Columns;
-using detail::in_quotes;
 using Names = std::vector<std::string>;
 
 /// No fraction of the light is this large, and nearly every percentage reaches it somewhere.
@@ -33,8 +32,8 @@ void adopt_stated_units(const std::vector<detail::Line>& titles, Table& table) {
     text.remove_prefix(std::min(text.find_first_not_of(marks), text.size()));
     text = text.substr(0, text.find_last_not_of(marks) + 1);
     const std::size_t end = std::min(text.find_first_of(marks), text.size());
-    const std::string label = detail::lower_case(text.substr(0, end));
-    if (!detail::is_one_of(label, {"xunits", "yunits"}) || end == text.size()) continue;
+    const std::string label = lower_case(text.substr(0, end));
+    if (!is_one_of(label, {"xunits", "yunits"}) || end == text.size()) continue;
     const std::size_t column = label == "xunits" ? 0 : 1;
     if (column >= table.columns() || settled.at(column)) continue;
     const std::string& name = table.names()[column];
@@ -56,7 +55,7 @@ struct SpectrumFile {
 std::optional<Table> parse_perkin_elmer(const detail::Lines& lines,
                                         const std::filesystem::path& path) {
   const auto& all = lines.content;
-  if (all.empty() || !detail::starts_with(all[0].text, "PE ")) return {};
+  if (all.empty() || !starts_with(all[0].text, "PE ")) return {};
   const auto after = [&](std::string_view mark) {
     const auto found = std::find_if(lines.comments.begin(), lines.comments.end(),
                                     [&](const detail::Line& line) { return line.text == mark; });
@@ -69,8 +68,8 @@ std::optional<Table> parse_perkin_elmer(const detail::Lines& lines,
   if (rows == all.end() || rows - units < 2) return {};
   Table table = detail::parse_text_table({{rows, all.end()}, {}}, path);
   if (table.columns() != 2) return {};
-  table.rename(0, std::string(detail::trim(units[0].text)));
-  table.rename(1, std::string(detail::trim(units[1].text)));
+  table.rename(0, std::string(trim(units[0].text)));
+  table.rename(1, std::string(trim(units[1].text)));
   return table;
 }
 
@@ -100,9 +99,9 @@ Columns choose_columns(const SpectrumFile& file, const Names& columns,
     return detail::choose_spectrum_columns(table, wanted, notes);
   }
   Columns chosen = detail::resolve_columns(table, columns);
-  if (chosen.size() < 2) detail::fail(table.file(), "choose a column for x and one for k");
+  if (chosen.size() < 2) fail(table.file(), "choose a column for x and one for k");
   if (std::count(chosen.begin(), chosen.end(), chosen.front()) > 1) {
-    detail::fail(table.file(), "x and k are both column " + std::to_string(chosen.front() + 1));
+    fail(table.file(), "x and k are both column " + std::to_string(chosen.front() + 1));
   }
   return chosen;
 }
@@ -129,7 +128,7 @@ void remove_factors(Spectrum& spectrum) {
     const std::string& name = table.names()[column];
     double factor = 1;
     if (spectrum.quantity == Quantity::absorbance) {
-      if (detail::has_word(detail::words_in(name), {"mau", "mod", "mabs"})) factor = 1000;
+      if (has_word(words_in(name), {"mau", "mod", "mabs"})) factor = 1000;
     } else if (is_fraction) {
       double largest = 0;
       for (std::size_t row = 0; row < table.rows(); ++row) {
@@ -202,9 +201,9 @@ Spectrum interpret(Table table, Names notes, std::optional<Quantity> wanted) {
 Spectrum read_spectrum(const std::filesystem::path& path, const Names& columns,
                        std::optional<Quantity> wanted) {
   Names notes;
-  std::string bytes = detail::read_bytes(path);
+  std::string bytes = read_bytes(path);
   const bool is_npy = detail::is_npy(bytes, path);
-  if (!is_npy) bytes = detail::decode_text(std::move(bytes), path);
+  if (!is_npy) bytes = decode_text(std::move(bytes), path);
   if (!is_npy && detail::is_jcamp(bytes)) {
     Table table =
         detail::join_jcamp_blocks(detail::parse_jcamp(bytes, path), columns, wanted, notes);

@@ -2,9 +2,9 @@
 #include <pairfold/error.hpp>
 #include <pairfold/io/input_file.hpp>
 #include <pairfold/io/label.hpp>
+#include <pairfold/io/text.hpp>
 #include "quantity_label.hpp"
 #include "spectrum_formats.hpp"
-#include <pairfold/io/text.hpp>
 
 namespace pairfold::io::detail {
 namespace {

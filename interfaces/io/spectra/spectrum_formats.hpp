@@ -1,9 +1,9 @@
 #pragma once
 
-#include "io/columns.hpp"
-#include "io/text/lines.hpp"
 #include <pairfold/io/spectrum_labels.hpp>
 #include <pairfold/io/table.hpp>
+#include "io/columns.hpp"
+#include "io/text/lines.hpp"
 
 #include <filesystem>
 #include <functional>

@@ -1,8 +1,8 @@
 #include "cells.hpp"
 
 #include <pairfold/io/label.hpp>
-#include <pairfold/io/text.hpp>
 #include <pairfold/io/number.hpp>
+#include <pairfold/io/text.hpp>
 
 #include <cmath>
 

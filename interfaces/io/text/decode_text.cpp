@@ -5,7 +5,7 @@
 
 #include <cstdint>
 
-namespace pairfold::io::detail {
+namespace pairfold::io {
 namespace {
 
 std::string from_utf16(std::string bytes, const std::filesystem::path& path) {
@@ -64,4 +64,4 @@ std::string decode_text(std::string bytes, const std::filesystem::path& path) {
   return text;
 }
 
-}  // namespace pairfold::io::detail
+}  // namespace pairfold::io

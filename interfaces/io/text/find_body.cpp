@@ -1,10 +1,10 @@
 #include "layout.hpp"
 
-#include "cells.hpp"
 #include <pairfold/io/input_file.hpp>
 #include <pairfold/io/label.hpp>
-#include <pairfold/io/text.hpp>
 #include <pairfold/io/number.hpp>
+#include <pairfold/io/text.hpp>
+#include "cells.hpp"
 
 #include <algorithm>
 

@@ -1,9 +1,9 @@
 #include "layout.hpp"
 
-#include "cells.hpp"
 #include <pairfold/io/input_file.hpp>
 #include <pairfold/io/label.hpp>
 #include <pairfold/io/text.hpp>
+#include "cells.hpp"
 
 #include <optional>
 

@@ -4,7 +4,7 @@
 
 #include <map>
 
-namespace pairfold::io::detail {
+namespace pairfold::io {
 namespace {
 
 using Kind = Measure::Kind;
@@ -163,4 +163,4 @@ Label parse_label(std::string_view text) {
   return label;
 }
 
-}  // namespace pairfold::io::detail
+}  // namespace pairfold::io

@@ -1,9 +1,9 @@
 #include "lines.hpp"
 
-#include "cells.hpp"
 #include <pairfold/io/input_file.hpp>
-#include <pairfold/io/text.hpp>
 #include <pairfold/io/limits.hpp>
+#include <pairfold/io/text.hpp>
+#include "cells.hpp"
 
 namespace pairfold::io::detail {
 namespace {

@@ -27,10 +27,10 @@ std::string plain_spelling(std::string_view text) {
   for (std::size_t i = 0; i < text.size(); ++i) {
     const char c = text[i];
     const char next = i + 1 < text.size() ? text[i + 1] : '\0';
-    if (detail::starts_with(text.substr(i), typographic_minus)) {
+    if (starts_with(text.substr(i), typographic_minus)) {
       plain += '-';
       i += typographic_minus.size() - 1;
-    } else if (c == ',' && detail::is_digit(next)) {
+    } else if (c == ',' && is_digit(next)) {
       plain += '.';
     } else if (c == 'd' || c == 'D') {
       plain += 'e';

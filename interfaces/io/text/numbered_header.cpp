@@ -1,9 +1,9 @@
 // pandas and R number the rows, and the columns that have no names.
-#include "cells.hpp"
 #include <pairfold/io/input_file.hpp>
-#include "layout.hpp"
-#include <pairfold/io/text.hpp>
 #include <pairfold/io/number.hpp>
+#include <pairfold/io/text.hpp>
+#include "cells.hpp"
+#include "layout.hpp"
 
 #include <cmath>
 

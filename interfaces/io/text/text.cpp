@@ -1,6 +1,6 @@
 #include <pairfold/io/text.hpp>
 
-namespace pairfold::io::detail {
+namespace pairfold::io {
 
 std::string_view trim(std::string_view text) {
   while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
@@ -39,4 +39,4 @@ std::string counted(std::size_t count, const std::string& noun) {
   return std::to_string(count) + ' ' + noun + (count == 1 ? "" : "s");
 }
 
-}  // namespace pairfold::io::detail
+}  // namespace pairfold::io

@@ -1,11 +1,11 @@
 #include <pairfold/error.hpp>
-#include "cells.hpp"
-#include "io/formats.hpp"
 #include <pairfold/io/input_file.hpp>
-#include "layout.hpp"
-#include <pairfold/io/text.hpp>
 #include <pairfold/io/limits.hpp>
 #include <pairfold/io/number.hpp>
+#include <pairfold/io/text.hpp>
+#include "cells.hpp"
+#include "io/formats.hpp"
+#include "layout.hpp"
 
 #include <limits>
 #include <utility>

@@ -148,7 +148,7 @@ void load_transform(Request& request) {
 void save_transform(Request& request) {
   const Transform transform = transform_in(request.record("transform"));
   // The library's own checks, so that no file is written that it would refuse.
-  const auto none = request.temporary<double>(0, transform.translation.size());
+  const auto none = request.arena().take<double>(0, transform.translation.size());
   const std::string& path = request.text("path");
   transform_points(request.space(), transform, none, none, request.ready());
   io::write_transform(path, transform);

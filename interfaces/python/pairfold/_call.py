@@ -112,15 +112,15 @@ def call(
     if "options" in given:
         check_keywords(operation, given["options"])
         given |= given.pop("options")
-    job = _core.Job(operation, _record(given))
+    running = _core.AsyncCall(operation, _record(given))
     try:
         # Waiting here, and not in C++, frees the GIL and lets Ctrl-C through.
-        os.read(job.descriptor(), 1)
+        os.read(running.descriptor(), 1)
     except BaseException:
-        job.cancel()
-        os.read(job.descriptor(), 1)  # as it may still be reading the caller's arrays
+        running.cancel()
+        os.read(running.descriptor(), 1)  # as it may still be reading the caller's arrays
         raise
-    results = like_arguments(job.result(), given.values())
+    results = like_arguments(running.result(), given.values())
     verdicts = results.pop("verdict", [])
     result = shape(results)
     for verdict in verdicts:

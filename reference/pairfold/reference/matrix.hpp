@@ -96,4 +96,15 @@ double error_over_peak(const Matrix<Actual>& actual, const Matrix<Expected>& exp
   return worst == 0 ? 0 : worst / peak;
 }
 
+/// The larger of two errors, or NaN if either is. std::max would pass over a NaN.
+inline double worse(double a, double b) { return std::isnan(a) || b <= a ? a : b; }
+
+/// The largest size among some values, or NaN if there is one.
+template <class Values>
+double peak_of(const Values& values) {
+  double peak = 0;
+  for (const auto& value : values) peak = worse(peak, std::abs(value));
+  return peak;
+}
+
 }  // namespace pairfold::reference

@@ -50,9 +50,9 @@ TEST(CutToFilm, ARandomLoopIsLeftWithNoLooseEndInTheFilm) {
       if ((i + seed) % 5 < 2) nodes(i, 2) = nodes(i, 2) > 0 ? 1 : -1;
     }
     const Cut cut = cut_of(loop_through(nodes, {1, 0, 0}), 5);
-    EXPECT_LE(
-        std::max(peak_of(cut.inside.column_range(2, 1)), peak_of(cut.inside.column_range(5, 1))),
-        1);
+    EXPECT_LE(reference::worse(peak_of(cut.inside.column_range(2, 1)),
+                               peak_of(cut.inside.column_range(5, 1))),
+              1);
     const Table all = stacked(cut.inside, cut.outside);
     for (int end = 0; end < 2 * cut.inside.rows; ++end) {
       const Point x = point_at(all, end / 2, end % 2 * 3);

@@ -8,7 +8,7 @@ namespace {
 using testing::HasSubstr;
 
 double largest_traction(const Table& stress) {
-  return std::max(peak_of(stress.column_range(zz, 1)), peak_of(stress.column_range(yz, 2)));
+  return reference::worse(peak_of(stress.column_range(zz, 1)), peak_of(stress.column_range(yz, 2)));
 }
 
 template <class S = Double>

@@ -44,11 +44,7 @@ inline Table stacked(const Table& a, const Table& b) {
                      [&](int i, int j) { return i < a.rows ? a(i, j) : b(i - a.rows, j); });
 }
 
-inline double peak_of(const Table& table) {
-  double peak = 0;
-  for (const double value : table.values) peak = std::max(peak, std::abs(value));
-  return peak;
-}
+inline double peak_of(const Table& table) { return reference::peak_of(table.values); }
 
 inline Table shifted(const Table& segments, const Point& shift) {
   return Table::from(segments.rows, segments.columns,

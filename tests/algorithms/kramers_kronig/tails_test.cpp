@@ -127,7 +127,7 @@ void expect_the_estimate_to_cover_the_error(Want want, double from, double to, b
   for (int i = 0; i < x.rows; ++i) {
     const double error = std::abs(found.values(i) - truth(i));
     ASSERT_LE(error, found.uncertainty(i) + 3e-4) << from << " to " << to << ", point " << i;
-    worst = std::max(worst, error);
+    worst = reference::worse(worst, error);
     largest_estimate = std::max(largest_estimate, found.uncertainty(i));
   }
   EXPECT_LE(largest_estimate, 5 * worst);

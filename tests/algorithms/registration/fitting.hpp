@@ -52,11 +52,9 @@ inline RegistrationOptions exactly(int iterations, Motion motion, double toleran
   return options;
 }
 
-/// Infinite for a NaN.
+/// Fails any limit if there is a NaN.
 inline double largest_gap(const Points& a, const Points& b) {
-  double peak = 0;
-  for (const double value : b.values) peak = std::max(peak, std::abs(value));
-  return error_over_peak(a, b) * peak;
+  return error_over_peak(a, b) * reference::peak_of(b.values);
 }
 
 inline Points scaled(Points points, double factor, double shift = 0) {

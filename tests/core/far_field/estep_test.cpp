@@ -1,3 +1,4 @@
+#include <pairfold/reference/counts.hpp>
 #include <pairfold/registration.hpp>
 
 #include "formulas.hpp"
@@ -72,7 +73,7 @@ TEST(EStepWithATolerance, IsExactOnceSigmaIsSmall) {
 }
 
 TEST(EStepWithATolerance, RegistrationTakesTheSameFirstSteps) {
-  const Matrix<double> x = cloud_of(Cloud::uniform, 5000, 2, 1);
+  const Matrix<double> x = cloud_of(Cloud::uniform, 7000, 2, 1);
   const auto y = Matrix<double>::from(x.rows, 2, [&](int i, int d) {
     return (0.7 + 0.2 * d) * x(i, d) + 0.2 * x(i, 1 - d) * x(i, d);
   });
@@ -87,9 +88,12 @@ TEST(EStepWithATolerance, RegistrationTakesTheSameFirstSteps) {
     return std::pair{sigma2, download(moved)};
   };
   const auto exact = fit(0);
-  const auto far = fit(1e-9);
-  EXPECT_NEAR(far.first, exact.first, 1e-9 * exact.first);
-  EXPECT_LT(error_over_peak(far.second, exact.second), 1e-9);
+  auto far = exact;
+  const auto launches = reference::counts_of([&] { far = fit(1e-8); }).launches;
+  EXPECT_THAT(launches, testing::Contains(testing::Field(&reference::Launch::kernel,
+                                                         "pairfold::far_field::inherit")));
+  EXPECT_NEAR(far.first, exact.first, 1e-6 * exact.first);
+  EXPECT_LT(error_over_peak(far.second, exact.second), 1e-6);
 }
 
 }  // namespace

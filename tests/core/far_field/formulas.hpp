@@ -91,13 +91,13 @@ using Items = Kokkos::View<T*>;
 template <class T>
 Items<T> on_device(const std::vector<T>& items) {
   Items<T> view("items", items.size());
-  detail::transfer<false>(Device{}, view.data(), items.data(), items.size());
+  Arena(Device{}).upload(items.data(), Span<T, 1>(view));
   return view;
 }
 
 template <class T>
 std::vector<T> on_host(const Items<T>& view) {
-  return detail::fetch_all(Device{}, Span<T, 1>(view));
+  return Arena(Device{}).download(Span<T, 1>(view));
 }
 
 /// Items whose real numbers are a table's rows.

@@ -6,8 +6,8 @@
 #include <complex>
 #include <cstdlib>
 
-#include "program.hpp"
 #include "mat_fixture.hpp"
+#include "program.hpp"
 
 namespace pairfold::test {
 namespace {
@@ -229,7 +229,7 @@ TEST_F(Beamform, TheRecordedDiskGivesMustsImage) {
   for (std::size_t p = 0; p < 676; ++p) {
     const std::complex<double> expected = at(stored, p / 26 * 2510 + p % 26 * 10);
     peak = std::max(peak, std::abs(expected));
-    worst = std::max(worst, std::abs(at(frames, 32 * p) - expected));
+    worst = reference::worse(worst, std::abs(at(frames, 32 * p) - expected));
   }
   EXPECT_LE(worst, 1e-6 * peak);  // the stored image is of IQ in float
 }

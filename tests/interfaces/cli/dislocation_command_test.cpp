@@ -19,7 +19,7 @@ double stress_error(const io::Table& actual, std::size_t actual_row, const io::T
   double size = 0;
   for (std::size_t back = 1; back <= 6; ++back) {
     const double value = expected(expected_row, expected.columns() - back);
-    error = std::max(error, std::abs(actual(actual_row, actual.columns() - back) - value));
+    error = reference::worse(error, std::abs(actual(actual_row, actual.columns() - back) - value));
     size = std::max(size, std::abs(value));
   }
   return error / size;

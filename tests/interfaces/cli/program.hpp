@@ -3,6 +3,7 @@
 #include "interfaces/scratch_folder.hpp"
 
 #include <pairfold/io/table.hpp>
+#include <pairfold/reference/matrix.hpp>
 
 #include <string>
 

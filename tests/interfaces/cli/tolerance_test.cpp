@@ -33,7 +33,7 @@ class Tolerance : public Program {
     double peak = 0;
     for (std::size_t row = 0; row < exact.rows(); ++row) {
       for (std::size_t c = first; c < exact.columns(); ++c) {
-        worst = std::max(worst, std::abs(found(row, c) - exact(row, c)));
+        worst = reference::worse(worst, std::abs(found(row, c) - exact(row, c)));
         peak = std::max(peak, std::abs(exact(row, c)));
       }
     }

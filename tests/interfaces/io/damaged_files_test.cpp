@@ -1,7 +1,7 @@
 // Files that could crash a reader, stall it, or slip a wrong value past it. scripts/fuzz seeks
 // more.
-#include "mat_bytes.hpp"
 #include "interfaces/scratch_folder.hpp"
+#include "mat_bytes.hpp"
 
 #include <pairfold/io/gravity_field.hpp>
 #include <pairfold/io/named_arrays.hpp>

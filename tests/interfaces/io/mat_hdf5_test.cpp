@@ -1,6 +1,6 @@
 // Files of version 7.3, laid out through HDF5 itself as MATLAB and hdf5storage do.
-#include "mat_bytes.hpp"
 #include "interfaces/scratch_folder.hpp"
+#include "mat_bytes.hpp"
 
 #include <pairfold/io/named_arrays.hpp>
 

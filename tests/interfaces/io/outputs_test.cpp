@@ -1,12 +1,12 @@
 #include "interfaces/scratch_folder.hpp"
 
-#include "io/output/output_file.hpp"
 #include <pairfold/io/outputs.hpp>
 #include <pairfold/io/plot.hpp>
 #include <pairfold/io/point_cloud.hpp>
 #include <pairfold/io/transform_file.hpp>
 #include <pairfold/io/vtk.hpp>
 #include <pairfold/io/write_table.hpp>
+#include "io/output/output_file.hpp"
 
 #include <fcntl.h>
 #include <gmock/gmock.h>

@@ -1,8 +1,8 @@
 #include "interfaces/scratch_folder.hpp"
 
+#include <pairfold/io/plot.hpp>
 #include "io/plot/gnuplot.hpp"
 #include "io/plot/visible_points.hpp"
-#include <pairfold/io/plot.hpp>
 
 #include <gmock/gmock.h>
 

@@ -1,7 +1,7 @@
 % Runs the .tst files beside it, and then checks that `clear all` and exiting with live plans are safe.
 
 here = fileparts(mfilename('fullpath'));
-setenv('PAIRFOLD_GENERATED_CASES', fullfile(here, '..', 'data'));
+setenv('PAIRFOLD_GENERATED_CASES', fullfile(here, '..', '..', 'data'));
 failures = 0;
 for file = glob(fullfile(here, '*.tst'))'
   [passed, run] = test(file{1}, 'quiet', stdout);

@@ -3,7 +3,7 @@
 %!function error = over_peak(found, expected)
 %!  assert(size(found), size(expected));
 %!  assert(all(isfinite(found(:))));
-%!  error = max(abs(double(found(:)) - expected(:))) / max(abs(expected(:)));
+%!  error = norm(double(found(:)) - expected(:), Inf) / max(abs(expected(:)));
 %!endfunction
 
 %!function path = stored(name)

@@ -12,11 +12,11 @@ namespace pairfold::detail {
 /// The teams' folds, where they have to be merged or gathered before they are results.
 template <class State>
 struct Partials {
-  Deal deal;              // of the groups
-  Span<State, 3> states;  // split of its group, place of the group, target of its tile
+  RoundRobin round_robin;  // of the groups
+  Span<State, 3> states;   // split of its group, place of the group, target of its tile
 
   KOKKOS_FUNCTION State* of_team(std::int64_t team) const {
-    return &states(team % states.extent(0), deal.place_of(team / states.extent(0)), 0);
+    return &states(team % states.extent(0), round_robin.place_of(team / states.extent(0)), 0);
   }
 };
 
@@ -36,8 +36,8 @@ struct Merge {
   KOKKOS_FUNCTION void join_splits(std::int64_t target, Index group) const {
     const Column column = column_of(target);
     const std::int64_t number = column.first_group + group * tiling.target_tiles();
-    if (number % partials.deal.ranks != partials.deal.rank) return;
-    const std::int64_t place = partials.deal.place_of(number);
+    if (number % partials.round_robin.ranks != partials.round_robin.rank) return;
+    const std::int64_t place = partials.round_robin.place_of(number);
     State state = partials.states(0, place, column.of_tile);
     for (Index split = 1; split < tiling.splits_per_group; ++split) {
       reducer.merge(state, partials.states(split, place, column.of_tile));
@@ -50,7 +50,7 @@ struct Merge {
     const Column column = column_of(target);
     const std::int64_t tiles = tiling.target_tiles();
     const auto fold_of = [&](Index group) -> const State& {
-      return partials.states(0, partials.deal.place_of(column.first_group + group * tiles),
+      return partials.states(0, partials.round_robin.place_of(column.first_group + group * tiles),
                              column.of_tile);
     };
     State state = fold_of(0);
@@ -101,13 +101,15 @@ void merge(const ExecutionSpace& space, const Joins& joins, Communicator* ranks)
   const char* const label = "pairfold::reduce::merge";
   const Tiling& tiling = joins.tiling;
   const auto& states = joins.partials.states;
-  const bool shared = joins.partials.deal.ranks > 1;
+  const bool shared = joins.partials.round_robin.ranks > 1;
   const auto gather = [&] {
-    gather_blocks(space, *ranks, states.data(), states.stride(0) * sizeof *states.data(),
+    const auto bytes = states.stride(0) * std::int64_t{sizeof *states.data()};
+    gather_blocks(Arena(space), *ranks,
+                  {reinterpret_cast<char*>(states.data()), {bytes}, states.reach()},
                   (std::int64_t{tiling.targets} << 32) + tiling.sources);
   };
   if constexpr (Shape::merges_in_teams) {
-    const int threads = Shape::team_size(space);
+    const int threads = Shape::threads;
     const Index targets_per_team = larger(threads / tiling.groups, 1);
     const auto launch = [&](bool splits, bool groups) {
       Kokkos::parallel_for(

@@ -157,17 +157,17 @@ struct PairKernel {
 
 /// Runs a PairKernel on all ranks, and writes its whole output on each.
 template <class Shape, class ExecutionSpace, class Kernel>
-void launch_pairs(const Call& call, const ExecutionSpace& space, Scratch<ExecutionSpace>& scratch,
-                  Kernel kernel, std::int64_t pairs_per_team, const Options& options) {
+void launch_pairs(const Call& call, const ExecutionSpace& space, Arena& arena, Kernel kernel,
+                  std::int64_t pairs_per_team, const Options& options) {
   using State = typename Kernel::State;
   const Tiling& tiling = kernel.tiling;
-  const Deal deal = Deal::among(options.communicator, tiling.all_groups());
-  const bool merges = tiling.groups > 1 || deal.ranks > 1;
-  kernel.partials = {deal, scratch.template take_briefly<State>(
-                               tiling.splits_per_group, merges ? deal.places() : 0,
-                               smaller(tiling.targets, tiling.targets_per_tile))};
+  const RoundRobin round_robin = RoundRobin::among(options.communicator, tiling.all_groups());
+  const bool merges = tiling.groups > 1 || round_robin.ranks > 1;
+  kernel.partials = {round_robin, arena.take_briefly<State>(
+                                      tiling.splits_per_group, merges ? round_robin.places() : 0,
+                                      smaller(tiling.targets, tiling.targets_per_tile))};
   launch_teams<Shape>(call, space,
-                      {deal, pairs_per_team, Kernel::scratch_bytes, tiling.splits_per_group},
+                      {round_robin, pairs_per_team, Kernel::scratch_bytes, tiling.splits_per_group},
                       kernel, options.progress);
   if (!merges) return;
   using Joins = Merge<decltype(kernel.output), decltype(kernel.reducer), State>;

@@ -92,11 +92,11 @@ struct CentreOfItem {
 };
 
 template <bool OfTargets, class ExecutionSpace, class Formula, class Items>
-Reordered<Items> reordered(const ExecutionSpace& space, Scratch<ExecutionSpace>& scratch,
-                           const Formula& formula, const Items& items) {
+Reordered<Items> reordered(const ExecutionSpace& space, Arena& arena, const Formula& formula,
+                           const Items& items) {
   using Centre = CentreOfItem<BoundsOfItem<Formula, Items, OfTargets>>;
   const Curve curve =
-      order_along_curve(space, scratch, Centre{{formula, items}}, items.counts.items, Centre::axes);
+      order_along_curve(space, arena, Centre{{formula, items}}, items.counts.items, Centre::axes);
   return {items.counts, items, curve.points};
 }
 
@@ -114,11 +114,11 @@ struct CopyItems {
 
 /// Sources are read many times, so they are worth a copy that can be read in sequence.
 template <class ExecutionSpace, class Items>
-auto packed(const ExecutionSpace& space, Scratch<ExecutionSpace>& scratch, const Items& items) {
+auto packed(const ExecutionSpace& space, Arena& arena, const Items& items) {
   using Item = ItemOf<Items>;
   const bool shared = items.counts.problems == ItemCounts::shared;
   const std::int64_t count = items.counts.items;
-  const auto copies = scratch.template take<Item>(shared ? 1 : items.counts.problems, count);
+  const auto copies = arena.take<Item>(shared ? 1 : items.counts.problems, count);
   for_each("pairfold::reduce::pack", space, copies.size(), CopyItems<Items, Item>{items, copies});
   return Elements<Item>{items.counts, {copies.data(), copies.extents(), {shared ? 0 : count, 1}}};
 }

@@ -11,20 +11,6 @@ namespace pairfold::detail {
 /// Sources per block of a sum. Plain addition of 32 like terms stays within 1e-6 in float.
 inline constexpr int block_sources = 32;
 
-KOKKOS_INLINE_FUNCTION constexpr std::int64_t divide_up(std::int64_t a, std::int64_t b) {
-  return (a + b - 1) / b;
-}
-
-template <class T>
-PAIRFOLD_INLINE constexpr T smaller(T a, T b) {
-  return b < a ? b : a;
-}
-
-template <class T>
-PAIRFOLD_INLINE constexpr T larger(T a, T b) {
-  return b > a ? b : a;
-}
-
 /// One team's work: a tile of one problem's targets against a range of its sources.
 struct Tile {
   Index problem;

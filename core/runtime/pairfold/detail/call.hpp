@@ -5,6 +5,7 @@
 #include <initializer_list>
 #include <string>
 
+#include <pairfold/backends/queue.hpp>
 #include <pairfold/error.hpp>
 #include <pairfold/options.hpp>
 #include <pairfold/span.hpp>
@@ -36,9 +37,11 @@ class Call {
     if (!valid || !std::isfinite(value)) refuse(argument, value, rule);
   }
 
-  void require_tolerance(double tolerance) const {
-    require("tolerance", tolerance, tolerance >= 0 && tolerance < 1, "at least 0 and below 1");
+  void require_share(const char* argument, double value) const {
+    require(argument, value, value >= 0 && value < 1, "at least 0 and below 1");
   }
+
+  void require_tolerance(double tolerance) const { require_share("tolerance", tolerance); }
 
   void require_reach(const char* argument, bool reachable, const char* space) const;
 
@@ -53,6 +56,15 @@ class Call {
 
   /// Calls the progress callback, which must be set, and throws Cancelled if it says so.
   void report(const Progress& progress, double done) const;
+
+  /// Waits for the space and reports that `done` of `all` parts are, if there is a callback.
+  template <class ExecutionSpace>
+  void report_after(const ExecutionSpace& space, const Progress& progress, std::int64_t done,
+                    std::int64_t all) const {
+    if (!progress) return;
+    backends::wait(space);
+    report(progress, static_cast<double>(done) / static_cast<double>(all));
+  }
 
  private:
   [[noreturn]] void refuse(const char* argument, double value, const char* rule) const;

@@ -36,7 +36,7 @@ struct RawRows {
 
 /// Which rows a team has: `rows_per_team` neighbours in `order`, or in the array if that is empty.
 struct RowOwners {
-  Deal deal;
+  RoundRobin round_robin;
   std::int64_t rows_per_team = 1;
   Span<const Index, 1> order = {};
 };
@@ -50,10 +50,11 @@ struct CopyRows {
 
   KOKKOS_FUNCTION void operator()(std::int64_t number) const {
     const std::int64_t team = number / owners.rows_per_team;
-    if (own != (team % owners.deal.ranks == owners.deal.rank)) return;
+    if (own != (team % owners.round_robin.ranks == owners.round_robin.rank)) return;
     const std::int64_t row = owners.order.size() > 0 ? owners.order(number) : number;
-    char* place = places + array.row_bytes() * (owners.deal.place_of(team) * owners.rows_per_team +
-                                                number % owners.rows_per_team);
+    char* place =
+        places + array.row_bytes() * (owners.round_robin.place_of(team) * owners.rows_per_team +
+                                      number % owners.rows_per_team);
     for (std::int64_t i = 0; i < array.extents[1]; ++i) {
       for (std::int64_t j = 0; j < array.extents[2]; ++j) {
         for (std::int64_t k = 0; k < array.extents[3]; ++k, place += array.run_bytes) {
@@ -70,12 +71,12 @@ template <class ExecutionSpace>
 void gather_rows(const ExecutionSpace& space, const RawRows& array, const RowOwners& owners,
                  const Options& options) {
   const std::int64_t rows = array.extents[0];
-  if (owners.deal.ranks == 1 || rows * array.row_bytes() == 0) return;
-  Scratch<ExecutionSpace> scratch(space, options);
+  if (owners.round_robin.ranks == 1 || rows * array.row_bytes() == 0) return;
+  Arena arena(space, options);
   const auto places =
-      scratch.template take<char>(owners.deal.places() * owners.rows_per_team * array.row_bytes());
+      arena.take<char>(owners.round_robin.places() * owners.rows_per_team * array.row_bytes());
   for_each("pairfold::ranks::pack", space, rows, CopyRows{array, owners, places.data(), true});
-  gather_blocks(space, *options.communicator, places.data(), places.size(), rows);
+  gather_blocks(arena, *options.communicator, places, rows);
   for_each("pairfold::ranks::unpack", space, rows, CopyRows{array, owners, places.data(), false});
 }
 

@@ -9,21 +9,21 @@
 #include <type_traits>
 #include <vector>
 
+#include <pairfold/arena.hpp>
 #include <pairfold/backends/shape.hpp>
 #include <pairfold/communicator.hpp>
-#include <pairfold/detail/scratch.hpp>
-#include <pairfold/detail/tiling.hpp>
 #include <pairfold/space.hpp>
+#include <pairfold/vec.hpp>
 
 namespace pairfold::detail {
 
 /// Rank r has teams r, r + ranks, r + 2 ranks and so on: neighbours tend to have like costs.
-struct Deal {
+struct RoundRobin {
   std::int64_t teams = 0;
   int ranks = 1;
   int rank = 0;
 
-  static Deal among(const Communicator* communicator, std::int64_t teams) {
+  static RoundRobin among(const Communicator* communicator, std::int64_t teams) {
     if (communicator == nullptr) return {teams};
     return {teams, communicator->size(), communicator->rank()};
   }
@@ -48,22 +48,9 @@ struct Exchange {
                          std::uint64_t sizes);
 };
 
-/// Gives every rank all the blocks of an array in the memory of `space`.
-template <class ExecutionSpace>
-void gather_blocks(const ExecutionSpace& space, Communicator& ranks, void* data, std::size_t bytes,
-                   std::uint64_t sizes) {
-  const std::size_t block = bytes / ranks.size();
-  if constexpr (backends::runs_on_host<ExecutionSpace>) {
-    backends::wait(space);
-    Exchange::all_gather(ranks, data, block, sizes);
-  } else {
-    std::vector<char> on_host(bytes);
-    const std::size_t own = block * ranks.rank();
-    transfer<true>(space, on_host.data() + own, static_cast<char*>(data) + own, block);
-    Exchange::all_gather(ranks, on_host.data(), block, sizes);
-    transfer<false>(space, static_cast<char*>(data), on_host.data(), bytes);
-  }
-}
+/// Gives every rank all the blocks of an array of the arena's.
+void gather_blocks(const Arena& arena, Communicator& ranks, Span<char, 1> blocks,
+                   std::uint64_t sizes);
 
 /// Runs the whole of a public call, so that an error on one rank reaches all.
 template <class Work>

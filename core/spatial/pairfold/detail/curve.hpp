@@ -116,19 +116,19 @@ struct Curve {
 /// Sorts the points `position(0)` to `position(count - 1)`, which are Vec<double, 3> with zeros
 /// after the first `axes` coordinates. It does not fence.
 template <class ExecutionSpace, class Position>
-Curve order_along_curve(const ExecutionSpace& space, Scratch<ExecutionSpace>& scratch,
-                        const Position& position, std::int64_t count, int axes) {
+Curve order_along_curve(const ExecutionSpace& space, Arena& arena, const Position& position,
+                        std::int64_t count, int axes) {
   const auto group = static_cast<std::int64_t>(std::sqrt(static_cast<double>(count))) + 1;
-  const auto box = scratch.template take<Box3>(1, 1);
-  const auto points = scratch.template take<CurvePoint>(count);
-  const Options options = scratch.silent_stage();
-  Scratch<ExecutionSpace> temporary(space, options);
-  const auto boxes = temporary.template take<Box3>(1, group);
+  const auto box = arena.take<Box3>(1, 1);
+  const auto points = arena.take<CurvePoint>(count);
+  const Options options = arena.silent_stage();
+  Arena temporary(space, options);
+  const auto boxes = temporary.take<Box3>(1, group);
   bound_groups(space, BoundsOfPosition<Position>{position}, count, group, boxes);
   bound_groups(space, boxes, group, group, box);
 
   // The passes alternate between two arrays, and the last must write `points`.
-  MergeRuns pass{points, temporary.template take<CurvePoint>(count), 1};
+  MergeRuns pass{points, temporary.take<CurvePoint>(count), 1};
   for (std::int64_t run = 1; run < count; run *= 2) std::swap(pass.from, pass.to);
   for_each("pairfold::curve::keys", space, count,
            FindKeys<Position>{position, axes, box, pass.from});

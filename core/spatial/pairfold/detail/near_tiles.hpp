@@ -7,9 +7,9 @@
 #include <limits>
 #include <type_traits>
 
+#include <pairfold/arena.hpp>
 #include <pairfold/detail/items.hpp>
 #include <pairfold/detail/launch.hpp>
-#include <pairfold/detail/scratch.hpp>
 #include <pairfold/detail/tiling.hpp>
 
 namespace pairfold {
@@ -170,8 +170,7 @@ void bound_groups(const ExecutionSpace& space, const Parts& parts, std::int64_t 
 /// The tiles of a reduction, as its formula's cut-off allows. They are tight if neighbours in the
 /// arrays are neighbours in space, and right in any case.
 template <class ExecutionSpace, class Formula, class Targets, class Sources>
-auto tiles_for([[maybe_unused]] const ExecutionSpace& space,
-               [[maybe_unused]] Scratch<ExecutionSpace>& scratch,
+auto tiles_for([[maybe_unused]] const ExecutionSpace& space, [[maybe_unused]] Arena& arena,
                [[maybe_unused]] const Formula& formula, [[maybe_unused]] const Targets& targets,
                [[maybe_unused]] const Sources& sources, [[maybe_unused]] const Tiling& tiling) {
   if constexpr (has_cutoff<Formula, ItemOf<Targets>>) {
@@ -185,10 +184,9 @@ auto tiles_for([[maybe_unused]] const ExecutionSpace& space,
     };
     int top = 0;
     while (nodes_on(top) > 1) ++top;
-    const Tiles tiles{
-        scratch.template take<Box>(tiling.problems, tiling.target_tiles()),
-        scratch.template take<Box>(tiling.problems, Tiles::level_start(leaves, top + 1)),
-        tiling.targets_per_tile, leaves, top};
+    const Tiles tiles{arena.take<Box>(tiling.problems, tiling.target_tiles()),
+                      arena.take<Box>(tiling.problems, Tiles::level_start(leaves, top + 1)),
+                      tiling.targets_per_tile, leaves, top};
     const auto row = [&](int level) {
       return Span<Box, 2>(tiles.nodes.data() + Tiles::level_start(leaves, level),
                           {tiling.problems, nodes_on(level)}, tiles.nodes.strides());

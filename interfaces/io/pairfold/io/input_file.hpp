@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace pairfold::io::detail {
+namespace pairfold::io {
 
 /// The whole of a file or pipe. Refuses a folder, an empty file, and one past `max_file_bytes`.
 std::string read_bytes(const std::filesystem::path& path);
@@ -29,4 +29,4 @@ std::string located(const std::filesystem::path& path, std::size_t line, const s
 [[noreturn]] void fail(const std::filesystem::path& path, std::size_t line,
                        const std::string& cause);
 
-}  // namespace pairfold::io::detail
+}  // namespace pairfold::io

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-namespace pairfold::io::detail {
+namespace pairfold::io {
 
 using Words = std::vector<std::string>;
 
@@ -52,4 +52,4 @@ struct Label {
 /// The unit may be in brackets, or end the name: "x (mm)", "x/mm", "vx_km_s", R's "x..mm.".
 Label parse_label(std::string_view text);
 
-}  // namespace pairfold::io::detail
+}  // namespace pairfold::io

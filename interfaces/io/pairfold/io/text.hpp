@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-namespace pairfold::io::detail {
+namespace pairfold::io {
 
 inline constexpr std::size_t npos = std::string_view::npos;
 
@@ -43,4 +43,4 @@ std::string in_quotes(std::string_view text);
 /// "1 column" or "3 columns".
 std::string counted(std::size_t count, const std::string& noun);
 
-}  // namespace pairfold::io::detail
+}  // namespace pairfold::io

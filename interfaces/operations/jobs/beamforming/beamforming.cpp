@@ -69,7 +69,7 @@ void form_image(Request& request, ImagingPlan& held, const Picture& picture,
     if (picture.options.result == ImageOptions::Result::image) {
       return beamform(request.output<Complex<Real>>("image", held.pixels, frames));
     }
-    const auto analytic = request.temporary<Complex<Real>>(held.pixels, frames);
+    const auto analytic = request.arena().take<Complex<Real>>(held.pixels, frames);
     const auto levels = request.output<Real>("image", held.pixels, frames);
     beamform(analytic);
     envelope(request.space(), analytic, levels);

@@ -86,12 +86,12 @@ void tractions_on_film(Request& request) {
     auto segments = request.input<Real, 2>("segments", given);
     auto outside = request.optional_input<Real, 2>("virtual_segments");
     if (cuts) {
-      const auto inside = request.temporary<Real>(segments.extent(0), 9);
-      const auto added = request.temporary<Real>(2 * segments.extent(0), 9);
+      const auto inside = request.arena().take<Real>(segments.extent(0), 9);
+      const auto added = request.arena().take<Real>(2 * segments.extent(0), 9);
       const std::int64_t count = cut_to_film(request.space(), film, segments, cell_size(film),
                                              inside, added, request.ready<DislocationOptions>());
       segments = inside;
-      outside = {added.data(), {count, 9}, added.strides(), added.reach()};
+      outside = added.slice(0, 0, count);
     }
     const auto top = request.output<Real>("top", grid.nx, grid.ny, 3);
     const auto bottom = request.output<Real>("bottom", grid.nx, grid.ny, 3);

@@ -102,14 +102,6 @@ void settle_axis(Request& request, Axis& axis, const AxisSettings& settings, con
                "; give a `tolerance` such as 1e-8, even steps in frequency, or fewer points");
 }
 
-template <class T>
-Span<T, 2> transposed(const Span<T, 2>& array) {
-  return {array.data(),
-          {array.extent(1), array.extent(0)},
-          {array.stride(1), array.stride(0)},
-          array.reach()};
-}
-
 Array transposed(Array array) {
   std::reverse(array.extents.begin(), array.extents.end());
   std::reverse(array.strides.begin(), array.strides.end());
@@ -164,16 +156,16 @@ class Spectrum {
     const bool own_points = settings_.points.empty();
     const auto result = [&](const char* name) {
       names_.push_back(name);
-      return transposed(request_.output<Real>(name, plan.outputs, spectra));
+      return request_.output<Real>(name, plan.outputs, spectra).transposed();
     };
     const auto given_back = [&](const char* name) {
       names_.push_back(name);
       request_.set(name, values_);
     };
 
-    Span<const Real, 2> input = transposed(request_.input<Real, 2>(name_, values_));
+    Span<const Real, 2> input = request_.input<Real, 2>(name_, values_).transposed();
     if (is_attenuation(quantity_)) {
-      const auto k = own_points ? result("k") : request_.temporary<Real>(spectra, points);
+      const auto k = own_points ? result("k") : request_.arena().take<Real>(spectra, points);
       const bool absorbance = quantity_ == Quantity::absorbance;
       plan.plan.extinction(absorbance ? Attenuation::absorbance : Attenuation::transmittance, input,
                            plan.scaled(request_, thickness_), k, request_.ready());

@@ -78,13 +78,6 @@ std::vector<double> sample_times(const Request& request, const PropagationOption
   return times;
 }
 
-template <class T, int Rank>
-Span<T, Rank> some_rows(const Span<T, Rank>& array, std::int64_t first, std::int64_t count) {
-  auto extents = array.extents();
-  extents[0] = count;
-  return {array.data() + first * array.stride(0), extents, array.strides(), array.reach()};
-}
-
 /// Neighbouring members that start at one time share a call.
 template <class Real>
 void propagate_all(Request& request, const Gravity& gravity, const Schedule& schedule,
@@ -100,7 +93,7 @@ void propagate_all(Request& request, const Gravity& gravity, const Schedule& sch
   for (std::int64_t first = 0, count = 0; first < members; first += count) {
     count = 1;
     while (first + count < members && schedule.from[first + count] == schedule.from[first]) ++count;
-    const auto part = [&](const auto& array) { return some_rows(array, first, count); };
+    const auto part = [&](const auto& array) { return array.slice(0, first, count); };
     if (overall) {
       options.progress = [&](double done) {
         return overall((static_cast<double>(first) + done * static_cast<double>(count)) /
@@ -145,8 +138,8 @@ template <class Real>
 void set_crossings(Request& request, const std::vector<Outcome>& outcomes,
                    const Trajectories<Real>& out, std::int64_t kept) {
   const auto [members, room] = out.crossings.extents();
-  const std::vector<Crossing> crossings = request.fetch_all(out.crossings);
-  const std::vector<Real> found = request.fetch_all(out.crossing_states);
+  const std::vector<Crossing> crossings = request.arena().download(out.crossings);
+  const std::vector<Real> found = request.arena().download(out.crossing_states);
   std::vector<double> times(members * kept, std::numeric_limits<double>::quiet_NaN());
   std::vector<Real> states(6 * times.size(), std::numeric_limits<Real>::quiet_NaN());
   std::vector<bool> outward(times.size());
@@ -173,15 +166,15 @@ void propagate_states(Request& request) {
     using Real = decltype(real);
     const auto start = request.input<Real, 2>("start");
     Trajectories<Real> out{request.output<Real>("states", members, 6),
-                           request.temporary<Outcome>(members),
+                           request.arena().take<Outcome>(members),
                            sample_times(request, options, schedule, members)};
     out.samples = request.output<Real>("samples", members,
                                        static_cast<std::int64_t>(out.sample_times.size()), 6);
     const auto run = [&](std::int64_t room) {
-      out.crossings = request.temporary<Crossing>(members, room);
-      out.crossing_states = request.temporary<Real>(members, room, 6);
+      out.crossings = request.arena().take<Crossing>(members, room);
+      out.crossing_states = request.arena().take<Real>(members, room, 6);
       propagate_all(request, gravity, schedule, start, out, options);
-      return request.fetch_all(out.outcomes);
+      return request.arena().download(out.outcomes);
     };
     // For all crossings, a guess at their number usually spares a second run.
     const std::int64_t guess = std::clamp<std::int64_t>(100'000 / (members + 1), 2, 1000);

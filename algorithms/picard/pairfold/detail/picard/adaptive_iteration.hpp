@@ -3,7 +3,7 @@
 
 #include <limits>
 
-#include <pairfold/detail/picard/job.hpp>
+#include <pairfold/detail/picard/itinerary.hpp>
 #include <pairfold/detail/picard/segment.hpp>
 
 namespace pairfold::detail::picard {
@@ -54,8 +54,8 @@ struct Iteration {
   int count;      // the most on one value of the correction
 };
 
-template <class Crew, class System>
-PAIRFOLD_INLINE Iteration iterate_adaptive(const Segment<Crew, System>& segment, const Leg& leg,
+template <class Threads, class System>
+PAIRFOLD_INLINE Iteration iterate_adaptive(const Segment<Threads, System>& segment, const Leg& leg,
                                            double longest_step, Outcome& counts) {
   using Real = typename System::Real;
   constexpr int D = System::dimension;

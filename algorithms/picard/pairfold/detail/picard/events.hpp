@@ -6,7 +6,7 @@
 
 #include <cstdint>
 
-#include <pairfold/detail/picard/job.hpp>
+#include <pairfold/detail/picard/itinerary.hpp>
 #include <pairfold/detail/picard/segment.hpp>
 
 namespace pairfold::detail::picard {
@@ -35,7 +35,7 @@ PAIRFOLD_INLINE bool has_at_most_one_zero(const Real* series) {
   return std::abs(series[0]) > swing || std::abs(slope) / 2 >= slope_swing;
 }
 
-template <class Crew, class System>
+template <class Threads, class System>
 class EventSearch {
  public:
   using Real = typename System::Real;
@@ -44,7 +44,7 @@ class EventSearch {
   static constexpr int E = event_count<System>;
   static_assert(E <= 32, "an equation has at most 32 event functions");
 
-  const Segment<Crew, System>& segment;
+  const Segment<Threads, System>& segment;
   Rows<Real> probes;
 
   /// Calls `found(crossing, tau)` for each zero, until that returns true. Returns `finished`,
@@ -97,29 +97,29 @@ class EventSearch {
   }
 
   PAIRFOLD_INLINE void probe(Real from, Real length) const {
-    using Pack = typename Crew::Pack;
-    const Crew& crew = segment.crew;
+    using Pack = typename Threads::Pack;
+    const Threads& threads = segment.threads;
     const Real* nodes = segment.tables + segment.layout.probes();
-    crew.template each_pack_of<S>(probe_nodes, [&](int c, int j) {
-      const Pack tau = from + length / 2 * (1 + Crew::load(nodes + j));
-      Crew::store(probes[c] + j, chebyshev_sum<Pack>(segment.layout.degree, tau, [&](int k) {
-                    return segment.coefficient(SegmentRows<System>::series + c, k);
-                  }));
+    threads.template each_pack_of<S>(probe_nodes, [&](int c, int j) {
+      const Pack tau = from + length / 2 * (1 + Threads::load(nodes + j));
+      Threads::store(probes[c] + j, chebyshev_sum<Pack>(segment.layout.degree, tau, [&](int k) {
+                       return segment.coefficient(SegmentRows<System>::series + c, k);
+                     }));
     });
-    crew.each_pack(probe_nodes, [&](int j) {
-      probes.from(S).template store<Crew>(j, Crew::template across_lanes<E>([&](int lane) {
-                                            return evaluate(
-                                                from + length / 2 * (1 + nodes[j + lane]),
-                                                probes.template at<S>(j + lane));
-                                          }));
+    threads.each_pack(probe_nodes, [&](int j) {
+      probes.from(S).template store<Threads>(j, Threads::template across_lanes<E>([&](int lane) {
+                                               return evaluate(
+                                                   from + length / 2 * (1 + nodes[j + lane]),
+                                                   probes.template at<S>(j + lane));
+                                             }));
     });
     const Real* fit = segment.tables + segment.layout.probe_fit();
-    crew.template each_pack_of<E>(probe_nodes, [&](int e, int k) {
+    threads.template each_pack_of<E>(probe_nodes, [&](int e, int k) {
       Pack sum{};
       PAIRFOLD_KEEP_ROLLED
       for (int j = 0; j < probe_nodes; ++j)
-        sum += Crew::load(fit + j * probe_nodes + k) * probes[S + e][j];
-      Crew::store(probes[S + E + e] + k, sum);
+        sum += Threads::load(fit + j * probe_nodes + k) * probes[S + e][j];
+      Threads::store(probes[S + E + e] + k, sum);
     });
   }
 

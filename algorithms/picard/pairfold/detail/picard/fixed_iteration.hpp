@@ -1,14 +1,14 @@
 // A fixed segment: plain sweeps until two successive changes are under the limit.
 #pragma once
 
-#include <pairfold/detail/picard/job.hpp>
+#include <pairfold/detail/picard/itinerary.hpp>
 #include <pairfold/detail/picard/segment.hpp>
 
 namespace pairfold::detail::picard {
 
 /// Returns `finished`, `unresolved`, `not_converged` or `not_finite`.
-template <class Crew, class System>
-PAIRFOLD_INLINE Status iterate_fixed(const Segment<Crew, System>& segment, const Leg& leg,
+template <class Threads, class System>
+PAIRFOLD_INLINE Status iterate_fixed(const Segment<Threads, System>& segment, const Leg& leg,
                                      Outcome& counts) {
   using Real = typename System::Real;
   constexpr int judged = System::components - System::dimension;  // v, or x in first order

@@ -11,29 +11,29 @@ inline constexpr int no_impact = 2;
 
 /// Whether the orbit may be inside the sphere, between the nodes too. Around its least value r^2 is
 /// convex, so it stays above its tangent at the nearest node.
-template <class Crew, class System, class Real>
-PAIRFOLD_INLINE bool may_touch(const Segment<Crew, System>& segment, Real radius) {
+template <class Threads, class System, class Real>
+PAIRFOLD_INLINE bool may_touch(const Segment<Threads, System>& segment, Real radius) {
   constexpr int D = System::dimension;
   const auto widest_gap = static_cast<Real>(std::abs(segment.h) * pi / (2 * segment.layout.degree));
-  typename Crew::Pack depth{};
-  segment.crew.each_pack(segment.rows.length, [&](int j) {
-    const auto x = segment.rows.template packs_at<Crew, D>(j);
-    const auto v = segment.rows.from(D).template packs_at<Crew, D>(j);
-    typename Crew::Pack r2{};
-    typename Crew::Pack outward{};
+  typename Threads::Pack depth{};
+  segment.threads.each_pack(segment.rows.length, [&](int j) {
+    const auto x = segment.rows.template packs_at<Threads, D>(j);
+    const auto v = segment.rows.from(D).template packs_at<Threads, D>(j);
+    typename Threads::Pack r2{};
+    typename Threads::Pack outward{};
     unroll<D>([&](int d) {
       r2 += x[d] * x[d];
       outward += x[d] * v[d];
     });
-    depth = Crew::max(depth, radius * radius - r2 + widest_gap * Crew::abs(outward));
+    depth = Threads::max(depth, radius * radius - r2 + widest_gap * Threads::abs(outward));
   });
-  return segment.crew.largest(depth) > 0;
+  return segment.threads.largest(depth) > 0;
 }
 
 /// After `fit_state`: the first tau at which the orbit is inside the sphere and not rising, or
 /// `no_impact`. So a launch from just under the sphere goes on.
-template <class Crew, class System, class Real>
-PAIRFOLD_INLINE Real first_impact(const Segment<Crew, System>& segment, Real radius) {
+template <class Threads, class System, class Real>
+PAIRFOLD_INLINE Real first_impact(const Segment<Threads, System>& segment, Real radius) {
   constexpr int D = System::dimension;
   struct Place {
     bool inside;

@@ -7,11 +7,9 @@
 #include <string>
 #include <vector>
 
+#include <pairfold/detail/checks.hpp>
 #include <pairfold/detail/gather_rows.hpp>
 #include <pairfold/detail/picard/kernel.hpp>
-#include <pairfold/detail/picard/transfer.hpp>
-#include <pairfold/detail/scan.hpp>
-#include <pairfold/detail/tiling.hpp>
 
 namespace pairfold::detail::picard {
 
@@ -39,10 +37,10 @@ void require_outputs(const Call& call, const ExecutionSpace& space, const Trajec
   }
 }
 
-/// On a GPU, a thread for each node, in whole warps.
-template <class Shape, class ExecutionSpace>
-int team_size(const ExecutionSpace& space, int nodes) {
-  int size = Shape::team_size(space);
+/// Up to a thread for each node, in whole warps.
+template <class Shape>
+int team_size(int nodes) {
+  int size = Shape::threads;
   while (size > 32 && size / 2 >= nodes) size /= 2;
   return size;
 }
@@ -52,20 +50,19 @@ template <class ExecutionSpace, class Shape, class System>
 void launch_leg(const Call& call, const ExecutionSpace& space, Kernel<Shape, System> kernel,
                 const Options& options) {
   using Policy = typename Shape::template Policy<ExecutionSpace>;
-  const int threads =
-      team_size<Shape>(space, TableLayout<typename System::Real>{kernel.leg.degree}.row());
+  const int threads = team_size<Shape>(TableLayout<typename System::Real>{kernel.leg.degree}.row());
   const std::size_t bytes = kernel.scratch_bytes() + kernel.alignment;
   kernel.scratch_level = bytes <= static_cast<std::size_t>(Policy::scratch_size_max(0)) ? 0 : 1;
   if (bytes > static_cast<std::size_t>(Policy::scratch_size_max(kernel.scratch_level))) {
     call.fail("the nodes of one member need " + std::to_string(bytes) +
-              " bytes, more than a team's scratch memory; lower the degree");
+              " bytes, more than a team's arena memory; lower the degree");
   }
   const auto launch = [&](std::int64_t teams) {
     auto policy = backends::league<Shape>(space, teams, threads);
     policy.set_scratch_size(kernel.scratch_level, Kokkos::PerTeam(bytes));
     Kokkos::parallel_for(call.name(), policy, kernel);
   };
-  const std::int64_t members = kernel.deal.own_teams();
+  const std::int64_t members = kernel.round_robin.own_teams();
   if (members == 0) {
     if (options.progress) call.report(options.progress, 1);
     return;
@@ -76,21 +73,20 @@ void launch_leg(const Call& call, const ExecutionSpace& space, Kernel<Shape, Sys
     return;
   }
 
-  // Many members for each CPU thread even out their lengths; a GPU holds thousands anyway.
+  // Where few teams are resident, many members for each even out their lengths.
   const std::int64_t resident = std::max(backends::concurrency(space) / threads, 1);
-  const std::int64_t chunk =
-      std::min(members, resident * (backends::runs_on_host<ExecutionSpace> ? 256 : 1));
+  const std::int64_t chunk = std::min(members, resident * Shape::run(256));
   // Past 32 members for each team, fewer segments of each keep a launch as short.
   const std::int64_t crowding = divide_up(chunk, 32 * resident);
   kernel.attempts = std::max<std::int64_t>(2048 / (crowding * kernel.system.cost), 1);
-  Scratch<ExecutionSpace> scratch(space, options);
-  kernel.carries = scratch.template take<Carry>(chunk);
+  Arena arena(space, options);
+  kernel.carries = arena.take<Carry>(chunk);
   for (kernel.first_member = 0; kernel.first_member < members; kernel.first_member += chunk) {
     std::vector<Carry> carries(std::min(chunk, members - kernel.first_member));
     kernel.resumes = false;
     do {
       launch(static_cast<std::int64_t>(carries.size()));
-      transfer<true>(space, carries.data(), kernel.carries.data(), carries.size());
+      arena.download(kernel.carries.slice(0, 0, carries.size()), carries.data());
       auto done = static_cast<double>(kernel.first_member);
       kernel.resumes = false;
       for (const Carry& carry : carries) {
@@ -118,9 +114,9 @@ void integrate(const Call& call, const ExecutionSpace& space, const System& syst
   require_outputs(call, space, out, members, S, options.degree);
   if (members == 0) return;
 
-  Scratch<ExecutionSpace> scratch(space, options);
+  Arena arena(space, options);
   const auto held = host_tables<Real>(options.degree);
-  const auto tables = lend(space, scratch, held.get(), TableLayout<Real>{options.degree}.size());
+  const auto tables = arena.lend(held.get(), TableLayout<Real>{options.degree}.size());
   Kernel<backends::ShapeFor<ExecutionSpace>, System> ahead{
       system,
       plan.ahead,
@@ -128,23 +124,23 @@ void integrate(const Call& call, const ExecutionSpace& space, const System& syst
       start,
       out.end,
       out.outcomes,
-      {lend(space, scratch, plan.samples_ahead), out.samples, out.coefficients, out.boundaries,
-       out.crossings, out.crossing_states},
-      Deal::among(options.communicator, members)};
+      {arena.lend(plan.samples_ahead), out.samples, out.coefficients, out.boundaries, out.crossings,
+       out.crossing_states},
+      RoundRobin::among(options.communicator, members)};
 
   double share_behind = 0;
   if (!plan.samples_behind.empty()) {  // first, since `end` may be `start`
     auto behind = ahead;
     behind.system.uses_events = false;
     behind.leg = plan.behind;
-    behind.end = scratch.template take<Real>(members, S);
-    behind.outcomes = scratch.template take<Outcome>(members);
-    behind.recorder = {lend(space, scratch, plan.samples_behind), out.samples};
+    behind.end = arena.take<Real>(members, S);
+    behind.outcomes = arena.take<Outcome>(members);
+    behind.recorder = {arena.lend(plan.samples_behind), out.samples};
     share_behind = (interval.from - plan.behind.to) / (interval.to - plan.behind.to);
-    launch_leg(call, space, behind, scratch.stage(0, share_behind));
+    launch_leg(call, space, behind, arena.stage(0, share_behind));
     ahead.other_leg = behind.outcomes;
   }
-  launch_leg(call, space, ahead, scratch.stage(share_behind, 1));
+  launch_leg(call, space, ahead, arena.stage(share_behind, 1));
   const RawRows results[] = {RawRows(out.end),
                              RawRows(out.outcomes),
                              RawRows(out.samples),
@@ -152,7 +148,8 @@ void integrate(const Call& call, const ExecutionSpace& space, const System& syst
                              RawRows(out.boundaries),
                              RawRows(out.crossings),
                              RawRows(out.crossing_states)};
-  for (const RawRows& rows : results) gather_rows(space, rows, {ahead.deal}, scratch.stage(1, 1));
+  for (const RawRows& rows : results)
+    gather_rows(space, rows, {ahead.round_robin}, arena.stage(1, 1));
 }
 
 }  // namespace pairfold::detail::picard

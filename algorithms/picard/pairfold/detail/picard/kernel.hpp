@@ -27,7 +27,7 @@ struct Kernel {
   Span<Real, 2> end;
   Span<Outcome, 1> outcomes;
   Recorder<Real> recorder;
-  Deal deal;                           // of the members
+  RoundRobin round_robin;              // of the members
   Span<const Outcome, 1> other_leg{};  // its failures are reported with this one's
 
   // One launch's share. Without `carries` it must be the whole run.
@@ -46,20 +46,21 @@ struct Kernel {
 
   template <class Team>
   PAIRFOLD_FLATTEN KOKKOS_FUNCTION void operator()(const Team& team) const {
-    const Crew<Shape, Team, Real> crew(team);
-    const Member member{static_cast<Index>(deal.own_team(first_member + team.league_rank()))};
+    const Threads<Shape, Team, Real> threads(team);
+    const Member member{
+        static_cast<Index>(round_robin.own_team(first_member + team.league_rank()))};
     Carry carry = resumes ? carries(team.league_rank()) : Carry{};
     if (!carry.running) return;
 
-    auto* scratch = static_cast<Real*>(
+    auto* arena = static_cast<Real*>(
         team.team_scratch(scratch_level).get_shmem_aligned(scratch_bytes(), alignment));
     const TableLayout<Real> layout{leg.degree};
-    const Rows<Real> probes{scratch + node_values(), probe_nodes};
+    const Rows<Real> probes{arena + node_values(), probe_nodes};
     // A local copy, whose parameters the compiler knows that no store to scratch can change.
     const System own = system;
-    Segment<Crew<Shape, Team, Real>, System> segment{
-        crew, own, member, layout, tables, probes[probe_rows<System>], {scratch, layout.row()}};
-    crew.each(S, [&](int c) {
+    Segment<Threads<Shape, Team, Real>, System> segment{
+        threads, own, member, layout, tables, probes[probe_rows<System>], {arena, layout.row()}};
+    threads.each(S, [&](int c) {
       segment.start[c] = resumes ? end(member.index, c) : start(member.index, c);
     });
 
@@ -67,8 +68,8 @@ struct Kernel {
     for (std::int64_t n = 0; n < attempts && carry.running; ++n) advance(segment, probes, carry);
     if (!carry.running) finish(segment, carry);
 
-    crew.each(S, [&](int c) { end(member.index, c) = segment.start[c]; });
-    if (crew.leads()) {
+    threads.each(S, [&](int c) { end(member.index, c) = segment.start[c]; });
+    if (threads.leads()) {
       outcomes(member.index) = carry.outcome;
       if (carries.size() > 0) carries(team.league_rank()) = carry;
     }
@@ -156,7 +157,7 @@ struct Kernel {
         return true;
       };
       if (system.uses_events) {
-        const EventSearch<std::decay_t<decltype(segment.crew)>, System> search{segment, probes};
+        const EventSearch<std::decay_t<decltype(segment.threads)>, System> search{segment, probes};
         const Status searched = search.run(carry.signs, outcome.segments == 0, found);
         if (searched == Status::not_finite) return halt(carry, searched);
         if (searched == Status::unresolved) status = searched;
@@ -182,8 +183,8 @@ struct Kernel {
     outcome.time = reached;
     if (carry.running && reached == leg.to) halt(carry, Status::finished);
 
-    if (segment.crew.leads()) unroll<S>([&](int c) { segment.start[c] = state[c]; });
-    segment.crew.barrier();
+    if (segment.threads.leads()) unroll<S>([&](int c) { segment.start[c] = state[c]; });
+    segment.threads.barrier();
   }
 
   template <class Segment>

@@ -1,75 +1,68 @@
-// Products of the matrices in tables.hpp with D rows of node values.
+// Products of the matrices in tables.hpp with D rows of node values. Kokkos Kernels takes
+// several times as long for these shapes, as perf_picard shows.
 #pragma once
 
-#include <pairfold/detail/picard/crew.hpp>
+#include <pairfold/detail/picard/threads.hpp>
 
 namespace pairfold::detail::picard {
 
-template <int D, class Crew, class Real>
-PAIRFOLD_INLINE void fold(const Crew& crew, Rows<Real> values, Rows<Real> folded) {
+template <int D, class Threads, class Real>
+PAIRFOLD_INLINE void fold(const Threads& threads, Rows<Real> values, Rows<Real> folded) {
   const int half = values.length / 2;
-  crew.template each_pack_of<D>(half, [&](int d, int j) {
-    const auto later = Crew::load(values[d] + j);
-    const auto earlier = Crew::load(values[d] + half + j);
-    Crew::store(folded[d] + j, later + earlier);
-    Crew::store(folded[d] + half + j, later - earlier);
+  threads.template each_pack_of<D>(half, [&](int d, int j) {
+    const auto later = Threads::load(values[d] + j);
+    const auto earlier = Threads::load(values[d] + half + j);
+    Threads::store(folded[d] + j, later + earlier);
+    Threads::store(folded[d] + half + j, later - earlier);
   });
 }
 
 /// Count packs of each of D rows of the product, from position j, summed in registers.
-template <class Crew, int D, int Count, class Real>
+template <class Threads, int D, int Count, class Real>
 PAIRFOLD_INLINE void multiply_block(const Real* matrix, int pairs, Rows<Real> folded, int side,
                                     int j, Rows<Real> product) {
-  using Pack = typename Crew::Pack;
+  using Pack = typename Threads::Pack;
   auto sums = Vec<Vec<Pack, Count>, D>{};
   const Real* weights = matrix + j;
   for (int k = 0; k < pairs; ++k, weights += folded.length) {
     const auto value = folded.template at<D>(side + k);
     unroll<Count>([&](int n) {
-      const Pack weight = Crew::load(weights + n * Crew::width);
+      const Pack weight = Threads::load(weights + n * Threads::width);
       unroll<D>([&](int d) { sums[d][n] += weight * value[d]; });
     });
   }
   unroll<D>([&](int d) {
-    unroll<Count>([&](int n) { Crew::store(product[d] + j + n * Crew::width, sums[d][n]); });
+    unroll<Count>([&](int n) { Threads::store(product[d] + j + n * Threads::width, sums[d][n]); });
   });
 }
 
-template <int D, class Crew, class Real>
-PAIRFOLD_INLINE void multiply(const Crew& crew, const Real* matrix, int pairs, Rows<Real> folded,
-                              Rows<Real> product) {
+template <int D, class Threads, class Real>
+PAIRFOLD_INLINE void multiply(const Threads& threads, const Real* matrix, int pairs,
+                              Rows<Real> folded, Rows<Real> product) {
   // Three rows by three or four packs hide the latency of a multiply-add in 16 registers.
   constexpr int group = smaller(D, 3);
   const auto block = [&](auto count, int side, int j) {
     constexpr int packs = decltype(count)::value;
     for (int d = 0; d + group <= D; d += group) {
-      multiply_block<Crew, group, packs>(matrix, pairs, folded.from(d), side, j, product.from(d));
+      multiply_block<Threads, group, packs>(matrix, pairs, folded.from(d), side, j,
+                                            product.from(d));
     }
     if constexpr (constexpr int rest = D % group; rest > 0) {
-      multiply_block<Crew, rest, packs>(matrix, pairs, folded.from(D - rest), side, j,
-                                        product.from(D - rest));
+      multiply_block<Threads, rest, packs>(matrix, pairs, folded.from(D - rest), side, j,
+                                           product.from(D - rest));
     }
-    return packs * Crew::width;
+    return packs * Threads::width;
   };
   const int half = folded.length / 2;
-  if constexpr (Crew::alone) {
-    for (int j = 0; j < folded.length;) {
-      const int side = j < half ? 0 : half;
-      const int left = (side + half - j) / Crew::width;
-      if (left % 3 == 0 || left == 5) {
-        j += block(std::integral_constant<int, 3>{}, side, j);
-      } else if (left >= 4) {
-        j += block(std::integral_constant<int, 4>{}, side, j);
-      } else if (left == 2) {
-        j += block(std::integral_constant<int, 2>{}, side, j);
-      } else {
-        j += block(std::integral_constant<int, 1>{}, side, j);
-      }
-    }
-  } else {
-    crew.each(folded.length,
-              [&](int j) { block(std::integral_constant<int, 1>{}, j < half ? 0 : half, j); });
-  }
+  threads.each_run(folded.length, [&](int j) {
+    const int side = j < half ? 0 : half;
+    const int left = Threads::run((side + half - j) / Threads::width);
+    if (left % 3 == 0 || left == 5)
+      return block(std::integral_constant<int, Threads::run(3)>{}, side, j);
+    if (left >= 4) return block(std::integral_constant<int, Threads::run(4)>{}, side, j);
+    if (left == 2) return block(std::integral_constant<int, Threads::run(2)>{}, side, j);
+    return block(std::integral_constant<int, 1>{}, side, j);
+  });
 }
 
 /// sum_k coefficient(k) T_k(tau), for a number or a pack, by Clenshaw's recurrence.

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include <pairfold/detail/picard/job.hpp>
+#include <pairfold/detail/picard/itinerary.hpp>
 #include <pairfold/detail/picard/segment.hpp>
 
 namespace pairfold::detail::picard {
@@ -33,7 +33,7 @@ struct Recorder {
   PAIRFOLD_INLINE void write_samples(const Segment& segment, std::int64_t first, std::int64_t end,
                                      const StateAt& state_at) const {
     if (first == end) return;
-    segment.crew.each(end - first, [&](std::int64_t n) {
+    segment.threads.each(end - first, [&](std::int64_t n) {
       const Sample sample = schedule(first + n);
       const auto state = state_at(sample.time);
       unroll<Segment::S>(
@@ -43,14 +43,14 @@ struct Recorder {
 
   template <class Segment>
   PAIRFOLD_INLINE void write_boundary(const Segment& segment, std::int64_t number, double t) const {
-    if (saves_segments() && segment.crew.leads()) boundaries(segment.member.index, number) = t;
+    if (saves_segments() && segment.threads.leads()) boundaries(segment.member.index, number) = t;
   }
 
   template <class Segment>
   PAIRFOLD_INLINE void write_coefficients(const Segment& segment, std::int64_t number) const {
     if (!saves_segments()) return;
     const int count = segment.layout.degree + 1;
-    segment.crew.each(Segment::S * count, [&](int item) {
+    segment.threads.each(Segment::S * count, [&](int item) {
       coefficients(segment.member.index, number, item / count, item % count) =
           segment.coefficient(Segment::At::series + item / count, item % count);
     });
@@ -59,7 +59,7 @@ struct Recorder {
   template <class Segment>
   PAIRFOLD_INLINE void write_crossing(const Segment& segment, std::int64_t number,
                                       const Crossing& crossing, Real tau) const {
-    if (number >= crossings.extent(1) || !segment.crew.leads()) return;
+    if (number >= crossings.extent(1) || !segment.threads.leads()) return;
     crossings(segment.member.index, number) = crossing;
     if (crossing_states.size() == 0) return;
     const auto state = segment.state_at(tau);

@@ -30,19 +30,19 @@ struct SegmentRows {
   static constexpr int count = gradient + (System::orbital ? 2 : 0);
 };
 
-template <class Crew, class System>
+template <class Threads, class System>
 class Segment {
  public:
   using Real = typename System::Real;
-  using Pack = typename Crew::Pack;
-  using Wide = typename Crew::Wide;
+  using Pack = typename Threads::Pack;
+  using Wide = typename Threads::Wide;
   using WidePack = typename Wide::Pack;
   using Vector = typename System::Vector;
   using At = SegmentRows<System>;
   static constexpr int D = System::dimension;
   static constexpr int S = System::components;
 
-  const Crew& crew;
+  const Threads& threads;
   const System& system;
   Member member;
   TableLayout<Real> layout;
@@ -57,15 +57,15 @@ class Segment {
 
   /// The start state at every node, as for a segment of no length.
   PAIRFOLD_INLINE void hold_still() const {
-    crew.template each_pack_of<S>(
-        rows.length, [&](int c, int j) { Crew::store(rows[c] + j, Pack{} + start[c]); });
+    threads.template each_pack_of<S>(
+        rows.length, [&](int c, int j) { Threads::store(rows[c] + j, Pack{} + start[c]); });
   }
 
   PAIRFOLD_INLINE void guess_straight_line() const {
     hold_still();
     if constexpr (System::order == 2) {
-      crew.template each_pack_of<D>(rows.length, [&](int d, int j) {
-        Crew::store(rows[d] + j, start[d] + half_step() * start[D + d] * (1 + taus(j)));
+      threads.template each_pack_of<D>(rows.length, [&](int d, int j) {
+        Threads::store(rows[d] + j, start[d] + half_step() * start[D + d] * (1 + taus(j)));
       });
     }
   }
@@ -74,7 +74,7 @@ class Segment {
     const Vector x = Vector::from([&](int d) { return start[d]; });
     const Vector v = Vector::from([&](int d) { return start[D + d]; });
     const auto guess = KeplerGuess<Real>::of(system.central_mu(member), x, v);
-    Wide(crew.team).each_pack(rows.length, [&](int j) {
+    Wide(threads.team).each_pack(rows.length, [&](int j) {
       const auto weights = Wide::template across_lanes<4>(
           [&](int lane) { return guess.after(half_step() * (1 + tau(j + lane))); });
       unroll<D>([&](int d) {
@@ -91,7 +91,7 @@ class Segment {
     fold_into_force<false>([&](int j) {
       constexpr int factors = System::orbital ? 2 : 0;
       // The gradient shares the force's square root.
-      const auto values = Crew::template across_lanes<D + factors>([&](int lane) {
+      const auto values = Threads::template across_lanes<D + factors>([&](int lane) {
         const Vector force = evaluate<ForceOf>(j + lane);
         Vec<Real, 2> gradient{};
         if constexpr (System::orbital) {
@@ -111,7 +111,7 @@ class Segment {
 
   /// Evaluates the correction at the current nodes, and returns its largest change.
   PAIRFOLD_INLINE Real refresh_correction(bool first) const {
-    const Wide wide(crew.team);
+    const Wide wide(threads.team);
     WidePack change{};
     if constexpr (System::corrected) {
       const Rows<Real> kept = rows.from(At::correction);
@@ -153,7 +153,7 @@ class Segment {
     const Real scale = half_step();
     return update<To, Measured>([&](int /*d*/, const Real* p, const Real* q) {
       return [=, offset = scale * p[0]](int j) {
-        return Vec<Pack, 2>{scale * Crew::load(q + j) + offset, scale * Crew::load(p + j)};
+        return Vec<Pack, 2>{scale * Threads::load(q + j) + offset, scale * Threads::load(p + j)};
       };
     });
   }
@@ -212,16 +212,16 @@ class Segment {
  private:
   PAIRFOLD_INLINE Real half_step() const { return static_cast<Real>(h / 2); }
   PAIRFOLD_INLINE Real tau(int j) const { return tables[layout.nodes() + j]; }
-  PAIRFOLD_INLINE Pack taus(int j) const { return Crew::load(tables + layout.nodes() + j); }
+  PAIRFOLD_INLINE Pack taus(int j) const { return Threads::load(tables + layout.nodes() + j); }
 
   template <int Count>
   PAIRFOLD_INLINE Vec<Pack, Count> packs(int first_row, int j) const {
-    return rows.from(first_row).template packs_at<Crew, Count>(j);
+    return rows.from(first_row).template packs_at<Threads, Count>(j);
   }
 
   template <int Count>
   PAIRFOLD_INLINE void store(int first_row, int j, const Vec<Pack, Count>& values) const {
-    rows.from(first_row).template store<Crew>(j, values);
+    rows.from(first_row).template store<Threads>(j, values);
   }
 
   template <class Function>
@@ -250,19 +250,19 @@ class Segment {
       store(At::force, half + j,
             Add ? packs<D>(At::force, half + j) + (later - earlier) : later - earlier);
     };
-    if constexpr (Crew::alone) {
-      crew.each_pack(half, [&](int j) { fold_pair(j, values_at(j), values_at(half + j)); });
-    } else {  // a thread for each node, not each pair
-      crew.each_pack(rows.length, [&](int j) { store(At::folded, j, values_at(j)); });
-      crew.each_pack(half, [&](int j) {
+    if constexpr (Threads::run(2) == 2) {  // one thread has both nodes of a pair
+      threads.each_pack(half, [&](int j) { fold_pair(j, values_at(j), values_at(half + j)); });
+    } else {
+      threads.each_pack(rows.length, [&](int j) { store(At::folded, j, values_at(j)); });
+      threads.each_pack(half, [&](int j) {
         fold_pair(j, packs<D>(At::folded, j), packs<D>(At::folded, half + j));
       });
     }
   }
 
   PAIRFOLD_INLINE void apply(int matrix, int from, int to) const {
-    if (from != At::force) fold<D>(crew, rows.from(from), rows.from(At::folded));
-    multiply<D>(crew, tables + matrix, layout.pairs(),
+    if (from != At::force) fold<D>(threads, rows.from(from), rows.from(At::folded));
+    multiply<D>(threads, tables + matrix, layout.pairs(),
                 rows.from(from == At::force ? At::force : At::folded), rows.from(to));
   }
 
@@ -274,8 +274,8 @@ class Segment {
     return update<0, Measured>([&](int d, const Real* p, const Real* q) {
       const Real drift = step * start[D + d];
       return [&, p, q, offset = scale * q[0] + drift, slope = scale * p[0] + drift](int j) {
-        return Vec<Pack, 2>{scale * Crew::load(p + j) + offset,
-                            scale * Crew::load(q + j) + slope * taus(j)};
+        return Vec<Pack, 2>{scale * Threads::load(p + j) + offset,
+                            scale * Threads::load(q + j) + slope * taus(j)};
       };
     });
   }
@@ -286,24 +286,24 @@ class Segment {
   PAIRFOLD_INLINE Real update(const PartsOf& parts_of) const {
     const int half = rows.length / 2;
     Pack change{};
-    crew.template each_row<D>(half, [&](int d) {
+    threads.template each_row<D>(half, [&](int d) {
       const Real* product = rows[At::product + d];
-      return
-          [&, d, origin = start[To + d], parts_at = parts_of(d, product, product + half)](int j) {
-            const auto set = [&](int at, Pack increment) {
-              const Pack value = origin + increment;
-              const Pack shift = value - Crew::load(rows[To + d] + at);
-              Crew::store(rows[To + d] + at, value);
-              if constexpr (Measured && System::orbital && To == 0)
-                Crew::store(rows[At::shift + d] + at, shift);
-              return Crew::abs(shift);
-            };
-            const Vec<Pack, 2> parts = parts_at(j);
-            change = Crew::max(
-                change, Crew::max(set(j, parts[0] + parts[1]), set(half + j, parts[0] - parts[1])));
-          };
+      return [&, d, origin = start[To + d],
+              parts_at = parts_of(d, product, product + half)](int j) {
+        const auto set = [&](int at, Pack increment) {
+          const Pack value = origin + increment;
+          const Pack shift = value - Threads::load(rows[To + d] + at);
+          Threads::store(rows[To + d] + at, value);
+          if constexpr (Measured && System::orbital && To == 0)
+            Threads::store(rows[At::shift + d] + at, shift);
+          return Threads::abs(shift);
+        };
+        const Vec<Pack, 2> parts = parts_at(j);
+        change = Threads::max(
+            change, Threads::max(set(j, parts[0] + parts[1]), set(half + j, parts[0] - parts[1])));
+      };
     });
-    return Measured ? crew.largest(change) : 0;
+    return Measured ? threads.largest(change) : 0;
   }
 };
 

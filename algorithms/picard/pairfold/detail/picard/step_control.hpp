@@ -8,8 +8,8 @@
 namespace pairfold::detail::picard {
 
 /// The time in which the state changes by about its own size; NaN if it or its force is not finite.
-template <class Crew, class System>
-PAIRFOLD_INLINE double first_step(const Segment<Crew, System>& segment, double span) {
+template <class Threads, class System>
+PAIRFOLD_INLINE double first_step(const Segment<Threads, System>& segment, double span) {
   segment.hold_still();
   segment.evaluate_force(false);
   const double x = segment.size(0);
@@ -23,7 +23,7 @@ PAIRFOLD_INLINE double first_step(const Segment<Crew, System>& segment, double s
     limit(2 * x / v);
     limit(2 * std::sqrt(x / force));
   }
-  segment.crew.barrier();
+  segment.threads.barrier();
   // A state that happens to start next to 0 says little about the time scale.
   step = larger(step, smaller(1e-6 * span, 1e12 * step));
   return larger(step, 1024 * epsilon<double> * std::abs(segment.t0)) + 0 * (x + v + force);
@@ -44,8 +44,8 @@ struct Resolution {
 };
 
 /// Judges a converged segment by how far the series of its force has died out.
-template <class Crew, class System>
-PAIRFOLD_INLINE Resolution judge_resolution(const Segment<Crew, System>& segment, const Leg& leg,
+template <class Threads, class System>
+PAIRFOLD_INLINE Resolution judge_resolution(const Segment<Threads, System>& segment, const Leg& leg,
                                             double longest_step) {
   using Real = typename System::Real;
   constexpr int series = SegmentRows<System>::product;
@@ -87,8 +87,8 @@ PAIRFOLD_INLINE Resolution judge_resolution(const Segment<Crew, System>& segment
 
 /// Iterates and judges a segment, and plans the next. Returns `finished` if it is accepted, and
 /// else the reason to give if no shorter one is.
-template <class Crew, class System>
-PAIRFOLD_INLINE Status attempt_adaptive(const Segment<Crew, System>& segment, const Leg& leg,
+template <class Threads, class System>
+PAIRFOLD_INLINE Status attempt_adaptive(const Segment<Threads, System>& segment, const Leg& leg,
                                         StepHistory& steps, Outcome& counts) {
   const double length = std::abs(segment.h);
   const double longest = larger(steps.longest, length);
@@ -115,7 +115,7 @@ PAIRFOLD_INLINE Status attempt_adaptive(const Segment<Crew, System>& segment, co
     }
   }
   ++steps.rejections;
-  segment.crew.barrier();  // the next guess overwrites the rows that were just read
+  segment.threads.barrier();  // the next guess overwrites the rows that were just read
   return status;
 }
 

@@ -83,7 +83,7 @@ class PairsOf final : public Pairs {
             Position::count,
             Scalars<Value>::count,
             weights_per_source,
-            Kernel::lanes * Shape::team_size(space_),
+            Kernel::lanes * Shape::threads,
             compiles<SourceExtent, Formula, Source>,
             std::numeric_limits<typename Position::Real>::epsilon(),
             std::numeric_limits<typename Scalars<Value>::Real>::epsilon()};
@@ -103,7 +103,7 @@ class PairsOf final : public Pairs {
   }
 
   void sum_listed(const Listed& listed, const Options& options) const override {
-    Scratch<ExecutionSpace> scratch(space_, options);
+    Arena arena(space_, options);
     const std::int64_t count = std::max(listed.source_order.size(), listed.source_points.size());
     const Along along{{count, ItemCounts::shared, {}},
                       sources_,
@@ -116,12 +116,12 @@ class PairsOf final : public Pairs {
                         sources};
     const Kernel kernel{{formula_},
                         {formula_, targets_, listed.frame, listed.slot_points, listed.slot_targets},
-                        packed(space_, scratch, along),
+                        packed(space_, arena, along),
                         {listed.values},
                         {},
                         tiling,
                         {listed.tile_runs, listed.runs, tiling.targets_per_tile}};
-    launch_pairs<Shape>(call_, space_, scratch, kernel,
+    launch_pairs<Shape>(call_, space_, arena, kernel,
                         static_cast<std::int64_t>(listed.pairs) / tiling.teams(), options);
   }
 

@@ -4,7 +4,7 @@
 #include <type_traits>
 #include <utility>
 
-#include <pairfold/detail/far_field/job.hpp>
+#include <pairfold/detail/far_field/interface.hpp>
 #include <pairfold/detail/fields.hpp>
 
 namespace pairfold {

@@ -4,11 +4,9 @@
 #include <Kokkos_Core.hpp>
 #include <cmath>
 #include <limits>
-#include <type_traits>
 
 #include <pairfold/backends/pack.hpp>
 #include <pairfold/detail/picard/tables.hpp>
-#include <pairfold/detail/tiling.hpp>
 #include <pairfold/vec.hpp>
 
 namespace pairfold::detail::picard {
@@ -29,23 +27,32 @@ PAIRFOLD_INLINE bool is_finite(Real x) {
 /// barrier, so all threads may then read what it wrote.
 template <class Shape, class Team, class Scalar,
           int Width = smaller(backends::pack_width<Shape, Scalar>, TableLayout<Scalar>::padding)>
-struct Crew : backends::Packs<Scalar, Width> {
+struct Threads : backends::Packs<Scalar, Width> {
   using Real = Scalar;
   /// The same threads with the widest packs, for loops over whole rows.
-  using Wide = Crew<Shape, Team, Real, backends::pack_width<Shape, Real>>;
+  using Wide = Threads<Shape, Team, Real, backends::pack_width<Shape, Real>>;
   static constexpr int width = Width;
-  static constexpr bool alone = std::is_same_v<Shape, backends::CpuShape>;
   using Packs = backends::Packs<Real, width>;
   using Pack = typename Packs::Pack;
 
   const Team& team;
 
-  PAIRFOLD_INLINE explicit Crew(const Team& threads) : team(threads) {}
+  PAIRFOLD_INLINE explicit Threads(const Team& whole) : team(whole) {}
 
   PAIRFOLD_INLINE bool leads() const { return Shape::rank(team) == 0; }
 
-  PAIRFOLD_INLINE void barrier() const {
-    if constexpr (!alone) team.team_barrier();
+  PAIRFOLD_INLINE void barrier() const { Shape::barrier(team); }
+
+  /// How many of `count` neighbouring packs one thread takes.
+  PAIRFOLD_INLINE static constexpr int run(int count) { return Shape::run(count); }
+
+  /// Calls body(j) from this thread's first position on. It returns how many it has covered.
+  template <class Body>
+  PAIRFOLD_INLINE void each_run(int count, const Body& body) const {
+    PAIRFOLD_KEEP_ROLLED
+    for (int j = backends::unhoisted(Shape::rank(team)); j < count;)
+      j += body(j) * Shape::size(team);
+    barrier();
   }
 
   template <class Count, class Body>
@@ -65,11 +72,10 @@ struct Crew : backends::Packs<Scalar, Width> {
   /// Calls body_for(row)(j) for each pack of each row.
   template <int Rows, class BodyFor>
   PAIRFOLD_INLINE void each_row(int count, const BodyFor& body_for) const {
-    if constexpr (alone) {
-      for (int row = 0; row < Rows; ++row) each_pack(count, body_for(row));
-    } else {
-      each(Rows * count, [&](int item) { body_for(item / count)(item % count); });
-    }
+    Shape::for_each_row(team, Rows, count / width, [&](int row) {
+      return [body = body_for(row)](int pack) { body(pack * width); };
+    });
+    barrier();
   }
 
   /// Calls body(row, j) for each pack of each row.
@@ -80,17 +86,7 @@ struct Crew : backends::Packs<Scalar, Width> {
 
   /// The largest value in any lane of any thread.
   PAIRFOLD_INLINE Real largest(Pack pack) const {
-    const Real own = Packs::largest_lane(pack);
-    if constexpr (alone) {
-      return own;
-    } else {
-      Real all = 0;
-      Kokkos::parallel_reduce(
-          Kokkos::TeamThreadRange(team, team.team_size()),
-          [&](int /*rank*/, Real& so_far) { so_far = larger(so_far, own); },
-          Kokkos::Max<Real>(all));
-      return all;
-    }
+    return Shape::largest(team, Packs::largest_lane(pack));
   }
 
   /// Packs of the Vec<Real, D> that a scalar function gives for each lane.
@@ -121,14 +117,15 @@ struct Rows {
     return Vec<Real, D>::from([&](int d) { return (*this)[d][j]; });
   }
 
-  template <class Crew, int D>
+  template <class Threads, int D>
   PAIRFOLD_INLINE auto packs_at(int j) const {
-    return Vec<typename Crew::Pack, D>::from([&](int d) { return Crew::load((*this)[d] + j); });
+    return Vec<typename Threads::Pack, D>::from(
+        [&](int d) { return Threads::load((*this)[d] + j); });
   }
 
-  template <class Crew, class Pack, int D>
+  template <class Threads, class Pack, int D>
   PAIRFOLD_INLINE void store(int j, const Vec<Pack, D>& packs) const {
-    unroll<D>([&](int d) { Crew::store((*this)[d] + j, packs[d]); });
+    unroll<D>([&](int d) { Threads::store((*this)[d] + j, packs[d]); });
   }
 };
 

@@ -1,4 +1,4 @@
-#include "dense.hpp"
+#include "host_matrix.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -12,7 +12,7 @@
 namespace pairfold::registration {
 namespace {
 
-double row_product(const Dense& a, int i, int j) {
+double row_product(const HostMatrix& a, int i, int j) {
   double sum = 0;
   for (int k = 0; k < a.columns; ++k) sum += a(i, k) * a(j, k);
   return sum;
@@ -20,13 +20,13 @@ double row_product(const Dense& a, int i, int j) {
 
 /// A = turn^T rows, where `turn` is a rotation and the rows are orthogonal.
 struct Orthogonalised {
-  Dense turn;
-  Dense rows;
+  HostMatrix turn;
+  HostMatrix rows;
 };
 
 /// One-sided Jacobi, which leaves even the shortest rows orthogonal to rounding. Kokkos Kernels 3
 /// has no singular value decomposition.
-Orthogonalised orthogonalise(const Dense& a) {
+Orthogonalised orthogonalise(const HostMatrix& a) {
   constexpr int most_sweeps = 60;
   constexpr double epsilon = std::numeric_limits<double>::epsilon();
   Orthogonalised result{identity(a.rows), a};
@@ -42,7 +42,7 @@ Orthogonalised orthogonalise(const Dense& a) {
         const double angle = std::atan(2 * ij / (ii - jj)) / 2;
         const double cos = std::cos(angle);
         const double sin = std::sin(angle);
-        for (Dense* matrix : {&result.turn, &result.rows}) {
+        for (HostMatrix* matrix : {&result.turn, &result.rows}) {
           for (int k = 0; k < a.columns; ++k) {
             const double first = (*matrix)(i, k);
             const double second = (*matrix)(j, k);
@@ -56,8 +56,8 @@ Orthogonalised orthogonalise(const Dense& a) {
   return result;
 }
 
-/// Whether the determinant is negative, by elimination.
-bool reflects(Dense a) {
+/// Whether the determinant is negative, by elimination. Kokkos Kernels 3 has no LU that pivots.
+bool reflects(HostMatrix a) {
   bool negative = false;
   for (int k = 0; k < a.rows; ++k) {
     int pivot = k;
@@ -73,7 +73,7 @@ bool reflects(Dense a) {
 }
 
 /// Rotation `number` of a super-Fibonacci spiral of unit quaternions (Alexa, 2022).
-Dense spiral_rotation(int number, int count) {
+HostMatrix spiral_rotation(int number, int count) {
   const double s = number + 0.5;
   const double alpha = 2 * detail::pi * s / std::sqrt(2.0);
   const double beta = 2 * detail::pi * s / 1.533751168755204288118041;  // psi^4 = psi + 4
@@ -83,63 +83,53 @@ Dense spiral_rotation(int number, int count) {
   const double y = near * std::cos(alpha);
   const double z = far * std::sin(beta);
   const double w = far * std::cos(beta);
-  const Dense cross{3, 3, {0, -z, y, z, 0, -x, -y, x, 0}};
+  const HostMatrix cross{3, 3, {0, -z, y, z, 0, -x, -y, x, 0}};
   return identity(3) + 2 * w * cross + 2 * cross * cross;
 }
 
 }  // namespace
 
-Dense zeros(int rows, int columns) {
-  return Dense::from(rows, columns, [](int, int) { return 0; });
+HostMatrix zeros(int rows, int columns) {
+  return HostMatrix::from(rows, columns, [](int, int) { return 0; });
 }
 
-Dense identity(int size) {
-  return Dense::from(size, size, [](int i, int j) { return i == j ? 1 : 0; });
+HostMatrix identity(int size) {
+  return HostMatrix::from(size, size, [](int i, int j) { return i == j ? 1 : 0; });
 }
 
-Dense transposed(const Dense& a) {
-  return Dense::from(a.columns, a.rows, [&](int i, int j) { return a(j, i); });
+HostMatrix transposed(const HostMatrix& a) {
+  return HostMatrix::from(a.columns, a.rows, [&](int i, int j) { return a(j, i); });
 }
 
-Dense block(const Dense& a, int first_row, int rows, int first_column, int columns) {
-  return Dense::from(rows, columns,
-                     [&](int i, int j) { return a(first_row + i, first_column + j); });
+HostMatrix block(const HostMatrix& a, int first_row, int rows, int first_column, int columns) {
+  return HostMatrix::from(rows, columns,
+                          [&](int i, int j) { return a(first_row + i, first_column + j); });
 }
 
-Dense beside(const Dense& left, const Dense& right) {
-  return Dense::from(left.rows, left.columns + right.columns, [&](int i, int j) {
+HostMatrix beside(const HostMatrix& left, const HostMatrix& right) {
+  return HostMatrix::from(left.rows, left.columns + right.columns, [&](int i, int j) {
     return j < left.columns ? left(i, j) : right(i, j - left.columns);
   });
 }
 
-Dense operator+(const Dense& a, const Dense& b) {
-  return Dense::from(a.rows, a.columns, [&](int i, int j) { return a(i, j) + b(i, j); });
+HostMatrix operator+(const HostMatrix& a, const HostMatrix& b) {
+  return HostMatrix::from(a.rows, a.columns, [&](int i, int j) { return a(i, j) + b(i, j); });
 }
 
-Dense operator-(const Dense& a, const Dense& b) { return a + -1 * b; }
+HostMatrix operator-(const HostMatrix& a, const HostMatrix& b) { return a + -1 * b; }
 
-Dense operator*(double factor, const Dense& a) {
-  return Dense::from(a.rows, a.columns, [&](int i, int j) { return factor * a(i, j); });
+HostMatrix operator*(double factor, const HostMatrix& a) {
+  return HostMatrix::from(a.rows, a.columns, [&](int i, int j) { return factor * a(i, j); });
 }
 
-Dense operator*(const Dense& a, const Dense& b) {
-  Dense product = zeros(a.rows, b.columns);
-  for (int i = 0; i < a.rows; ++i) {
-    for (int k = 0; k < a.columns; ++k) {
-      for (int j = 0; j < b.columns; ++j) product(i, j) += a(i, k) * b(k, j);
-    }
-  }
-  return product;
-}
-
-double inner(const Dense& a, const Dense& b) {
+double inner(const HostMatrix& a, const HostMatrix& b) {
   return std::inner_product(a.values.begin(), a.values.end(), b.values.begin(), 0.0);
 }
 
-Dense nearest_rotation(const Dense& a, const Dense& previous) {
+HostMatrix nearest_rotation(const HostMatrix& a, const HostMatrix& previous) {
   // Points on a line leave the turn about it open. A trace of the previous rotation settles it.
   const auto [turn, rows] = orthogonalise(1 / std::sqrt(inner(a, a)) * a + 1e-14 * previous);
-  Dense unit = rows;
+  HostMatrix unit = rows;
   int shortest = 0;
   for (int i = 0; i < a.rows; ++i) {
     const double length2 = row_product(rows, i, i);
@@ -153,7 +143,7 @@ Dense nearest_rotation(const Dense& a, const Dense& previous) {
   return transposed(turn) * unit;
 }
 
-Dense pseudo_inverse(const Dense& symmetric, double floor) {
+HostMatrix pseudo_inverse(const HostMatrix& symmetric, double floor) {
   auto [turn, rows] = orthogonalise(symmetric);
   for (int i = 0; i < rows.rows; ++i) {
     const double length2 = row_product(rows, i, i);
@@ -163,8 +153,8 @@ Dense pseudo_inverse(const Dense& symmetric, double floor) {
   return transposed(rows) * turn;
 }
 
-std::vector<Dense> spread_rotations(int dimensions, int count) {
-  std::vector<Dense> rotations{identity(dimensions)};
+std::vector<HostMatrix> spread_rotations(int dimensions, int count) {
+  std::vector<HostMatrix> rotations{identity(dimensions)};
   std::mt19937_64 engine;  // the same starts in every run
   const auto uniform = [&](int, int) { return static_cast<double>(engine() >> 11) * 0x1p-52 - 1; };
   for (int number = 1; number < count && dimensions > 1; ++number) {
@@ -176,7 +166,7 @@ std::vector<Dense> spread_rotations(int dimensions, int count) {
       rotations.push_back(transposed(spiral_rotation(0, count)) * spiral_rotation(number, count));
     } else {
       rotations.push_back(
-          nearest_rotation(Dense::from(dimensions, dimensions, uniform), rotations.front()));
+          nearest_rotation(HostMatrix::from(dimensions, dimensions, uniform), rotations.front()));
     }
   }
   return rotations;

@@ -5,12 +5,13 @@
 #include <cmath>
 #include <cstdint>
 #include <cstring>
+#include <limits>
 #include <string>
 
 #include <pairfold/backends/math.hpp>
 #include <pairfold/backends/shape.hpp>
 #include <pairfold/detail/call.hpp>
-#include <pairfold/detail/ranks.hpp>
+#include <pairfold/detail/launch.hpp>
 #include <pairfold/detail/scramble.hpp>
 #include <pairfold/span.hpp>
 
@@ -49,7 +50,7 @@ bool is_dense(const Span<T, Rank>& array) {
   return true;
 }
 
-/// A CPU thread takes a run of elements, which lets them vectorise.
+/// A thread takes a run of elements.
 template <class T, class Rule, int Run>
 struct CountBreaches {
   T* values;
@@ -66,11 +67,10 @@ struct CountBreaches {
 
 template <class ExecutionSpace, class T, class Rule>
 bool all_obey(const ExecutionSpace& space, T* values, std::int64_t count, const Rule& rule) {
-  constexpr int run = backends::runs_on_host<ExecutionSpace> ? 1024 : 1;
+  constexpr int run = backends::run_length<ExecutionSpace, 1024>;
   std::int64_t breaches = 0;
-  Kokkos::parallel_reduce("pairfold::scan", backends::range(space, (count + run - 1) / run),
-                          CountBreaches<T, Rule, run>{values, count, rule}, breaches);
-  backends::wait(space);
+  reduce_to_host("pairfold::check_values", space, divide_up(count, run),
+                 CountBreaches<T, Rule, run>{values, count, rule}, breaches);
   return breaches == 0;
 }
 
@@ -81,10 +81,8 @@ std::int64_t first_breach(const ExecutionSpace& space, const Span<T, Rank>& arra
   std::int64_t first = 0;
   if (array.size() == 0) return first;
   if (is_dense(array) && all_obey(space, array.data(), array.size(), rule)) return array.size();
-  Kokkos::parallel_reduce("pairfold::scan", backends::range(space, array.size()),
-                          FirstBreach<T, Rank, Rule>{array, rule},
-                          Kokkos::Min<std::int64_t>(first));
-  backends::wait(space);
+  reduce_to_host("pairfold::check_values", space, array.size(),
+                 FirstBreach<T, Rank, Rule>{array, rule}, Kokkos::Min<std::int64_t>(first));
   return first;
 }
 
@@ -113,6 +111,17 @@ struct IsFinite {
   }
 };
 
+/// From `low` to `high`, both included.
+struct InRange {
+  double low;
+  double high = backends::infinity<double>;
+
+  static InRange about_zero(double most) { return {-most, most}; }
+  static InRange positive(double most) { return {std::numeric_limits<double>::denorm_min(), most}; }
+
+  KOKKOS_FUNCTION bool operator()(double x) const { return x >= low && x <= high; }
+};
+
 template <class T, int Rank>
 struct SampleBits {
   Span<const T, Rank> array;
@@ -133,10 +142,8 @@ void require_same_on_ranks(const Call& call, const ExecutionSpace& space, const 
                            const Span<const T, Rank>& array, Communicator& ranks) {
   const std::int64_t step = array.size() / 4096 | 1;
   std::uint64_t bits = 0;
-  Kokkos::parallel_reduce("pairfold::fingerprint",
-                          backends::range(space, divide_up(array.size(), step)),
-                          SampleBits<T, Rank>{array, step}, bits);
-  backends::wait(space);
+  reduce_to_host("pairfold::fingerprint", space, divide_up(array.size(), step),
+                 SampleBits<T, Rank>{array, step}, bits);
   Exchange::require_equal(ranks, bits + scramble(array.size() + 1),
                           call.name() + std::string(": ") + argument +
                               " differs between the ranks, which must each pass all of it");

@@ -1,0 +1,1 @@
+pairfold_add_module(GROUP core LARGE evaluation/attempt.cpp)
