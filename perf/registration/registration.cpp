@@ -1,7 +1,8 @@
-// Whole registrations, set-up included: against pycpd, against dense E-steps, and as they grow.
+// Whole registrations, set-up included: against peers, against dense E-steps, and as they grow.
 #include <pairfold/registration.hpp>
 
 #include <filesystem>
+#include <sstream>
 
 #include <pairfold/io/npy.hpp>
 #include <pairfold/io/table.hpp>
@@ -76,7 +77,8 @@ double error_over_size(const Points& actual, const Points& expected) {
   return worst / (*high - *low);
 }
 
-void against_pycpd(benchmark::State& state, const std::string& cases, Motion motion) {
+/// rustcpd may stray as far from the exact iterations as pairfold does, or as its tolerance allows.
+void against_peers(benchmark::State& state, const std::string& cases, Motion motion) {
   const Points fixed = face(cases, "face-x.txt", 8);
   const Points moving = face(cases, "face-y.txt", 8);
   Job job(fixed, moving);
@@ -84,17 +86,29 @@ void against_pycpd(benchmark::State& state, const std::string& cases, Motion mot
   job.options.normalize = false;
   job.options.max_iterations = 30;
   job.options.stop = 0;
+  job.run();
+  const Points exact = job.moved();
   job.options.tolerance = 1e-9;
+  job.run();
+  const double error = error_over_size(job.moved(), exact);
 
   const Handover folder;
   write(folder.file("fixed.npy"), fixed);
   write(folder.file("moving.npy"), moving);
-  const std::string method = motion == Motion::rigid ? "rigid" : "nonrigid";
-  hold_contest(state, [&] { job.run(); },
-               {python_peer("pycpd", "registration/peer.py", method + " 30" + Handover::argument)});
-  if (!fs::exists(folder.file("moved.npy"))) return skip(state, "no result from pycpd");
+  write(folder.file("exact.npy"), exact);
+  std::ostringstream task;
+  task << (motion == Motion::rigid ? " rigid " : " nonrigid ") << job.options.max_iterations
+       << Handover::argument << " --error " << std::max(error, job.options.tolerance);
+  const auto peer = [&](const std::string& name) {
+    return python_peer(name, "registration/peer.py", name + task.str());
+  };
+  hold_contest(state, [&] { job.run(); }, {peer("rustcpd"), peer("pycpd")});
   job.time_transfers(state);
-  report_error(state, error_over_size(job.moved(), read(folder.file("moved.npy"))), 1e-6);
+  for (const char* const answer : {"pycpd.npy", "rustcpd.npy"}) {
+    if (!fs::exists(folder.file(answer))) continue;
+    return report_error(state, error_over_size(job.moved(), read(folder.file(answer))), 1e-6);
+  }
+  skip(state, "no result from pycpd or rustcpd");
 }
 
 /// The rival is as many calls of cpd_estep, with nothing for its M-steps. The answer is checked
@@ -184,8 +198,8 @@ void add_benchmarks() {
     return with_cases([=](auto& state, auto& cases) { body(state, cases, setting); });
   };
   add_benchmark("rigid_10k", small_surface);
-  add_long("pycpd/rigid", on_faces(against_pycpd, Motion::rigid));
-  add_long("pycpd/nonrigid", on_faces(against_pycpd, Motion::nonrigid));
+  add_long("pycpd/rigid", on_faces(against_peers, Motion::rigid));
+  add_long("pycpd/nonrigid", on_faces(against_peers, Motion::nonrigid));
   add_long("face/30", on_faces(against_dense, 30));
   add_long("face/converged", on_faces(against_dense, std::nullopt));
   add_long("million/surface", [](auto& state) { scaling(state, false); });
