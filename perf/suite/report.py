@@ -6,6 +6,8 @@ import argparse
 import sys
 from pathlib import Path
 
+from .machine import ROOT
+from .manual import fill_manual
 from .markdown import markdown_of
 from .page import page_of
 from .results import SuiteError, load, write_whole
@@ -31,6 +33,14 @@ def parse_arguments() -> argparse.Namespace:
         metavar="SHARE",
         help="the rise in time that counts as a regression (default: %(default)s)",
     )
+    add(
+        "--manual",
+        type=Path,
+        nargs="?",
+        const=ROOT,
+        metavar="CHECKOUT",
+        help="instead, put one file's figures into docs/performance.md and the README",
+    )
     return parser.parse_args()
 
 
@@ -48,9 +58,21 @@ def write_report(arguments: argparse.Namespace) -> None:
     print(f"Wrote {page} and {tables}")
 
 
+def write_manual(arguments: argparse.Namespace) -> int:
+    if len(arguments.files) > 1:
+        raise SuiteError("the manual's figures come from one result file")
+    gaps = fill_manual(load(arguments.files[0]), arguments.manual)
+    if gaps:
+        print(f"scripts/perf-report: not measured: {', '.join(gaps)}", file=sys.stderr)
+    return 1 if gaps else 0
+
+
 def main() -> int:
+    arguments = parse_arguments()
     try:
-        write_report(parse_arguments())
+        if arguments.manual:
+            return write_manual(arguments)
+        write_report(arguments)
     except SuiteError as error:
         print(f"scripts/perf-report: {error}", file=sys.stderr)
         return 2

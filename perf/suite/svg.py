@@ -87,3 +87,24 @@ def draw(chart: Chart, names: list[str]) -> str:
         f'<svg viewBox="0 0 {WIDTH} {HEIGHT}" role="img" aria-label="{title}">'
         f"{''.join(parts)}</svg></figure>"
     )
+
+
+def speed_ups(bars: dict[str, float]) -> str:
+    """A file of its own, with bars that start at 1 on a logarithmic axis."""
+    bottom = 26 * len(bars) + 8
+    x = LogAxis([0.5, 2, *bars.values()], 470, 750)
+    parts = ['<rect width="100%" height="100%" fill="white"/>']
+    for tick in x.ticks():
+        parts.append(f'<path d="M{x.place(tick)} 8V{bottom}" stroke="#ddd"/>')
+        parts.append(f'<text x="{x.place(tick) - 6}" y="{bottom + 16}">{tick:,g}\u00d7</text>')
+    for row, (name, ratio) in enumerate(bars.items()):
+        y, colour = 26 * row + 21, COLOURS[ratio < 1]
+        parts += [
+            f'<text x="460" y="{y + 4}" text-anchor="end">{escape(name)}</text>',
+            f'<path d="M{x.place(1)} {y}H{x.place(ratio)}" stroke="{colour}" stroke-width="16"/>',
+            f'<text x="{x.place(max(ratio, 1)) + 5:.1f}" y="{y + 4}">{rounded(ratio)}\u00d7</text>',
+        ]
+    size = f'width="800" height="{bottom + 26}" viewBox="0 0 800 {bottom + 26}"'
+    font = 'font-family="sans-serif" font-size="12"'
+    start = f'<svg xmlns="http://www.w3.org/2000/svg" {size} {font}>'
+    return "\n".join([start, *parts, "</svg>\n"])
