@@ -21,9 +21,8 @@ function(pairfold_add_module)
           FILES_MATCHING PATTERN "*.hpp")
 endfunction()
 
-# Adds each folder beside the caller. Their own headers are included as "FOLDER/NAME.hpp".
-function(pairfold_add_modules)
-  target_include_directories(pairfold PRIVATE .)
+# Adds each folder beside the caller.
+function(pairfold_add_folders)
   file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
   foreach(list IN LISTS lists)
     cmake_path(GET list PARENT_PATH folder)

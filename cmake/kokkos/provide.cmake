@@ -58,7 +58,7 @@ function(pairfold_choose_route)
     string(APPEND failures "  ${route}: ${failure}\n")
   endforeach()
   message(FATAL_ERROR "Cannot provide Kokkos and Kokkos Kernels.\n${failures}"
-                      "docs/building.md describes the routes.")
+                      "docs/guides/building.md describes the routes.")
 endfunction()
 
 pairfold_requested_backends(pairfold_requested_backends)

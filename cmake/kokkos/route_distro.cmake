@@ -28,7 +28,7 @@ function(pairfold_require_gpu_for_distro)
     "Kokkos 3.4.01, from the `distro` route, cannot start on a GPU after Ampere, such as an H100. "
     "For one of those, take Kokkos 4.7 or later: pass -DPAIRFOLD_KOKKOS=upstream, which needs the "
     "internet or else -DFETCHCONTENT_SOURCE_DIR_KOKKOS=DIR and "
-    "-DFETCHCONTENT_SOURCE_DIR_KOKKOSKERNELS=DIR. docs/building.md describes the routes.")
+    "-DFETCHCONTENT_SOURCE_DIR_KOKKOSKERNELS=DIR. docs/guides/building.md describes the routes.")
   pairfold_named_cuda_architectures(named)
   set(too_new "${named}")
   list(FILTER too_new INCLUDE REGEX "ADA|HOPPER|BLACKWELL")

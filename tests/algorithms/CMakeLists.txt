@@ -3,9 +3,7 @@ target_link_libraries(pairfold_every_call PUBLIC pairfold_test_support)
 pairfold_warnings(pairfold_every_call)
 
 pairfold_add_test(algorithm_tests LIBRARIES pairfold_every_call)
-foreach(solver beamforming dislocation kramers_kronig picard registration)
-  add_subdirectory(${solver})
-endforeach()
+pairfold_add_folders()
 
 # Kokkos fixes its number of threads at start-up, so this comparison takes several processes.
 if(NOT PAIRFOLD_DEVICE)

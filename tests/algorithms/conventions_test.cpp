@@ -2,6 +2,7 @@
 #include <pairfold/reduce.hpp>
 
 #include <mutex>
+#include <string_view>
 
 #include "core/formulas.hpp"
 #include "every_call.hpp"
@@ -31,6 +32,8 @@ Events events_during(const std::function<void()>& work) {
       [](Kokkos::Tools::SpaceHandle, const char* name, const void*, std::uint64_t) {
         static std::mutex turn;  // each OpenMP thread allocates its own team scratch
         const std::lock_guard lock(turn);
+        // Kokkos 4 sends SYCL's functors through a ring of buffers, which grow in their own time.
+        if (std::string_view(name) == "Kokkos::SYCL::USMObjectMem") return;
         recorded().allocations.emplace_back(name);
       });
   tools::set_begin_parallel_for_callback(kernel);

@@ -89,6 +89,7 @@ class BeamformingPlan {
   std::unique_ptr<State> state_;
 };
 
+/// The options of `demodulate`.
 struct DemodulationOptions : SolverOptions {
   /// Keep samples 0, decimation, 2 decimation and so on. The start time stays as it is.
   int decimation = 1;
@@ -110,6 +111,7 @@ void envelope(const Space& space, Images<const Complex<double>> image, Images<do
 void envelope(const Space& space, Images<const Complex<float>> image, Images<float> amplitude,
               const SolverOptions& options = {});
 
+/// The options of `log_compress`.
 struct CompressionOptions : SolverOptions {
   /// In decibels.
   double dynamic_range = 60;

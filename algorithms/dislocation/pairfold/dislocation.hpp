@@ -30,7 +30,8 @@ inline constexpr int most_periodic_images = 32;
 inline constexpr int automatic_images = -1;
 
 /// Segments that repeat in x and y. The outer rings of images are weighted to stand for all the
-/// rest, so a sum approaches that of the endless lattice; docs/dislocation.md says how fast.
+/// rest, so a sum approaches that of the endless lattice; docs/guides/dislocations.md says how
+/// fast.
 struct Periodicity {
   double size_x = 0;  ///< with both sizes 0, nothing repeats
   double size_y = 0;
@@ -46,6 +47,7 @@ struct Film {
   int images = automatic_images;
 };
 
+/// The options of every sum over segments.
 struct DislocationOptions : SolverOptions {
   /// For calls that have no Film. The others refuse a period here.
   Periodicity periodic = {};
@@ -144,6 +146,7 @@ struct FilmReport {
   Verdict verdict = {};
 };
 
+/// Which stress a FreeFilm gives: all of it, or only what its faces add.
 enum class FilmStress { total, image };
 
 /// Segments in a free-standing film that repeats in x and y. The image stress is the elastic field

@@ -28,6 +28,7 @@ struct RadialKernel {
   static constexpr RadialKernel coulomb() { return {}; }
 };
 
+/// The options of `radial_sum`.
 struct RadialSumOptions : SolverOptions {
   /// As for pairfold::approximate_sum. In more than three dimensions, all pairs are summed anyway.
   double tolerance = 0;

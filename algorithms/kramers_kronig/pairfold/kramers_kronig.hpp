@@ -52,6 +52,7 @@ struct KramersKronigSettings {
   double tolerance = 0;
 };
 
+/// What may change from one transform to the next.
 struct KramersKronigOptions : SolverOptions {
   /// The real part far above the highest frequency: n_inf, or epsilon_inf.
   double at_infinity = 1;

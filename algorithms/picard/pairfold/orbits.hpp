@@ -33,6 +33,7 @@ struct Gravity {
                            double rotation_rate);
 };
 
+/// The options of `propagate`.
 struct OrbitOptions : PicardOptions {
   /// If above 0, crossings of this distance from the centre are events.
   double event_radius = 0;

@@ -27,6 +27,7 @@ struct FixedSegments {
   double limit = 1e-12;
 };
 
+/// The options of every integration.
 struct PicardOptions : SolverOptions {
   /// The error allowed in a segment: in x relative to x's largest component, and in v likewise.
   /// A value below the precision's epsilon counts as epsilon.

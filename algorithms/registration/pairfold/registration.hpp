@@ -30,6 +30,7 @@ void transform_points(const Space& space, const Transform& transform, Span<const
 void transform_points(const Space& space, const Transform& transform, Span<const float, 2> points,
                       Span<float, 2> moved, const SolverOptions& options = {});
 
+/// The options of `cpd_estep`.
 struct EStepOptions : SolverOptions {
   /// The share w of the fixed points that match nothing, from 0 up to but not including 1.
   double outliers = 0;
@@ -38,6 +39,7 @@ struct EStepOptions : SolverOptions {
   double tolerance = 0;
 };
 
+/// The sums that `cpd_estep` gives beside its arrays.
 struct EStepResult {
   /// E = -sum_n ln s_n + (D N / 2) ln sigma2
   double energy = 0;

@@ -23,6 +23,7 @@ struct Transform {
   double width = 0;
 };
 
+/// How the moving points may move.
 enum class Motion { rigid, affine, nonrigid };
 
 /// Two points that are known to correspond, by their rows.
@@ -31,6 +32,7 @@ struct Landmark {
   std::int64_t moving = 0;
 };
 
+/// The options of `register_points`.
 struct RegistrationOptions : SolverOptions {
   Motion motion = Motion::rigid;
   /// Whether a rigid motion includes a uniform scale.
@@ -76,6 +78,7 @@ struct Match {
   double probability = 0;   ///< g_mn / s_n: that fixed point n came from moving point m
 };
 
+/// What `register_points` has found.
 struct Registration {
   Transform transform;  ///< takes the moving points onto the fixed ones
   double sigma2 = 0;    ///< in the squared units of the fixed points

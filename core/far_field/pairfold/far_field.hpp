@@ -8,6 +8,7 @@
 
 namespace pairfold {
 
+/// The options of `approximate_sum`.
 struct FarFieldOptions : Options {
   /// Keeps the trees, the lists and the order of interpolation from one call to the next.
   FarFieldPlan* plan = nullptr;
@@ -22,7 +23,7 @@ struct FarFieldOptions : Options {
 /// on any number of threads.
 ///
 /// @param formula  as for pairfold::reduce, with values that are real or complex numbers, or Vecs
-///                 of them. docs/far-field.md lists the traits that it may declare.
+///                 of them. docs/guides/far-field.md lists the traits that it may declare.
 /// @param targets, sources, out  as for pairfold::reduce, but not batches
 /// @param tolerance  from 0, which sums all pairs, up to but not including 1
 template <class ExecutionSpace, class Formula, class Targets, class Sources, class Output>

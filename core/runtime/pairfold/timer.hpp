@@ -8,6 +8,7 @@
 
 namespace pairfold {
 
+/// How often `measure` runs its work.
 struct TimerOptions {
   /// Runs that are not timed: they pay for allocation, page faults and loading GPU code.
   int warm_ups = 1;

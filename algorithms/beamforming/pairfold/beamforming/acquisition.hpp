@@ -68,6 +68,7 @@ struct Sampling {
   bool is_bandpass() const { return 2 * centre_frequency + bandwidth >= sampling_frequency; }
 };
 
+/// How channel data was recorded: the probe, its waves, the sampling and the medium.
 struct Acquisition {
   Probe probe;
   /// The waves whose echoes are compounded into one frame.

@@ -11,6 +11,7 @@
 
 namespace pairfold {
 
+/// The options of `delay_and_sum`, and of its plan's calls.
 struct DelayAndSumOptions : SolverOptions {
   /// The time t0 of the record's first sample, in the unit of the delays.
   double start_time = 0;
@@ -66,11 +67,13 @@ class DelayAndSumPlan {
   std::unique_ptr<State> state_;
 };
 
+/// What `phase_product` makes of each phase.
 enum class PhaseFactor {
   linear,       ///< 2 pi i f tau
   exponential,  ///< exp(2 pi i f tau)
 };
 
+/// The options of `phase_product`.
 struct PhaseProductOptions : SolverOptions {
   PhaseFactor factor = PhaseFactor::linear;
   /// Multiply `product` by the result, instead of overwriting it.

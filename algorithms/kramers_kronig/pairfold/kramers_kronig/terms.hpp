@@ -19,6 +19,7 @@ enum class AxisUnit { per_cm, um, nm, eV, THz };
 
 constexpr bool is_wavelength(AxisUnit unit) { return unit == AxisUnit::um || unit == AxisUnit::nm; }
 
+/// How a spectrum is integrated between its points.
 enum class KramersKronigRule {
   linear,    ///< The exact integral of straight lines between the points, on any axis.
   corrected  ///< The trapezoidal rule corrected at the pole, for even steps in frequency.

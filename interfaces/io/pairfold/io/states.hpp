@@ -15,7 +15,8 @@ struct States {
 };
 
 /// Reads orbital states, by the names in the header or else from 6 columns. Keplerian elements are
-/// turned into states with `mu`, in km^3/s^2. docs/files.md lists the names and the units.
+/// turned into states with `mu`, in km^3/s^2. docs/reference/formats.md lists the names and the
+/// units.
 States read_states(const std::filesystem::path& path, double mu);
 
 }  // namespace pairfold::io

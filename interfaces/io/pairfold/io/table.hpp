@@ -84,9 +84,9 @@ class Table {
   Source source_;
 };
 
-/// Reads CSV or one of its relatives, or a 1-D or 2-D .npy file; docs/files.md lists the forms.
-/// The result has at least one row, and its numbers are finite. Anything else throws an Error that
-/// names the file, the line and the cause.
+/// Reads CSV or one of its relatives, or a 1-D or 2-D .npy file; docs/guides/files.md lists the
+/// forms. The result has at least one row, and its numbers are finite. Anything else throws an
+/// Error that names the file, the line and the cause.
 Table read_table(const std::filesystem::path& path);
 
 }  // namespace pairfold::io

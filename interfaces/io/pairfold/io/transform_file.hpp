@@ -1,4 +1,4 @@
-// A transform as JSON; docs/registration-command.md describes the format.
+// A transform as JSON; docs/reference/formats.md describes the format.
 #pragma once
 
 #include <pairfold/registration_types.hpp>
