@@ -24,7 +24,7 @@ class UnderMpirun : public Program {
     save("states.csv", "7000,0,0,0,7.5,0\n7100,0,0,0,7.3,2\n8000,0,0,0,6.5,3\n7000,0,0,0,1,8\n");
     std::string spectrum = "eV,k\n";
     for (int i = 1; i <= 400; ++i)
-      spectrum += std::to_string(i * i) + ',' + std::to_string(i % 7) + '\n';
+      spectrum += std::to_string(i * i) + ',' + std::to_string(0.01 * (i % 7)) + '\n';
     save("k.csv", spectrum);
   }
 

@@ -9,20 +9,14 @@
 #pragma once
 
 #include <pairfold/detail/constants.hpp>
+#include <pairfold/detail/phasor.hpp>
 #include <pairfold/math.hpp>
 
 #include "dislocation/segments/lines.hpp"
 
 namespace pairfold::dislocation {
 
-/// A complex number. The equations have real coefficients, so it is hardly ever multiplied.
-using Phasor = Vec<double, 2>;
-
-PAIRFOLD_INLINE Phasor conjugate(const Phasor& z) { return {z[0], -z[1]}; }
-PAIRFOLD_INLINE Phasor times_i(const Phasor& z) { return {-z[1], z[0]}; }
-PAIRFOLD_INLINE double real_of_product(const Phasor& a, const Phasor& b) {
-  return a[0] * b[0] - a[1] * b[1];
-}
+using Phasor = detail::Phasor<double>;
 
 struct Wave {
   Phasor a;
@@ -51,13 +45,13 @@ struct Mode {
   PAIRFOLD_INLINE Tensor stress(const Phasor& phase, double z, double h, double nu) const {
     const Wave upper = top.at_depth(k * (h - z));
     const Wave lower = bottom.at_depth(k * (h + z));
-    const double zz = real_of_product(phase, upper.a + lower.a);
-    const double trace = 2 * real_of_product(phase, upper.b + lower.b);  // ee + zz
+    const double zz = (phase * (upper.a + lower.a)).re;
+    const double trace = 2 * (phase * (upper.b + lower.b)).re;  // ee + zz
     const double ee = trace - zz;
     const double nn = nu * trace;
-    const double ez = real_of_product(times_i(phase), upper.a - upper.b - lower.a + lower.b);
-    const double nz = real_of_product(phase, upper.c + lower.c);
-    const double en = real_of_product(times_i(phase), upper.c - lower.c);
+    const double ez = (times_i(phase) * (upper.a - upper.b - lower.a + lower.b)).re;
+    const double nz = (phase * (upper.c + lower.c)).re;
+    const double en = (times_i(phase) * (upper.c - lower.c)).re;
 
     const double cosine2 = e[0] * e[0];
     const double sine2 = e[1] * e[1];

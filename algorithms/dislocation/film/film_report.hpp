@@ -15,7 +15,7 @@ namespace pairfold::dislocation {
 /// From fields that pair the top with the bottom.
 KOKKOS_INLINE_FUNCTION Vector traction_at(const PairedFields& tractions, int face,
                                           std::int64_t point) {
-  return Vector::from([&](int c) { return tractions.pair(c, point)[face]; });
+  return Vector::from([&](int c) { return tractions.field(c, face, point); });
 }
 
 struct ProbeBlocks {

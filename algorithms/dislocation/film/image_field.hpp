@@ -18,10 +18,14 @@ struct PairedFields {
     return {values(number, node).real(), values(number, node).imag()};
   }
   KOKKOS_FUNCTION void set(int number, std::int64_t node, const Phasor& value) const {
-    values(number, node) = Complex<double>(value[0], value[1]);
+    values(number, node) = Complex<double>(value.re, value.im);
+  }
+  /// Part 0 of a pair is its real one.
+  KOKKOS_FUNCTION double field(int number, int part, std::int64_t node) const {
+    return part == 0 ? values(number, node).real() : values(number, node).imag();
   }
   KOKKOS_FUNCTION Tensor tensor(std::int64_t node) const {
-    return Tensor::from([&](int c) { return pair(c % 3, node)[c / 3]; });
+    return Tensor::from([&](int c) { return field(c % 3, c / 3, node); });
   }
 };
 
@@ -105,7 +109,7 @@ void image_on_plane(const ExecutionSpace& space, const FilmFft<ExecutionSpace>& 
         const bool doubled = image.j_of(number) > 0;
         const Phasor phase = (doubled ? 0.5 : 1) * mode.phase_at(origin[0], origin[1]);
         const Tensor real = mode.k > 0 ? mode.stress(phase, z, h, image.nu) : image.plate.at(z);
-        const Tensor imaginary = mode.stress(-times_i(phase), z, h, image.nu);
+        const Tensor imaginary = mode.stress(-1 * times_i(phase), z, h, image.nu);
         for (int c = 0; c < 3; ++c) {
           const Phasor first{real[c], imaginary[c]};
           const Phasor second{real[c + 3], imaginary[c + 3]};

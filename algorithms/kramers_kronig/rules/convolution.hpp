@@ -31,7 +31,7 @@ template <class Real>
 PAIRFOLD_INLINE Vec<Phasor<Real>, 4> quarter_turns(const Vec<Phasor<Real>, 4>& z) {
   const Phasor<Real> even = z[0] + z[2];
   const Phasor<Real> odd = z[1] + z[3];
-  const Phasor<Real> turned = (z[1] - z[3]).times_i();
+  const Phasor<Real> turned = times_i(z[1] - z[3]);
   return {even + odd, (z[0] - z[2]) + turned, even - odd, (z[0] - z[2]) - turned};
 }
 
@@ -103,7 +103,7 @@ struct Unfold {
     detail::unroll<parts / 4>([&](int first) {
       const auto turned = quarter_turns(Vec<Phasor<Real>, 4>::from([&](int j) {
         const int p = first + j * parts / 4;
-        return folded[circles.at(b, p, m)].conjugate() * circles.twists[circles.at(0, p, m)];
+        return conjugate(folded[circles.at(b, p, m)]) * circles.twists[circles.at(0, p, m)];
       }));
       detail::unroll<parts>(
           [&](int q) { column[q] += (circles.fold(first, q) * turned[q % 4]).re; });
@@ -217,7 +217,7 @@ class Convolution {
         KOKKOS_LAMBDA(Index, Index k) {
           if (row == 0) toeplitz[k] = 2 * values[k].im;
           if (row == 1) hankel.store(k, values[k]);
-          if (row == 2) hankel.store(k, hankel[k] + values[k].times_i());
+          if (row == 2) hankel.store(k, hankel[k] + times_i(values[k]));
         });
   }
 
@@ -230,7 +230,7 @@ class Convolution {
         KOKKOS_LAMBDA(Index b, Index k) {
           const Phasor<Real> f = values[b * length + k];
           values.store(b * length + k,
-                       f.times_i() * toeplitz[k] + hankel[k] * f.conjugate() * mirror);
+                       times_i(f) * toeplitz[k] + hankel[k] * conjugate(f) * mirror);
         });
   }
 

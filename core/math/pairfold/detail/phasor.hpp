@@ -16,8 +16,10 @@ struct Phasor {
   PAIRFOLD_INLINE Phasor operator*(Phasor b) const {
     return {re * b.re - im * b.im, re * b.im + im * b.re};
   }
-  PAIRFOLD_INLINE Phasor conjugate() const { return {re, -im}; }
-  PAIRFOLD_INLINE Phasor times_i() const { return {-im, re}; }
+  PAIRFOLD_INLINE Phasor operator/(Real b) const { return {re / b, im / b}; }
+  PAIRFOLD_INLINE friend Phasor operator*(Real a, Phasor b) { return b * a; }
+  PAIRFOLD_INLINE friend Phasor conjugate(Phasor z) { return {z.re, -z.im}; }
+  PAIRFOLD_INLINE friend Phasor times_i(Phasor z) { return {-z.im, z.re}; }
 };
 
 }  // namespace pairfold::detail
