@@ -24,6 +24,9 @@ struct Clock {
   double turns_at_start;
 };
 
+/// Beyond this, float could not tell a sample from its neighbours.
+inline constexpr float longest_range = 1.6e7;
+
 /// The wave at a pixel. t_v is found in double, and split so that float loses none of it.
 template <class Real>
 struct Arrival {
@@ -45,8 +48,7 @@ PAIRFOLD_INLINE Arrival<Real> arrival_at(const Position& x, Index place, const W
   const double turns = t * clock.turns_per_sample + clock.turns_at_start;
   const auto weight =
       static_cast<Real>(wave.kind == Wave::Kind::focused ? wave.weight(x) * wave.table[place] : 1);
-  // Beyond 1.6e7, float could not tell a sample from its neighbours.
-  const double latest = weight == 0 ? -1 : smaller(clock.last - t, 1.6e7);
+  const double latest = weight == 0 ? -1 : smaller(clock.last - t, double{longest_range});
   return {Vec<Real, 3>::from([&](int d) { return x[d] * clock.samples_per_metre; }),
           static_cast<Real>(t - whole) + taps.bias(),
           static_cast<Real>(-t),
@@ -60,7 +62,7 @@ PAIRFOLD_INLINE Arrival<Real> arrival_at(const Position& x, Index place, const W
 template <class Real>
 struct Echo {
   bool heard;     ///< Whether it is in the aperture and in the record.
-  Real range;     ///< |x - x_e|, or 0 if it is not heard
+  Real range;     ///< |x - x_e|
   Real depth;     ///< The part of that along the element's normal.
   int sample;     ///< The first that interpolation reads,
   Real fraction;  ///< and how far t is past it.
@@ -73,7 +75,7 @@ PAIRFOLD_INLINE Echo<Real> echo_at(const Element<Real>& element, const Aperture<
   const Real r = std::sqrt(norm2(ray));
   const Real depth = dot(ray, element.normal);
   const bool heard = aperture.holds(depth, r) & (r >= wave.earliest) & (r <= wave.latest);
-  const Real range = heard ? r : 0;
+  const Real range = smaller(Real{longest_range}, r);
   const Real t = range + wave.fraction;
   const int whole = static_cast<int>(t);
   return {heard, range, depth, wave.sample + whole, t - static_cast<Real>(whole)};
