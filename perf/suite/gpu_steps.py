@@ -108,7 +108,10 @@ class Node:
 
     def solvers(self) -> None:
         for name, limit in self.in_turn(BENCHMARKS):
-            self.benchmark(name, limit, "--quick")
+            if (self.programs / f"perf_{name}").exists():
+                self.benchmark(name, limit, "--quick")
+            else:  # Some need packages that are optional.
+                self.journal.keep([Case(name, "skipped", "this build does not have it")])
 
     def sanitize(self, check: str) -> None:
         if not self.has("compute-sanitizer", f"check/{check}"):

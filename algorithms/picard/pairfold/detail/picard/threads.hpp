@@ -72,10 +72,11 @@ struct Threads : backends::Packs<Scalar, Width> {
   /// Calls body_for(row)(j) for each pack of each row.
   template <int Rows, class BodyFor>
   PAIRFOLD_INLINE void each_row(int count, const BodyFor& body_for) const {
-    Shape::for_each_row(team, Rows, count / width, [&](int row) {
-      return [body = body_for(row)](int pack) { body(pack * width); };
-    });
-    barrier();
+    if constexpr (run(Rows) == Rows) {  // one thread has all the rows
+      for (int row = 0; row < Rows; ++row) each_pack(count, body_for(row));
+    } else {
+      each(Rows * count, [&](int item) { body_for(item / count)(item % count); });
+    }
   }
 
   /// Calls body(row, j) for each pack of each row.
