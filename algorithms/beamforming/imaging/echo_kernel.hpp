@@ -27,7 +27,7 @@ struct EchoKernel {
   PAIRFOLD_FLATTEN KOKKOS_FUNCTION void operator()(const Team& team, std::int64_t number) const {
     Tile tile{taps, traces};
     tile.start(team);
-    backends::share_cells<Shape>(team, 1, tile_pixels, [&](int, int p) {
+    Shape::for_each_cell(team, 1, tile_pixels, [&](int, int p) {
       const Index place = pixels.clamped(number * tile_pixels + p);
       tile.arrivals->store(p, arrival_at(pixels.positions(place), place, wave, clock, taps));
     });
@@ -62,7 +62,7 @@ struct EchoKernel {
   template <class Team>
   PAIRFOLD_INLINE void locate_echoes(const Team& team, const Tile& tile, int first,
                                      int count) const {
-    backends::share_cells<Shape>(team, count, tile_pixels / run, [&](int slot, int p) {
+    Shape::for_each_cell(team, count, tile_pixels / run, [&](int slot, int p) {
       locate(tile, first + slot, p, tile.echoes[slot]);
       for (int tap = 0; taps.terms > 0 && tap < taps.count; ++tap) {
         taps.template weigh<run, backends::pack_width<Shape, Real>>(
@@ -72,7 +72,7 @@ struct EchoKernel {
     if (traces.parts == 1) return;
     // In a loop of its own, whose short chains can overlap. Each thread keeps its cells.
     const auto turns_per_sample = static_cast<Real>(clock.turns_per_sample);
-    backends::share_cells<Shape>(team, count, tile_pixels / run, [&](int slot, int begin) {
+    Shape::for_each_cell(team, count, tile_pixels / run, [&](int slot, int begin) {
       typename Tile::Echoes& echoes = tile.echoes[slot];
       backends::for_each_independent(begin, begin + run, [&](std::int64_t p) {
         const Phasor<Real> factor =
@@ -113,7 +113,7 @@ struct EchoKernel {
     const auto count = static_cast<int>(smaller<std::int64_t>(tile_pixels, pixels.count() - first));
     const int frames = Shape::run(traces.frames);
     const bool interleaved = image.extent(2) == 2 && image.stride(1) == 2;
-    backends::share_cells<Shape>(team, count, traces.frames / frames, [&](int p, int begin) {
+    Shape::for_each_cell(team, count, traces.frames / frames, [&](int p, int begin) {
       Real* const pixel = &image(pixels.order(first + p), 0, 0);
       const Real weight = tile.arrival(p).weight;
       const auto write = [&](Real* out, int part, std::int64_t frame) {

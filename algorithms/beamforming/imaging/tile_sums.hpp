@@ -51,7 +51,7 @@ struct TileSums {
     sums = reinterpret_cast<Real*>(arrivals + 1);
     echoes = reinterpret_cast<Echoes*>(sums + size());
     weights = reinterpret_cast<ByPixel*>(echoes + slots());
-    backends::share_cells<Shape>(team, 1, size(), [&](int, int at) { sums[at] = 0; });
+    Shape::for_each_cell(team, 1, size(), [&](int, int at) { sums[at] = 0; });
   }
 
   PAIRFOLD_INLINE Arrival<Real> arrival(std::int64_t p) const {
@@ -89,10 +89,9 @@ struct TileSums {
       add_runs<Parts, Weighed, narrow, 1>(count, lane);
       if (traces.lanes == 1) add_lone_frame<Parts, Weighed>(count);
     } else {
-      backends::share_cells<Shape>(
-          team, shares() * tile_pixels, traces.lanes, [&](int row, int lane) {
-            add<Parts, Weighed, 1, 1>(count, row % tile_pixels, lane, row / tile_pixels);
-          });
+      Shape::for_each_cell(team, shares() * tile_pixels, traces.lanes, [&](int row, int lane) {
+        add<Parts, Weighed, 1, 1>(count, row % tile_pixels, lane, row / tile_pixels);
+      });
     }
   }
 

@@ -66,13 +66,12 @@ struct CpuShapeOf {
     return own;
   }
 
-  /// Shares body_for(row)(column) among a team, for each cell of a grid.
-  template <class Team, class BodyFor>
-  PAIRFOLD_INLINE static void for_each_row(const Team& /*team*/, int rows, int columns,
-                                           const BodyFor& body_for) {
+  /// Shares body(row, column) among a team, for each cell of a grid.
+  template <class Team, class Body>
+  PAIRFOLD_INLINE static void for_each_cell(const Team& /*team*/, int rows, int columns,
+                                            const Body& body) {
     for (int row = 0; row < rows; ++row) {
-      const auto body = body_for(row);
-      for (int column = 0; column < columns; ++column) body(column);
+      for (int column = 0; column < columns; ++column) body(row, column);
     }
   }
 };
@@ -139,13 +138,11 @@ struct GpuShapeOf {
     return all;
   }
 
-  template <class Team, class BodyFor>
-  PAIRFOLD_INLINE static void for_each_row(const Team& team, int rows, int columns,
-                                           const BodyFor& body_for) {
-    PAIRFOLD_KEEP_ROLLED
-    for (int at = unhoisted(rank(team)); at < rows * columns; at += size(team)) {
-      body_for(at / columns)(at % columns);
-    }
+  template <class Team, class Body>
+  PAIRFOLD_INLINE static void for_each_cell(const Team& team, int rows, int columns,
+                                            const Body& body) {
+    for (int at = rank(team); at < rows * columns; at += size(team))
+      body(at / columns, at % columns);
   }
 };
 
@@ -157,12 +154,5 @@ using ShapeFor = std::conditional_t<runs_on_host<ExecutionSpace>, CpuShape, GpuS
 
 template <class ExecutionSpace, int Count>
 inline constexpr int run_length = ShapeFor<ExecutionSpace>::run(Count);
-
-/// Shares body(row, column) among a team, for each cell of a grid.
-template <class Shape, class Team, class Body>
-PAIRFOLD_INLINE void share_cells(const Team& team, int rows, int columns, const Body& body) {
-  Shape::for_each_row(team, rows, columns,
-                      [&](int row) { return [&body, row](int column) { body(row, column); }; });
-}
 
 }  // namespace pairfold::backends
