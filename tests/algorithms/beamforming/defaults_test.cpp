@@ -120,6 +120,16 @@ TEST(BeamformingDefaults, AnOffsetLeavesNoFloorAfterDemodulation) {
   }
 }
 
+TEST(BeamformingDefaults, AnEchoThatTheRecordCutsOffIsNoOffset) {
+  const Pulses pulses(21.5, 0.8);
+  const Records rf = pulses.rf();
+  const auto ringing = Records::from(rf.rows, rf.columns,
+                                     [&](int n, int e) { return rf(n, e) + (n < 2 ? 10.0 : 0.0); });
+  EXPECT_LE(error_over_peak(pulses.scan.image(ringing, Form::rf_to_real),
+                            pulses.scan.image(rf, Form::rf_to_real)),
+            1e-3);
+}
+
 TEST(BeamformingDefaults, DemodulationRejectsEachRecordsOwnOffsetToItsEnds) {
   constexpr int frames = 35;
   const auto values = flat_copy<std::int16_t>(

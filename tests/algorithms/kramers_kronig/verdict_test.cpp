@@ -44,6 +44,32 @@ TEST(KramersKronigVerdict, ABandThatTheRangeCutsIsUncertain) {
   EXPECT_THAT(verdict.reason, testing::HasSubstr("unmeasured range"));
 }
 
+TEST(KramersKronigVerdict, APlanJudgesEachCallByItsOwnAnchor) {
+  const Column x = even_points(1150, 2, 101);
+  const auto k = upload(map(x, [](double at) { return polymer_index(at).imag(); }));
+  const auto n = upload(x);
+  const auto reason = [&](KramersKronigPlan& plan, std::optional<Anchor> anchor) {
+    KramersKronigOptions options;
+    options.anchor = anchor;
+    const Spectra<const double> in = spectra_in(k);
+    return plan.real_part(in, spectra_in(n), {}, options).verdict.reason;
+  };
+  KramersKronigPlan fresh(Device{}, points_of(x));
+  KramersKronigPlan used(Device{}, points_of(x));
+  const std::string anchored = reason(fresh, Anchor{1200, 1.5});
+  EXPECT_NE(reason(used, {}), anchored);
+  EXPECT_EQ(reason(used, Anchor{1200, 1.5}), anchored);
+}
+
+TEST(KramersKronigVerdict, GainShowsWhereverItIsInASpectrumOfAnyLength) {
+  for (const int count : {3, 8, 13}) {
+    for (int place = 0; place < count; ++place) {
+      const auto k = Column::from(count, 1, [&](int i, int) { return i == place ? -0.5 : 0.01; });
+      EXPECT_TRUE(verdict_from(even_points(400, 2, count), k, Want::real_part).is_wrong()) << place;
+    }
+  }
+}
+
 TEST(KramersKronigVerdict, KOfTheOtherSignIsWrongUnlessGainIsAllowed) {
   const Column x = even_points(400, 2, 1801);
   const Column k = Column::from(

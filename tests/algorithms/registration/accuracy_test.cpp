@@ -60,6 +60,61 @@ TEST(Register, SkippedTilesStayWithinTheToleranceAmongFarPoints) {
   }
 }
 
+TEST(Register, AClusterManySigmasAwayStillPullsWithoutOutliers) {
+  const Points moving = lumpy_surface(600, 1);
+  const Points cluster = scaled(lumpy_surface(600, 2), 0.1, 3);
+  const auto fixed = Points::from(
+      1200, 3, [&](int i, int d) { return i < 600 ? moving(i, d) : cluster(i - 600, d); });
+  RegistrationOptions options = exactly(1, Motion::affine);
+  options.normalize = false;
+  options.sigma2 = 0.05;
+  const Points posterior = plain::posterior(fixed, moving, options.sigma2, 0);
+  EXPECT_LE(largest_gap(fitted(fixed, moving, options).moved,
+                        plain::maximise(fixed, moving, posterior, options.sigma2, options)),
+            1e-9);
+}
+
+TEST(Register, MergedCellsStandAtTheirPointsMean) {
+  const Points moving = lumpy_surface(5000, 1);
+  const Points fixed = mapped(lumpy_surface(5000, 2), rotation_about(1, 2, 3, 20), 1);
+  const double gap = largest_gap(fitted(fixed, moving, exactly(2, Motion::rigid, 1e-5)).moved,
+                                 fitted(fixed, moving, exactly(2, Motion::rigid)).moved);
+  EXPECT_GT(gap, 1e-9) << "no cells were merged";
+  EXPECT_LE(gap, 4e-4);
+}
+
+TEST(Register, AWarpStopsWhenItsPenalisedEnergyDoes) {
+  const Points y = lumpy_surface(60, 1);
+  const Points x = with_noise(bent(y, 0.3), 0.1, 2);
+  RegistrationOptions options = options_for(Motion::nonrigid);
+  options.normalize = false;
+  options.lambda = 100;
+  options.sigma2 = 0.5;
+  options.stop = 1e-6;
+  Points z = y;
+  double sigma2 = options.sigma2;
+  double penalty = 0;
+  int iterations = 0;
+  for (double last = inf, gain = inf; gain >= *options.stop; ++iterations) {
+    double energy = penalty / x.rows + 1.5 * std::log(sigma2);
+    const Points sums = plain::times(plain::ones(1, y.rows), plain::gaussians(z, x, sigma2));
+    for (const double sum : sums.values) energy -= std::log(sum) / x.rows;
+    gain = std::exchange(last, energy) - energy;
+    const Points p = plain::posterior(x, z, sigma2, 0);
+    z = plain::maximise(x, y, p, sigma2, options);
+    // At the optimum, lambda sigma2 W is the residual, and G W the displacement.
+    penalty = 0;
+    for (int m = 0; m < y.rows; ++m) {
+      for (int n = 0; n < x.rows; ++n) {
+        for (int d = 0; d < 3; ++d)
+          penalty += p(m, n) * (x(n, d) - z(m, d)) * (z(m, d) - y(m, d)) / (2 * sigma2);
+      }
+    }
+    sigma2 = plain::trace(plain::times(p, plain::distances2(x, z))) / (3 * x.rows);
+  }
+  EXPECT_EQ(fitted(x, y, options).iterations, iterations);
+}
+
 TEST(Register, TheRankOfTheWarpFollowsFromTheTolerance) {
   const Points moving = lumpy_surface(500, 1);
   const Points fixed = with_noise(bent(moving, 0.1), 0.01, 2);
