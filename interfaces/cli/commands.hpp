@@ -14,4 +14,9 @@ void add_register(const Command& program);
 void add_beamform(const Command& program);
 void add_propagate(const Command& program);
 
+/// In the order of the help.
+inline constexpr void (*commands[])(const Command&) = {add_info,     add_demo,     add_kk,
+                                                       add_stress,   add_traction, add_forces,
+                                                       add_register, add_beamform, add_propagate};
+
 }  // namespace pairfold::cli

@@ -2,7 +2,9 @@
 
 #include "world.hpp"
 
+#include <pairfold/io/input_file.hpp>
 #include <pairfold/io/outputs.hpp>
+#include <pairfold/io/text.hpp>
 
 #include <algorithm>
 #include <iostream>
@@ -16,6 +18,14 @@ void Run::name(const std::string& argument, const std::string& spelling, Locator
 operations::Field Run::rows(const std::string& argument, const io::Table& table) {
   name(argument, table.file().string(), [&table](std::size_t row) { return table.where(row); });
   return {argument, operations::view_of_rows(table.values(), table.columns())};
+}
+
+operations::Field Run::column(const std::string& argument, const io::Table& table) {
+  if (table.columns() != 1) {
+    io::fail(table.file(),
+             io::counted(table.columns(), "column") + ", but " + argument + " need 1");
+  }
+  return {rows(argument, table).name, operations::array_of(table.values())};
 }
 
 operations::Results Run::results_of(const std::string& operation, const Flags& flags,

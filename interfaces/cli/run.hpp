@@ -21,6 +21,8 @@ class Run {
   void name(const std::string& argument, const std::string& spelling, Locator locate = {});
   /// A table as an argument. It must outlast the run's operations.
   operations::Field rows(const std::string& argument, const io::Table& table);
+  /// The same for a table of one column, as a vector.
+  operations::Field column(const std::string& argument, const io::Table& table);
 
   /// The next operations do the part of the work between two fractions.
   void stage(double from, double to) { stage_ = {from, to}; }

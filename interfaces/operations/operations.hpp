@@ -27,4 +27,9 @@ Operations orbit_operations();
 Operations registration_operations();
 Operations spectral_plan_operations();
 
+inline constexpr Operations (*operation_groups[])() = {
+    acquisition_operations,  beamforming_operations,  dislocation_operations,    file_operations,
+    gravity_operations,      kernel_sum_operations,   kramers_kronig_operations, orbit_operations,
+    registration_operations, spectral_plan_operations};
+
 }  // namespace pairfold::operations

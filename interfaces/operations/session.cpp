@@ -25,12 +25,7 @@ const Operations& all_operations() {
   // Never destroyed, since a worker thread may outlive the statics.
   static const Operations* const all = [] {
     auto* merged = new Operations{{"build_info", {describe_build}}};
-    for (const auto group :
-         {acquisition_operations, beamforming_operations, dislocation_operations, file_operations,
-          gravity_operations, kernel_sum_operations, kramers_kronig_operations, orbit_operations,
-          registration_operations, spectral_plan_operations}) {
-      merged->merge(group());
-    }
+    for (const auto group : operation_groups) merged->merge(group());
     return merged;
   }();
   return *all;

@@ -137,10 +137,7 @@ void run_command_line(int argc, const char* const* argv) {
   CLI::App app("Sums over all pairs of targets and sources, on every core or a GPU.", "pairfold");
   app.set_version_flag("--version", "pairfold " + version());
   app.require_subcommand(1);
-  for (const auto add : {add_info, add_demo, add_kk, add_stress, add_traction, add_forces,
-                         add_register, add_beamform, add_propagate}) {
-    add(Command(app));
-  }
+  for (const auto add : commands) add(Command(app));
   // Set last, or the commands would inherit it.
   app.footer("Tables are CSV, its relatives or .npy. Run pairfold COMMAND --help for the options.");
 

@@ -90,9 +90,10 @@ void Flags::add_valued(const Command& command, const std::vector<const Option*>&
 std::string Flags::help(const std::string& name) const {
   const Option& option = *options_.at(name);
   const bool has_default = !option.default_text.empty() && option.type != Option::Type::boolean;
-  return operations::reworded(
-      option.help + (has_default ? " (default: " + option.default_text + ')' : ""),
-      [this](const std::string& other) { return spell(other); });
+  // Only the bindings follow their arrays' precision.
+  const std::string otherwise = name == "precision" ? "double" : option.default_text;
+  return operations::reworded(option.help + (has_default ? " (default: " + otherwise + ')' : ""),
+                              [this](const std::string& other) { return spell(other); });
 }
 
 std::string Flags::spell(const std::string& name) const {

@@ -39,9 +39,9 @@ void run_register(RegisterArguments& arguments) {
 
   Run run("register");
   Record sets{run.rows("fixed", fixed), run.rows("moving", moving)};
-  if (!arguments.weights.empty()) {
-    sets.push_back({"weights", operations::array_of(read_weights(arguments.weights, fixed))});
-  }
+  std::optional<io::Table> weights;
+  if (!arguments.weights.empty()) weights = read_weights(arguments.weights, fixed);
+  if (weights) sets.push_back(run.column("weights", *weights));
   if (!arguments.landmarks.empty()) {
     flags.set("landmarks",
               operations::rows_of(read_landmarks(arguments.landmarks, fixed, moving), 2));

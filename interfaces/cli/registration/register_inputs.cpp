@@ -13,14 +13,15 @@ namespace pairfold::cli {
 using io::counted;
 using io::fail;
 
-std::vector<double> read_weights(const std::filesystem::path& path, const io::Table& fixed) {
+io::Table read_weights(const std::filesystem::path& path, const io::Table& fixed) {
   const io::Table table = io::read_table(path);
   auto column = table.find_column("weight");
   if (!column) column = table.find_column("weights");
   if (!column && table.columns() > 1) {
     fail(path, counted(table.columns(), "column") + ", but weights need 1, or one named weight");
   }
-  std::vector<double> weights = table.select({column.value_or(0)}).values();
+  io::Table chosen = table.select({column.value_or(0)});
+  const std::vector<double>& weights = chosen.values();
   if (weights.size() != fixed.rows()) {
     fail(path, counted(weights.size(), "weight") + ", but " + fixed.file().string() + " has " +
                    counted(fixed.rows(), "point"));
@@ -31,7 +32,7 @@ std::vector<double> read_weights(const std::filesystem::path& path, const io::Ta
                 " is negative");
   }
   if (*std::max_element(weights.begin(), weights.end()) == 0) fail(path, "all weights are 0");
-  return weights;
+  return chosen;
 }
 
 std::vector<double> read_landmarks(const std::filesystem::path& path, const io::Table& fixed,

@@ -10,7 +10,7 @@
 namespace pairfold::cli {
 
 /// One weight for each fixed point: none negative, and not all zero.
-std::vector<double> read_weights(const std::filesystem::path& path, const io::Table& fixed);
+io::Table read_weights(const std::filesystem::path& path, const io::Table& fixed);
 
 /// Rows of a fixed and a moving point's number.
 std::vector<double> read_landmarks(const std::filesystem::path& path, const io::Table& fixed,

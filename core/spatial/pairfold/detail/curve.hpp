@@ -73,8 +73,9 @@ struct FindKeys {
   }
 };
 
-/// One pass of a stable merge sort. A thread finds by bisection where its share of the output
-/// starts in the two sorted runs, and merges from there.
+/// One pass of a stable merge sort. The sort of Kokkos 3 is not stable, allocates and waits. A
+/// thread finds by bisection where its share of the output starts in the two sorted runs, and
+/// merges from there.
 struct MergeRuns {
   static constexpr std::int64_t most_per_thread = 128;
 
