@@ -5,9 +5,11 @@
 namespace pairfold {
 
 std::unique_ptr<const detail::Memory> detail::memory_of(const Space& space) {
-  return space.visit([](const auto& instance) -> std::unique_ptr<const Memory> {
-    return std::make_unique<MemoryOf<std::decay_t<decltype(instance)>>>(instance);
+  std::unique_ptr<const Memory> memory;
+  space.visit([&](const auto& instance) {
+    memory = std::make_unique<MemoryOf<std::decay_t<decltype(instance)>>>(instance);
   });
+  return memory;
 }
 
 const Options& Arena::no_options() {

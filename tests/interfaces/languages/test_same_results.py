@@ -187,7 +187,9 @@ def test_the_command(expected):
 
 def test_python_on_every_operation_that_has_options(expected, monkeypatch):
     performed, job = set(), _core.AsyncCall
-    monkeypatch.setattr(_core, "AsyncCall", lambda name, given: performed.add(name) or job(name, given))
+    monkeypatch.setattr(
+        _core, "AsyncCall", lambda name, given: performed.add(name) or job(name, given)
+    )
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", pairfold.ResultWarning)
         results = list(python_results())
