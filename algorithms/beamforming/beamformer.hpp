@@ -59,7 +59,7 @@ class Beamformer {
                            {samples_, geometry_.elements.size(), waves, call.any}, options);
       call.require_array(space_, "image", image.layer(2, 0),
                          {geometry_.pixels.count(), values.extent(3)});
-      beamform(call, values, image, detail::with_workspace<Options>(options, workspace_));
+      beamform(call, values, image, detail::with_workspace(options, workspace_));
     };
     std::visit(checked_run, data.values());
   }

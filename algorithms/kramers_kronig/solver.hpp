@@ -78,7 +78,7 @@ class Solver {
     return integrator->run(call, problem, anchor, rising(input),
                            own_points_ ? rising(output) : output,
                            own_points_ ? rising(uncertainty) : uncertainty, options.allow_gain,
-                           detail::with_workspace<Options>(options, workspace_));
+                           detail::with_workspace(options, workspace_));
   }
 
   template <class Real>
@@ -92,7 +92,7 @@ class Solver {
     call.require_array(space_, "k", k, shape);
     if (options.check_finite) require_reflectance(call, reflectance);
     convert_to_index(space_, reflectance, phase, n, k);
-    const Options inner = detail::with_workspace<Options>(options, workspace_);
+    const auto inner = detail::with_workspace(options, workspace_);
     Arena arena(space_, inner);
     const auto findings = arena.take<Findings>(k.extent(0));
     find_signs<ExecutionSpace, Real>(space_, k, findings);

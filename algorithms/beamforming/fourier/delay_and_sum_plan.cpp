@@ -109,7 +109,7 @@ class UniformSum {
     const double carrier =
         frequencies_.start + static_cast<double>(sampler.centre()) * frequencies_.step;
 
-    const Options options = detail::with_workspace<Options>(given, workspace_);
+    const auto options = detail::with_workspace(given, workspace_);
     Arena arena(space_, options);
     const std::int64_t strip = std::min(pixels, pixels_per_strip(sampler.batch()));
     const auto spare = arena.take<Complex<Real>>(sampler.buffer_size());
