@@ -25,9 +25,9 @@ std::vector<Expectation> expect_dense(Executor& executor, const Scene& scene, Ma
 void match_dense(Executor& executor, const Scene& scene, const Matches& matches);
 
 // Over the tiles in reach, in up to `most_near_dimensions`.
-std::vector<Expectation> expect_near(Executor& executor, const Scene& scene, const Nearest& nearest,
+std::vector<Expectation> expect_near(Executor& executor, const Scene& scene, const Nearest& known,
                                      Matrices residuals);
-void match_near(Executor& executor, const Scene& scene, const Nearest& nearest,
+void match_near(Executor& executor, const Scene& scene, const Nearest& known,
                 const Matches& matches);
 
 // By the far field, for one problem. Each returns nothing if it finds that it would not pay.
