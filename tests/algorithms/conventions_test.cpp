@@ -71,9 +71,12 @@ TEST(Conventions, OneWorkspaceServesAllCallsInTurn) {
     job.run(options);
     EXPECT_TRUE(job.output_bytes() == alone) << job.name;
   }
-  const std::size_t held = workspace.bytes();
-  for (const auto& make : every_call()) make().run(options);
-  EXPECT_EQ(workspace.bytes(), held);
+  for (const auto& make : every_call()) {
+    const Job job = make();
+    job.run({});  // a plan makes its tables in its first call
+    EXPECT_THAT(events_during([&] { job.run(options); }).allocations, testing::IsEmpty())
+        << job.name;
+  }
   EXPECT_LT(workspace.bytes(), 10'000'000);
 }
 

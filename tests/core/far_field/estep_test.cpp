@@ -92,8 +92,8 @@ TEST(EStepWithATolerance, RegistrationTakesTheSameFirstSteps) {
   const auto launches = reference::counts_of([&] { far = fit(1e-8); }).launches;
   EXPECT_THAT(launches, testing::Contains(testing::Field(&reference::Launch::kernel,
                                                          "pairfold::far_field::inherit")));
-  EXPECT_NEAR(far.first, exact.first, 1e-6 * exact.first);
-  EXPECT_LT(error_over_peak(far.second, exact.second), 1e-6);
+  EXPECT_NEAR(far.first, exact.first, 1e-8 * exact.first);
+  EXPECT_LT(error_over_peak(far.second, exact.second), 1e-8);
 }
 
 }  // namespace
