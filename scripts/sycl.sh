@@ -24,4 +24,7 @@ use_sycl_toolchain() {
   # With the system's own headers and libraries, which the other packages were built against.
   export CXX=$prefix/bin/icpx CXXFLAGS="--gcc-toolchain=/usr --sysroot=/"
   export LDFLAGS=-Wl,-rpath,$prefix/lib OCL_ICD_VENDORS=$prefix/etc/OpenCL/vendors
+  # This runtime's compiler writes to freed memory when it copies instructions past the barriers of
+  # a large kernel, and now and then aborts. With this it copies none.
+  export CL_CONFIG_LLVM_OPTIONS=-sycl-barrier-copy-instruction-threshold=0
 }
