@@ -1,4 +1,6 @@
 find_package(nlohmann_json CONFIG REQUIRED)
+find_path(PAIRFOLD_LZF_INCLUDE_DIR lzf.h PATH_SUFFIXES liblzf REQUIRED)
+find_library(PAIRFOLD_LZF_LIBRARY lzf REQUIRED)
 find_package(ZLIB REQUIRED) # matio needs it too.
 find_path(PAIRFOLD_MATIO_INCLUDE_DIR matio.h REQUIRED)
 find_library(PAIRFOLD_MATIO_LIBRARY matio REQUIRED)
@@ -22,7 +24,9 @@ target_include_directories(pairfold_io PUBLIC . .. "${PROJECT_SOURCE_DIR}/core/r
                                               "${PROJECT_SOURCE_DIR}/algorithms/kramers_kronig"
                                               "${PROJECT_SOURCE_DIR}/algorithms/registration")
 target_include_directories(pairfold_io SYSTEM PRIVATE "${PAIRFOLD_MATIO_INCLUDE_DIR}"
-                                                      "${PAIRFOLD_HDF5_INCLUDE_DIR}")
+                                                      "${PAIRFOLD_HDF5_INCLUDE_DIR}"
+                                                      "${PAIRFOLD_LZF_INCLUDE_DIR}")
 target_link_libraries(pairfold_io PRIVATE "${PAIRFOLD_MATIO_LIBRARY}" "${PAIRFOLD_HDF5_LIBRARY}"
-                                          nlohmann_json::nlohmann_json ZLIB::ZLIB)
+                                          "${PAIRFOLD_LZF_LIBRARY}" nlohmann_json::nlohmann_json
+                                          ZLIB::ZLIB)
 pairfold_warnings(pairfold_io)

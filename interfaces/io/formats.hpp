@@ -14,8 +14,13 @@ inline constexpr std::string_view npy_magic = "\x93NUMPY";
 
 bool is_npy(std::string_view bytes, const std::filesystem::path& path);
 
-Table parse_npy_table(std::string_view bytes, const std::filesystem::path& path);
-Table parse_text_table(const Lines& lines, const std::filesystem::path& path);
+/// Whether NaN may stand for a number, as it does in the holes of a scan.
+enum class Holes { refused, kept };
+
+Table parse_npy_table(std::string_view bytes, const std::filesystem::path& path,
+                      Holes holes = Holes::refused);
+Table parse_text_table(const Lines& lines, const std::filesystem::path& path,
+                       Holes holes = Holes::refused);
 NpyArray parse_npy(std::string_view bytes, const std::filesystem::path& path);
 
 void write_mat(const std::filesystem::path& path, const Table& table,

@@ -12,7 +12,7 @@
 namespace pairfold::io {
 namespace {
 
-Table table_of(NpyArray array, const std::filesystem::path& path) {
+Table table_of(NpyArray array, const std::filesystem::path& path, detail::Holes holes) {
   const std::size_t rank = array.shape.size();
   if (rank != 1 && rank != 2) {
     fail(path, "the array has " + counted(rank, "dimension") + "; a table has 1 or 2");
@@ -27,7 +27,8 @@ Table table_of(NpyArray array, const std::filesystem::path& path) {
   Table table(std::vector<std::string>(columns), std::move(array.values), {path, {}, {}});
   const std::vector<double>& values = table.values();
   for (std::size_t i = 0; i < values.size(); ++i) {
-    if (std::isfinite(values[i])) continue;
+    if (std::isfinite(values[i]) || (holes == detail::Holes::kept && std::isnan(values[i])))
+      continue;
     throw Error(table.where(i / columns) + ": in column " + std::to_string(i % columns + 1) + ", " +
                 format_number(values[i]) + " is not a finite number");
   }
@@ -40,8 +41,9 @@ bool detail::is_npy(std::string_view bytes, const std::filesystem::path& path) {
   return starts_with(bytes, npy_magic) || lower_case(path.extension().string()) == ".npy";
 }
 
-Table detail::parse_npy_table(std::string_view bytes, const std::filesystem::path& path) {
-  return table_of(parse_npy(bytes, path), path);
+Table detail::parse_npy_table(std::string_view bytes, const std::filesystem::path& path,
+                              Holes holes) {
+  return table_of(parse_npy(bytes, path), path, holes);
 }
 
 Table read_table(const std::filesystem::path& path) {

@@ -26,10 +26,11 @@ Operations kramers_kronig_operations();
 Operations orbit_operations();
 Operations registration_operations();
 Operations spectral_plan_operations();
+Operations transform_operations();
 
 inline constexpr Operations (*operation_groups[])() = {
-    acquisition_operations,  beamforming_operations,  dislocation_operations,    file_operations,
-    gravity_operations,      kernel_sum_operations,   kramers_kronig_operations, orbit_operations,
-    registration_operations, spectral_plan_operations};
+    acquisition_operations,  beamforming_operations,   dislocation_operations,    file_operations,
+    gravity_operations,      kernel_sum_operations,    kramers_kronig_operations, orbit_operations,
+    registration_operations, spectral_plan_operations, transform_operations};
 
 }  // namespace pairfold::operations

@@ -1,5 +1,8 @@
 #include "records.hpp"
 
+#include <pairfold/error.hpp>
+#include <pairfold/io/transform_file.hpp>
+
 #include "arguments.hpp"
 #include "arrays.hpp"
 
@@ -37,6 +40,15 @@ Record record_of(const Transform& transform) {
 }
 
 Transform transform_in(Arguments& given) {
+  if (given.has("homogeneous")) {
+    const std::int64_t columns = given.array("homogeneous", 2).extents[1];
+    const std::vector<double> values = given.rows("homogeneous", columns);
+    try {
+      return io::from_homogeneous(values, columns);
+    } catch (const Error& error) {
+      given.fail(error.what());
+    }
+  }
   Transform transform;
   transform.translation = given.numbers("translation");
   const auto dimensions = static_cast<std::int64_t>(transform.translation.size());

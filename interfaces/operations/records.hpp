@@ -19,6 +19,7 @@ Record statement_of(const io::Spectrum& spectrum);
 Record cell_of(const io::Box& box, const io::PeriodicAxes& periodic);
 
 Record record_of(const Transform& transform);
+/// From those fields, or from `homogeneous`, the matrix [A t; 0 1].
 Transform transform_in(Arguments& given);
 Transform transform_in(const Record& record);
 

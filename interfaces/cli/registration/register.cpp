@@ -6,6 +6,7 @@
 #include "register_report.hpp"
 
 #include <pairfold/error.hpp>
+#include <pairfold/io/normals.hpp>
 #include <pairfold/io/outputs.hpp>
 #include <pairfold/io/point_cloud.hpp>
 #include <pairfold/io/transform_file.hpp>
@@ -22,8 +23,23 @@ struct RegisterArguments {
   std::optional<Flags> flags;
 };
 
-io::Table moved_points(const Record& results, std::size_t dimensions) {
-  return {io::coordinate_names(dimensions), values_in(results, "moved")};
+constexpr const char* point_files_help = ": a table, or PLY, PCD, OBJ, STL, OFF, LAS, PTS or XYZ";
+
+/// Gives the mesh the `moved` of some results, and turns its normals to match.
+void move_mesh(io::Mesh& mesh, const Record& results, const Record& transform, Run& run,
+               const Flags& flags) {
+  const std::size_t dimensions = mesh.points.columns();
+  if (const io::Normals normals = io::normals_of(mesh); !normals.vectors.empty()) {
+    const Record given{{"transform", std::vector<Record>{transform}},
+                       {"points", operations::view_of_rows(normals.points, dimensions)},
+                       {"normals", operations::view_of_rows(normals.vectors, dimensions)}};
+    io::set_normals(mesh, values_in(run.perform("transform_normals", flags, given), "normals"));
+  }
+  mesh.points = {io::coordinate_names(dimensions), values_in(results, "moved")};
+}
+
+void write_moved(const Path& path, const io::Mesh& mesh, Run& run) {
+  for (const std::string& note : io::write_mesh(path, mesh)) run.note(note);
 }
 
 std::vector<Record> transform_for(const Path& path, const io::Table& points) {
@@ -33,9 +49,11 @@ std::vector<Record> transform_for(const Path& path, const io::Table& points) {
 void run_register(RegisterArguments& arguments) {
   Flags& flags = *arguments.flags;
   const io::Table fixed = io::read_point_cloud(arguments.fixed);
-  const io::Table moving = io::in_unit_of(io::read_point_cloud(arguments.moving), fixed);
+  io::Mesh mesh = io::read_mesh(arguments.moving);
+  const io::Table moving = mesh.points = io::in_unit_of(std::move(mesh.points), fixed);
   require_dimensions(moving, fixed.file(), fixed.columns());
-  io::check_point_cloud_path(arguments.output, fixed.columns());
+  io::check_mesh_path(arguments.output, mesh);
+  io::check_transform_path(arguments.transform, flags.text("motion") == "nonrigid");
 
   Run run("register");
   Record sets{run.rows("fixed", fixed), run.rows("moving", moving)};
@@ -53,7 +71,7 @@ void run_register(RegisterArguments& arguments) {
 
   const Record results = run.perform("register_points", flags, sets);
   const Transform transform = operations::transform_in(record_in(results, "transform"));
-  const io::Table moved = moved_points(results, fixed.columns());
+  move_mesh(mesh, results, record_in(results, "transform"), run, flags);
   for (const std::string& line : summary(fixed, moving, flags.text("motion"), transform, results))
     run.note(line);
   run.finish([&] {
@@ -67,8 +85,8 @@ void run_register(RegisterArguments& arguments) {
                       match_table("moving", record_in(results, "fixed_matches")));
     }
     if (!arguments.plot.empty())
-      io::write_plot(arguments.plot, before_and_after(fixed, moving, moved));
-    io::write_point_cloud(arguments.output, moved);
+      io::write_plot(arguments.plot, before_and_after(fixed, moving, mesh.points));
+    write_moved(arguments.output, mesh, run);
   });
 }
 
@@ -76,7 +94,8 @@ void add_register_command(const Command& program) {
   const auto arguments = std::make_shared<RegisterArguments>();
   const Command command = program.subcommand(
       "register", "Move one set of points onto another, by Coherent Point Drift");
-  command.input("--fixed", arguments->fixed, "The points that stay: a table or .ply").required();
+  command.input("--fixed", arguments->fixed, std::string("The points that stay") + point_files_help)
+      .required();
   command.input("--moving", arguments->moving, "The points that move").required();
   command.input("--weights", arguments->weights, "A weight for each fixed point");
   Flags& flags = arguments->flags.emplace(command, Names{"register_points"});
@@ -93,16 +112,16 @@ void add_register_command(const Command& program) {
   command.option("--precision", "double|float", set_precision, flags.help("float_pairs"));
   command.input("--start", arguments->start, flags.help("start"));
   command.input("--landmarks", arguments->landmarks, flags.help("landmarks") + ", from 0");
-  command.result(arguments->output, io::check_output_path, ".csv, .npy, .mat or .ply");
+  command.result(arguments->output, io::check_output_path, io::mesh_extensions());
   command.output("--save-transform", arguments->transform, io::check_output_path,
-                 "Write the transform as JSON");
+                 "Write the transform as JSON, or its matrix to .txt, .csv or .npy");
   command.output("--matches", arguments->matches, io::check_table_path,
                  "Write each moving point's best match");
   command.output("--fixed-matches", arguments->fixed_matches, io::check_table_path,
                  "Write each fixed point's best match");
   command.plot(arguments->plot, "Draw the sets before and after");
   command.footer(
-      "Output: the moved points, in the input's order.\n"
+      "Output: the moved points, in the input's order, with all that the format can hold.\n"
       "Example: pairfold register --fixed a.ply --moving b.ply --tolerance 1e-4 -o moved.ply");
   command.on_run([arguments] { run_register(*arguments); });
 }
@@ -113,24 +132,28 @@ struct TransformArguments {
 };
 
 void run_transform(const TransformArguments& arguments) {
-  const io::Table points = io::read_point_cloud(arguments.points);
+  io::Mesh mesh = io::read_mesh(arguments.points);
   Run run("transform");
-  const Record given{{"transform", transform_for(arguments.transform, points)},
-                     run.rows("points", points)};
-  io::check_point_cloud_path(arguments.output, points.columns());
-  const Record results = run.perform("transform_points", *arguments.flags, given);
-  run.finish(
-      [&] { io::write_point_cloud(arguments.output, moved_points(results, points.columns())); });
+  const std::vector<Record> transform = transform_for(arguments.transform, mesh.points);
+  io::check_mesh_path(arguments.output, mesh);
+  const Record results = run.perform("transform_points", *arguments.flags,
+                                     {{"transform", transform}, run.rows("points", mesh.points)});
+  move_mesh(mesh, results, transform.front(), run, *arguments.flags);
+  run.finish([&] { write_moved(arguments.output, mesh, run); });
 }
 
 void add_transform_command(const Command& program) {
   const auto arguments = std::make_shared<TransformArguments>();
   const Command command =
-      program.subcommand("transform", "Apply a transform that register has saved");
-  command.input("TRANSFORM", arguments->transform, "A JSON file").required();
-  command.input("--points", arguments->points, "A table or .ply").required();
+      program.subcommand("transform", "Move points or a mesh by a saved transform or a matrix");
+  command
+      .input("TRANSFORM", arguments->transform,
+             "JSON from register, or a 4 x 4 matrix (3 x 3 in 2-D)")
+      .required();
+  command.input("--points", arguments->points, std::string("The points") + point_files_help)
+      .required();
   arguments->flags.emplace(command, Names{"transform_points"});
-  command.result(arguments->output, io::check_output_path, ".csv, .npy, .mat or .ply");
+  command.result(arguments->output, io::check_output_path, io::mesh_extensions());
   command.footer("Example: pairfold transform warp.json --points all.ply -o moved.ply");
   command.on_run([arguments] { run_transform(*arguments); });
 }

@@ -41,6 +41,17 @@ std::string rigid_motion(const Transform& transform) {
   return text + ", then translation " + listed(transform.translation, 7);
 }
 
+io::Table without_holes(const io::Table& points) {
+  std::vector<std::size_t> rows;
+  for (std::size_t row = 0; row < points.rows(); ++row) {
+    const double* first = &points.values()[row * points.columns()];
+    if (std::none_of(first, first + points.columns(), [](double x) { return std::isnan(x); })) {
+      rows.push_back(row);
+    }
+  }
+  return points.select_rows(rows);
+}
+
 std::vector<double> column_of(const io::Table& points, std::size_t column, std::size_t step) {
   std::vector<double> values;
   for (std::size_t row = 0; row < points.rows(); row += step) values.push_back(points(row, column));
@@ -52,7 +63,7 @@ std::vector<std::size_t> widest_axes(const io::Table& points) {
   for (std::size_t axis = 0; axis < points.columns(); ++axis) {
     const std::vector<double> values = column_of(points, axis, 1);
     const auto [low, high] = std::minmax_element(values.begin(), values.end());
-    extents.push_back(*high - *low);
+    extents.push_back(values.empty() ? 0 : *high - *low);
   }
   std::vector<std::size_t> axes(points.columns());
   std::iota(axes.begin(), axes.end(), 0);
@@ -67,7 +78,8 @@ std::vector<std::size_t> widest_axes(const io::Table& points) {
 
 Names summary(const io::Table& fixed, const io::Table& moving, const std::string& motion,
               const Transform& transform, const Record& results) {
-  Names lines{counted(moving.rows(), "point") + " onto " + std::to_string(fixed.rows()) + " in " +
+  Names lines{counted(without_holes(moving).rows(), "point") + " onto " +
+              std::to_string(without_holes(fixed).rows()) + " in " +
               counted(fixed.columns(), "dimension") + ": " +
               (number_in(results, "converged") != 0 ? "converged" : "stopped") + " after " +
               counted(static_cast<std::size_t>(number_in(results, "iterations")), "iteration") +
@@ -84,9 +96,10 @@ Names summary(const io::Table& fixed, const io::Table& moving, const std::string
 std::vector<io::Panel> before_and_after(const io::Table& fixed, const io::Table& moving,
                                         const io::Table& moved) {
   constexpr std::size_t most_dots = 4000;  // more would hide the other set
-  const std::vector<std::size_t> axes = widest_axes(fixed);
+  const std::vector<std::size_t> axes = widest_axes(without_holes(fixed));
   const bool flat = axes.size() == 1;
-  const auto dots = [&](const char* label, const io::Table& points, double row_if_flat) {
+  const auto dots = [&](const char* label, const io::Table& all, double row_if_flat) {
+    const io::Table points = without_holes(all);
     const std::size_t step = (points.rows() + most_dots - 1) / most_dots;
     const std::vector<double> x = column_of(points, axes[0], step);
     return io::Series{label, x,

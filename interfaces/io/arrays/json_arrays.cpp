@@ -1,3 +1,4 @@
+#include <pairfold/io/input_file.hpp>
 #include <pairfold/io/named_arrays.hpp>
 #include "json_file.hpp"
 
@@ -57,7 +58,7 @@ void collect_notes(const std::string& parent, const std::string& name, const Jso
 
 std::vector<NamedArray> read_json_arrays(const std::filesystem::path& path,
                                          std::vector<JsonNote>* notes) {
-  const Json object = detail::read_json_object(path);
+  const Json object = detail::parse_json_object(read_text(path), path);
   std::vector<NamedArray> members;
   for (const auto& member : object.items()) {
     members.push_back({member.key(), array_of(member.value())});

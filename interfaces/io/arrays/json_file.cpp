@@ -49,7 +49,7 @@ void restore_infinity(nlohmann::json& value) {
 
 }  // namespace
 
-nlohmann::json read_json_object(const std::filesystem::path& path) {
+nlohmann::json parse_json_object(std::string text, const std::filesystem::path& path) {
   using Json = nlohmann::json;
   using Event = Json::parse_event_t;
   std::set<std::string> names;
@@ -70,7 +70,7 @@ nlohmann::json read_json_object(const std::filesystem::path& path) {
   };
   try {
     Json object =
-        Json::parse(in_strict_json(read_text(path)), watch, true, /*ignore_comments=*/true);
+        Json::parse(in_strict_json(std::move(text)), watch, true, /*ignore_comments=*/true);
     if (!object.is_object()) fail(path, "expected a JSON object, in braces");
     return object;
   } catch (const Json::exception& error) {

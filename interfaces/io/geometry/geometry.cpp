@@ -221,7 +221,7 @@ Network network_in(detail::TitledTable file) {
 }  // namespace
 
 Table read_points(const std::filesystem::path& path) {
-  detail::TitledTable file = detail::read_titled_table(path);
+  detail::TitledTable file = detail::decode_titled_table(read_bytes(path), path);
   Table points = points_in(with_angstroms(std::move(file.table)));
   return detail::in_one_unit(detail::with_title_unit(std::move(points), 3, file), 3);
 }

@@ -6,7 +6,6 @@
 #include <pairfold/io/label.hpp>
 #include <pairfold/io/number.hpp>
 #include <pairfold/io/text.hpp>
-#include "io/formats.hpp"
 
 namespace pairfold::io {
 namespace {
@@ -27,7 +26,7 @@ void convert(Table& table, std::size_t column, const Label& from, const Label& t
     }
     for (std::size_t row = 0; row < table.rows(); ++row) {
       const double value = rescaled(table(row, column), from.measure->size, to.measure->size);
-      if (!std::isfinite(value)) throw Error(table.where(row) + ": too large in " + to.unit);
+      if (std::isinf(value)) throw Error(table.where(row) + ": too large in " + to.unit);
       table.set(row, column, value);
     }
   }
@@ -93,19 +92,19 @@ std::vector<std::string_view> detail::units_in_title(std::string_view title) {
 }
 
 detail::TitledTable detail::parse_titled_table(const Lines& lines,
-                                               const std::filesystem::path& path) {
-  TitledTable file{parse_text_table(lines, path)};
+                                               const std::filesystem::path& path, Holes holes) {
+  TitledTable file{parse_text_table(lines, path, holes)};
   for (const auto* titles : {&lines.content, &lines.comments}) {
     for (const Line& title : *titles) read_title(title, file);
   }
   return file;
 }
 
-detail::TitledTable detail::read_titled_table(const std::filesystem::path& path) {
-  std::string bytes = read_bytes(path);
-  if (is_npy(bytes, path)) return {parse_npy_table(bytes, path)};
+detail::TitledTable detail::decode_titled_table(std::string bytes,
+                                                const std::filesystem::path& path, Holes holes) {
+  if (is_npy(bytes, path)) return {parse_npy_table(bytes, path, holes)};
   const std::string text = decode_text(std::move(bytes), path);
-  return parse_titled_table(split_lines(text, path), path);
+  return parse_titled_table(split_lines(text, path), path, holes);
 }
 
 Table detail::with_title_unit(Table table, std::size_t positions, const TitledTable& file) {

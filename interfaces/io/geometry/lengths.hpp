@@ -1,6 +1,7 @@
 #pragma once
 
 #include <pairfold/io/table.hpp>
+#include "io/formats.hpp"
 #include "io/text/lines.hpp"
 
 #include <cstddef>
@@ -16,8 +17,11 @@ struct TitledTable {
   std::string doubt = {};  ///< The message, if they leave it unclear.
 };
 
-TitledTable parse_titled_table(const Lines& lines, const std::filesystem::path& path);
-TitledTable read_titled_table(const std::filesystem::path& path);
+TitledTable parse_titled_table(const Lines& lines, const std::filesystem::path& path,
+                               Holes holes = Holes::refused);
+/// The same from the bytes of a text or .npy file.
+TitledTable decode_titled_table(std::string bytes, const std::filesystem::path& path,
+                                Holes holes = Holes::refused);
 
 /// Gives the first `positions` columns the unit of the file's title, unless one has its own.
 Table with_title_unit(Table table, std::size_t positions, const TitledTable& file);

@@ -64,8 +64,9 @@ std::string why_not_a_number(std::string_view cell) {
 /// only for a caller that reads it.
 class RowReader {
  public:
-  RowReader(Header header, std::size_t margin, char separator, const std::filesystem::path& path)
-      : header_(std::move(header)), margin_(margin), separator_(separator) {
+  RowReader(Header header, std::size_t margin, char separator, Holes holes,
+            const std::filesystem::path& path)
+      : header_(std::move(header)), margin_(margin), separator_(separator), holes_(holes) {
     header_.names.erase(header_.names.begin(),
                         header_.names.begin() + static_cast<std::ptrdiff_t>(margin));
     has_number_.resize(columns());
@@ -94,6 +95,8 @@ class RowReader {
   Table finish() && {
     marks_.check(source_.file);
     if (std::find(has_number_.begin(), has_number_.end(), true) == has_number_.end()) {
+      if (source_.texts.front().error.empty())
+        fail(source_.file, "the table has no number but NaN");
       throw Error(source_.texts.front().error);
     }
     return {std::move(header_.names), std::move(values_), std::move(source_)};
@@ -135,6 +138,7 @@ class RowReader {
     std::string& error = text.error;
     const std::string& name = header_.names[column];
     const auto number = parse_number(cell);
+    if (holes_ == Holes::kept && number && std::isnan(*number)) return *number;
     const bool valid = number && std::isfinite(*number);
     if (valid) {
       has_number_[column] = true;
@@ -155,6 +159,7 @@ class RowReader {
   Header header_;
   std::size_t margin_;
   char separator_;
+  Holes holes_;
   bool has_row_names_ = false;
   Cells cells_;
   DecimalMarks marks_;
@@ -183,12 +188,12 @@ std::size_t find_margin(const Lines& lines, const Body& body, const Header& head
 
 }  // namespace
 
-Table parse_text_table(const Lines& lines, const std::filesystem::path& path) {
+Table parse_text_table(const Lines& lines, const std::filesystem::path& path, Holes holes) {
   refuse_jcamp(lines, path);
   Body body = find_body(lines.content, path);
   const Header header = find_header(lines, body, path);
 
-  RowReader reader(header, find_margin(lines, body, header), body.separator, path);
+  RowReader reader(header, find_margin(lines, body, header), body.separator, holes, path);
   const std::size_t rows = body.end - body.first;
   if (rows * reader.columns() > max_values) {
     fail(path, "the table is over the limit of " + counted(max_values, "value"));

@@ -7,7 +7,7 @@
 % Sums:            gaussian_sum, laplace_sum, coulomb_sum, nearest_neighbours, FarFieldPlan
 % Kramers-Kronig:  optical_constants, kramers_kronig, KramersKronigPlan, read_spectrum
 % Registration:    register_points, transform_points, cpd_estep, read_point_cloud,
-%                  read_transform, write_transform
+%                  read_transform, write_transform, read_mesh, transform_mesh, write_mesh
 % Orbits:          propagate, gravity, read_gravity_field, read_states
 % Dislocations:    segment_stress, segment_forces, film_tractions, cut_to_film, FreeFilm,
 %                  read_network

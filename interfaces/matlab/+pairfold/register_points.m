@@ -6,6 +6,8 @@ function results = register_points(fixed, moving, varargin)
   for i = 1:2:numel(varargin) - 1
     if isequal(varargin{i}, 'landmarks') && isnumeric(varargin{i + 1})
       varargin{i + 1} = double(varargin{i + 1}) - 1;
+    elseif isequal(varargin{i}, 'start')
+      varargin{i + 1} = pairfold.internal.as_transform(varargin{i + 1});
     end
   end
   [results, verdict] = pairfold.internal.call('register_points', 'fixed', fixed, ...

@@ -1,6 +1,7 @@
 #include <pairfold/io/geometry.hpp>
 #include <pairfold/io/point_cloud.hpp>
 
+#include "operations/mesh_record.hpp"
 #include "operations/operations.hpp"
 #include "operations/records.hpp"
 
@@ -29,12 +30,28 @@ void load_states(Request& request) {
   if (!states.times.empty()) request.set("times", array_of(states.times));
 }
 
+void load_mesh(Request& request) {
+  const io::Mesh mesh = io::read_mesh(request.text("path"));
+  request.set("mesh", std::vector<Record>{record_of(mesh, request.language())});
+}
+
+void save_mesh(Request& request) {
+  const io::Mesh mesh = mesh_in(request.record("mesh"));
+  const std::string& path = request.text("path");
+  if (path.empty()) request.refuse("path", "is empty");
+  request.require_all_read();
+  for (const std::string& note : io::write_mesh(path, mesh))
+    request.judge(Verdict::uncertain(note));
+}
+
 }  // namespace
 
 Operations file_operations() {
   return {{"read_table", {[](Request& r) { set_table(r, io::read_table(r.text("path"))); }}},
           {"read_point_cloud",
            {[](Request& r) { set_table(r, io::read_point_cloud(r.text("path"))); }}},
+          {"read_mesh", {load_mesh}},
+          {"write_mesh", {save_mesh}},
           {"read_network", {load_network}},
           {"read_states", {load_states}}};
 }

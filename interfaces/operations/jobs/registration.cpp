@@ -2,8 +2,6 @@
 
 #include <cmath>
 
-#include <pairfold/io/transform_file.hpp>
-
 #include "operations/operations.hpp"
 #include "operations/records.hpp"
 
@@ -110,18 +108,6 @@ void register_sets(Request& request) {
   });
 }
 
-void move_points(Request& request) {
-  const Transform transform = transform_in(request.record("transform"));
-  request.in_precision_of({"points"}, [&](auto real) {
-    using Real = decltype(real);
-    const auto points = request.input<Real, 2>("points");
-    transform_points(request.space(), transform, points,
-                     request.output<Real>("moved", points.extent(0), points.extent(1)),
-                     request.ready());
-    request.require_finite("the moved point", "points");
-  });
-}
-
 void expectation_step(Request& request) {
   const EStepOptions options = estep_table().read(request);
   const double sigma2 = request.number("sigma2");
@@ -140,29 +126,12 @@ void expectation_step(Request& request) {
   });
 }
 
-void load_transform(Request& request) {
-  request.set("transform",
-              std::vector<Record>{record_of(io::read_transform(request.text("path")))});
-}
-
-void save_transform(Request& request) {
-  const Transform transform = transform_in(request.record("transform"));
-  // The library's own checks, so that no file is written that it would refuse.
-  const auto none = request.arena().take<double>(0, transform.translation.size());
-  const std::string& path = request.text("path");
-  transform_points(request.space(), transform, none, none, request.ready());
-  io::write_transform(path, transform);
-}
-
 }  // namespace
 
 Operations registration_operations() {
   return {{"register_points",
            {register_sets, options_in(registration_table(), precision_table().no_flag())}},
-          {"transform_points", {move_points, precision_table().options()}},
-          {"cpd_estep", {expectation_step, options_in(estep_table(), precision_table())}},
-          {"read_transform", {load_transform}},
-          {"write_transform", {save_transform}}};
+          {"cpd_estep", {expectation_step, options_in(estep_table(), precision_table())}}};
 }
 
 }  // namespace pairfold::operations

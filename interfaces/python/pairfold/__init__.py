@@ -48,6 +48,7 @@ from ._kramers_kronig import (
     optical_constants,
     read_spectrum,
 )
+from ._mesh import Mesh, read_mesh, transform_mesh, write_mesh
 from ._orbits import (
     FixedSegments,
     Gravity,
@@ -84,6 +85,7 @@ __all__ = [
     "Gravity",
     "KramersKronigPlan",
     "Matches",
+    "Mesh",
     "Neighbours",
     "Network",
     "OpticalConstants",
@@ -115,6 +117,7 @@ __all__ = [
     "optical_constants",
     "propagate",
     "read_gravity_field",
+    "read_mesh",
     "read_network",
     "read_point_cloud",
     "read_recording",
@@ -125,6 +128,8 @@ __all__ = [
     "register_points",
     "segment_forces",
     "segment_stress",
+    "transform_mesh",
     "transform_points",
+    "write_mesh",
     "write_transform",
 ]

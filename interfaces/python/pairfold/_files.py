@@ -17,5 +17,5 @@ def read_table(path: Path) -> Table:
 
 
 def read_point_cloud(path: Path) -> Array:
-    """Reads N x D points from a .ply file or a table."""
+    """Reads N x D points from any file that `read_mesh` reads. A hole is a row of NaN."""
     return call_for("values", "read_point_cloud", locals())

@@ -252,7 +252,7 @@ class RegisterPointsOptions(TypedDict, total=False):
     stop: float | None
     tolerance: float
     float_pairs: bool
-    start: Transform | None
+    start: Transform | ArrayLike | None
     sigma2: float | None
     rotations: int
     landmarks: ArrayLike | None

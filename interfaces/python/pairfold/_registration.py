@@ -1,9 +1,11 @@
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, is_dataclass
 from typing import TYPE_CHECKING, Any
 
-from ._call import Array, ArrayLike, Path, call, call_for, call_into
+import numpy as np
+
+from ._call import Array, ArrayLike, Fields, Path, call, call_for, call_into
 from ._keywords import takes_options
 
 if TYPE_CHECKING:
@@ -24,6 +26,21 @@ class Transform:
     centres: Array | None = None
     coefficients: Array | None = None
     width: float = 0
+
+    @property
+    def homogeneous(self) -> Array:
+        """The matrix [A t; 0 1], which is 4 x 4 in 3-D. A warp has none, and raises ValueError."""
+        if self.centres is not None and np.size(self.centres) > 0:
+            raise ValueError("pairfold: a matrix cannot hold a warp")
+        matrix = np.eye(len(self.translation) + 1)
+        matrix[:-1] = np.column_stack([self.matrix, self.translation])
+        return matrix
+
+
+def as_transform(given: object) -> object:
+    """A transform as the library takes it, from itself or from its matrix [A t; 0 1]."""
+    is_matrix = given is not None and not is_dataclass(given)
+    return Fields(homogeneous=given) if is_matrix else given
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,15 +83,19 @@ def register_points(
     `weights` belong to the fixed points. A fit that matches nothing, or does not converge, raises
     WrongResultError.
     """
-    return call("register_points", locals(), _registration)
+    given = {"fixed": fixed, "moving": moving, "weights": weights}
+    keywords = {**options, "start": as_transform(options.get("start"))}
+    return call("register_points", {**given, "options": keywords}, _registration)
 
 
 @takes_options("transform_points")
 def transform_points(
-    transform: Transform, points: ArrayLike, **options: Unpack[_options.TransformPointsOptions]
+    transform: Transform | ArrayLike,
+    points: ArrayLike,
+    **options: Unpack[_options.TransformPointsOptions],
 ) -> Array:
-    """Moves any N x D points."""
-    return call_for("moved", "transform_points", locals())
+    """Moves any N x D points, by a Transform or its 4 x 4 matrix. A row with a NaN stays NaN."""
+    return call_for("moved", "transform_points", locals() | {"transform": as_transform(transform)})
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,10 +122,10 @@ def cpd_estep(
 
 
 def read_transform(path: Path) -> Transform:
-    """Reads what `write_transform` or `pairfold register --save-transform` wrote."""
+    """Reads pairfold's JSON, or a 4 x 4 matrix (3 x 3 in 2-D)."""
     return call("read_transform", locals(), lambda found: Transform(**found["transform"][0]))
 
 
-def write_transform(path: Path, transform: Transform) -> None:
-    """Writes JSON, whole or not at all."""
-    call("write_transform", locals(), dict)
+def write_transform(path: Path, transform: Transform | ArrayLike) -> None:
+    """Writes the matrix to a .txt, .csv or .npy file, or else JSON, whole or not at all."""
+    call("write_transform", {"path": path, "transform": as_transform(transform)}, dict)

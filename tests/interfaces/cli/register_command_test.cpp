@@ -31,8 +31,8 @@ class RegisterCommand : public Program {
       fixed.insert(fixed.begin(), image, image + 3);
       truth.insert(truth.end(), image, image + 3);
     }
-    io::write_point_cloud(path("moving.npy"), {io::coordinate_names(3), moving});
-    io::write_point_cloud(path("fixed.ply"), {io::coordinate_names(3), fixed});
+    io::write_mesh(path("moving.npy"), {io::Table(io::coordinate_names(3), moving)});
+    io::write_mesh(path("fixed.ply"), {io::Table(io::coordinate_names(3), fixed)});
   }
 
   std::vector<double> points(const std::string& name) const {

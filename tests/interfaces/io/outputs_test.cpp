@@ -1,8 +1,8 @@
 #include "interfaces/scratch_folder.hpp"
 
+#include <pairfold/io/mesh.hpp>
 #include <pairfold/io/outputs.hpp>
 #include <pairfold/io/plot.hpp>
-#include <pairfold/io/point_cloud.hpp>
 #include <pairfold/io/transform_file.hpp>
 #include <pairfold/io/vtk.hpp>
 #include <pairfold/io/write_table.hpp>
@@ -52,7 +52,7 @@ TEST_F(Outputs, EveryWriterWaitsForItsGroup) {
   save("a.csv", "old");
   const auto write_all = [&] {
     for (const char* name : {"a.csv", "b.npy", "c.mat", "d.ply"}) {
-      io::write_point_cloud(path(name), point_);
+      io::write_mesh(path(name), {point_});
     }
     io::write_vtk_cells(path("e.vtk"), io::VtkCell::point, {1, 2, 3}, {});
     Transform shift;

@@ -62,11 +62,11 @@ each_call = pytest.mark.parametrize(
 )
 
 
-def spoilt(value):
+def spoilt(value, has_holes):
     """Versions of an argument that no call can take."""
     yield from ("text", [[1, 2], [3]], {"a": 1}, object(), np.ones((2,) * 5))
     if isinstance(value, np.ndarray):
-        for bad in (np.nan, np.inf):
+        for bad in (np.inf,) if has_holes else (np.nan, np.inf):
             array = value.copy()
             array.flat[-1] = bad
             yield array
@@ -80,7 +80,7 @@ def spoilt(value):
 def test_each_bad_argument_is_refused(call, arguments):
     call(**arguments)
     for name, value in arguments.items():
-        for bad in spoilt(value):
+        for bad in spoilt(value, has_holes=call is pairfold.transform_points):
             with pytest.raises(ValueError, match="pairfold"):
                 call(**arguments | {name: bad})
 

@@ -9,18 +9,18 @@ namespace {
 
 using HeaderWords = std::vector<std::string_view>;
 
-std::optional<PlyType> type_named(std::string_view name) {
-  using Kind = PlyType::Kind;
-  if (is_one_of(name, {"char", "int8"})) return PlyType{Kind::signed_integer, 1};
-  if (is_one_of(name, {"short", "int16"})) return PlyType{Kind::signed_integer, 2};
-  if (is_one_of(name, {"int", "int32"})) return PlyType{Kind::signed_integer, 4};
-  if (name == "int64") return PlyType{Kind::signed_integer, 8};
-  if (is_one_of(name, {"uchar", "uint8"})) return PlyType{Kind::unsigned_integer, 1};
-  if (is_one_of(name, {"ushort", "uint16"})) return PlyType{Kind::unsigned_integer, 2};
-  if (is_one_of(name, {"uint", "uint32"})) return PlyType{Kind::unsigned_integer, 4};
-  if (name == "uint64") return PlyType{Kind::unsigned_integer, 8};
-  if (is_one_of(name, {"float", "float32"})) return PlyType{Kind::real, 4};
-  if (is_one_of(name, {"double", "float64"})) return PlyType{Kind::real, 8};
+/// The first names of PLY's types, which more programs know than "uint8" and its like.
+std::string ply_name(NumberType type) {
+  if (type.kind == NumberType::Kind::real) return type.bytes == 4 ? "float" : "double";
+  if (type.bytes == 8) return type.name();
+  const std::string sign = type.kind == NumberType::Kind::unsigned_integer ? "u" : "";
+  return sign + (type.bytes == 1 ? "char" : type.bytes == 2 ? "short" : "int");
+}
+
+std::optional<NumberType> type_named(std::string_view name) {
+  for (const NumberType type : number_types) {
+    if (name == ply_name(type) || name == type.name()) return type;
+  }
   return std::nullopt;
 }
 
@@ -52,39 +52,28 @@ std::optional<PlyProperty> property_from(const HeaderWords& words) {
 
 }  // namespace
 
-void PlyLines::next(std::vector<std::string_view>& words) {
-  words.clear();
-  while (words.empty() && !rest.empty()) {
-    ++number;
-    std::size_t at = 0;
-    std::size_t start = 0;
-    for (bool ended = false; !ended; ++at) {
-      ended = at == rest.size() || rest[at] == '\n' || rest[at] == '\r';
-      if (!ended && !is_blank(rest[at])) continue;
-      if (at > start) words.push_back(rest.substr(start, at - start));
-      start = at + 1;
-    }
-    if (rest.substr(at - 1, 2) == "\r\n") ++at;
-    rest.remove_prefix(std::min(at, rest.size()));
-  }
+std::string ply_declaration(const PlyProperty& property) {
+  const std::string list =
+      property.length_type ? "list " + ply_name(*property.length_type) + ' ' : "";
+  return "property " + list + ply_name(property.type) + ' ' + property.name + '\n';
 }
 
-PlyHeader parse_ply_header(std::string_view bytes, const std::filesystem::path& path) {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  PlyLines lines{bytes.substr(starts_with(bytes, byte_order_mark) ? byte_order_mark.size() : 0)};
-  HeaderWords words;
-  lines.next(words);
+PlyHeader parse_ply_header(WordLines& lines) {
+  const std::filesystem::path& path = lines.path;
+  const HeaderWords& words = lines.words;
+  lines.next();
   if (words.size() != 1 || lower_case(words[0]) != "ply") {
     fail(path, "this is not a PLY file: its first line is not \"ply\"");
   }
 
   std::optional<PlyHeader::Format> format;
   std::vector<PlyElement> elements;
+  std::string comments;
   const auto require = [&](const auto& found, const std::string& form) {
-    if (!found) fail(path, lines.number, "expected " + form);
+    if (!found) lines.refuse("expected " + form);
     return *found;
   };
-  for (lines.next(words); words != HeaderWords{"end_header"}; lines.next(words)) {
+  for (lines.next(); words != HeaderWords{"end_header"}; lines.next()) {
     if (lines.rest.empty()) fail(path, "the file is truncated: it ends before \"end_header\"");
     if (words[0] == "format") {
       format = require(format_from(words),
@@ -95,11 +84,13 @@ PlyHeader parse_ply_header(std::string_view bytes, const std::filesystem::path& 
       elements.back().properties.push_back(
           require(property_from(words),
                   "\"property TYPE NAME\" or \"property list TYPE TYPE NAME\", with PLY's types"));
-    } else if (!is_one_of(words[0], {"comment", "obj_info"})) {
-      fail(path, lines.number, in_quotes(words[0]) + " does not belong here in a PLY header");
+    } else if (is_one_of(words[0], {"comment", "obj_info"})) {
+      comments += lines.text() + '\n';
+    } else {
+      lines.refuse(in_quotes(words[0]) + " does not belong here in a PLY header");
     }
   }
-  return {require(format, "a \"format\" line in the header"), elements, lines};
+  return {require(format, "a \"format\" line in the header"), elements, comments};
 }
 
 }  // namespace pairfold::io::detail
