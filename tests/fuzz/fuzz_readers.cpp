@@ -5,9 +5,10 @@
 
 #include <pairfold/error.hpp>
 #include <pairfold/io/gravity_field.hpp>
+#include <pairfold/io/mesh.hpp>
 #include <pairfold/io/named_arrays.hpp>
+#include <pairfold/io/normals.hpp>
 #include <pairfold/io/paradis.hpp>
-#include <pairfold/io/point_cloud.hpp>
 #include <pairfold/io/spectrum.hpp>
 #include <pairfold/io/transform_file.hpp>
 
@@ -65,8 +66,34 @@ void check(const std::vector<io::NamedArray>& members) {
   }
 }
 
+void check(const io::Mesh& mesh) {
+  const std::vector<double>& values = mesh.points.values();
+  const auto is_infinite = [](double value) { return std::isinf(value); };
+  require(!values.empty() && std::none_of(values.begin(), values.end(), is_infinite),
+          "a mesh has points, and none is infinite");
+  for (const io::Property& property : mesh.properties) {
+    require(property.rows() == mesh.points.rows(), "a property has a row for each point");
+  }
+  for (const io::Property& property : mesh.face_properties) {
+    require(property.rows() == mesh.faces.rows(), "a face's property has a row for each face");
+  }
+}
+
+/// The file's size picks a format to write it in, so that the writers meet odd meshes too.
+void mesh(const Path& path) {
+  constexpr const char* outputs[] = {"a.ply", "a.pcd", "a.obj", "a.stl",
+                                     "a.off", "a.las", "a.xyz", "a.pts"};
+  const Path output = outputs[std::filesystem::file_size(path) % std::size(outputs)];
+  io::Mesh read = io::read_mesh(path);
+  check(read);
+  io::set_normals(read, io::normals_of(read).vectors);
+  std::filesystem::remove(output);
+  io::write_mesh(output, read);
+  check(io::read_mesh(output));
+}
+
 void table(const Path& path) {
-  try_reading([&] { check(io::read_point_cloud(path)); });
+  try_reading([&] { check(io::read_mesh(path)); });
   try_reading([&] { check(io::in_unit_of(io::read_points(path), io::Table({"x_nm"}, {}))); });
   check(io::read_network(path).segments);
 }
@@ -111,8 +138,6 @@ void jcamp(const Path& path) {
   try_reading([&] { check(io::read_spectrum(path)); });
   check(io::read_spectrum(path, {"1", "3"}));
 }
-
-void ply(const Path& path) { check(io::read_point_cloud(path)); }
 
 void gravity(const Path& path) {
   const io::GravityField field = io::read_gravity_field(path, {}, 150);
@@ -162,7 +187,14 @@ constexpr Reader readers[] = {{"table", "input.csv", table},
                               {"spectrum", "input.csv", spectrum},
                               {"jcamp", "input.jdx", jcamp},
                               {"refractive-index", "input.yml", spectrum},
-                              {"ply", "input.ply", ply},
+                              {"ply", "input.ply", mesh},
+                              {"pcd", "input.pcd", mesh},
+                              {"obj", "input.obj", mesh},
+                              {"stl", "input.stl", mesh},
+                              {"off", "input.off", mesh},
+                              {"las", "input.las", mesh},
+                              {"xyz", "input.xyz", mesh},
+                              {"pose", "input.txt", transform},
                               {"gravity", "input.gfc", gravity},
                               {"paradis-data", "input.data", paradis_data},
                               {"paradis-control", "input.ctrl", paradis_control},
