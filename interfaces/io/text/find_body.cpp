@@ -15,7 +15,10 @@ namespace {
 double votes_for(char separator, const std::vector<Line>& lines) {
   constexpr std::size_t sample_size = 1000;
   double votes = 0;
-  for (std::size_t i = 0; i < std::min(lines.size(), sample_size); ++i) {
+  for (std::size_t i = 0, sampled = 0; i < lines.size() && sampled < sample_size; ++i) {
+    // A depth camera's frame may start with thousands of rows of NaN.
+    if (std::none_of(lines[i].text.begin(), lines[i].text.end(), is_digit)) continue;
+    ++sampled;
     const Cells cells = split_cells(lines[i].text, separator);
     const Census census = take_census(cells);
     if (cells.size() < 2 || census.numeric() == 0) continue;

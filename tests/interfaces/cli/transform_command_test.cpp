@@ -72,9 +72,10 @@ TEST_F(TransformCommand, HolesKeepTheirRows) {
 
 TEST_F(TransformCommand, APoseGoesInAndOutAsAMatrix) {
   const std::string start =
-      "register --fixed a.obj --moving a.obj --start pose.txt --iterations 0 --stop 0 ";
+      "register --fixed a.obj --moving a.obj --start pose.txt --iterations 0 --stop 0 -o b.ply "
+      "--save-transform ";
   for (const std::string name : {"out.TXT", "out.csv", "out.npy"}) {
-    run(start + "-o b.ply --save-transform " + name);
+    run(start + name);
     EXPECT_THAT(io::read_table(path(name)).values(),
                 Pointwise(DoubleNear(1e-12), io::read_table(path("pose.txt")).values()));
     EXPECT_NEAR(normals("b.ply")[1], 1, 1e-7);

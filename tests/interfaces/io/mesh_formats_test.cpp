@@ -141,6 +141,12 @@ TEST_F(MeshFile, NormalsAndColoursThatHappenToBeWholeKeepOneType) {
   EXPECT_THAT(written("a.off", mesh), HasSubstr("1 2 3 0 0 1 255 51 0\n"));
 }
 
+TEST_F(MeshFile, ManyHolesAtTheTopDoNotHideTheSeparator) {
+  std::string text;
+  for (int row = 0; row < 1500; ++row) text += "nan;nan;nan\n";
+  EXPECT_EQ(read("a.csv", text + "1;2;3,5\n").points(1500, 2), 3.5);
+}
+
 TEST_F(MeshFile, HolesKeepTheirRowsInEveryFormatThatHasNan) {
   const io::Mesh mesh = read("a.csv", "x (mm),y (m),z (mm)\nNaN,nan,-nan\n1,2,3\nnan,nan,nan\n");
   for (const char* name :
