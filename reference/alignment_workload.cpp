@@ -12,6 +12,7 @@ Workload alignment_workload(Precision precision, int points) {
   const Kokkos::View<double**> moved("moved", points, 3);
   const auto iterations = std::make_shared<int>(1);
   WithWorkspace<RegistrationOptions> options;
+  options.classic = true;
   options.tolerance = 1e-4;
   options.float_pairs = precision == Precision::float32;
 

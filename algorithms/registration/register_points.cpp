@@ -1,136 +1,79 @@
-// A whole registration: from the caller's points to the units and order of the fit, and back.
+// A whole registration: checks the call, sets aside the rows that are no points, fits the rest, and
+// moves them all.
 #include <pairfold/registration.hpp>
 
 #include <algorithm>
 #include <cmath>
-#include <optional>
 
 #include "point_sets.hpp"
-#include "registration/fit/set_up.hpp"
+#include "registration/points/usable.hpp"
 #include "requirements.hpp"
+#include "strategy.hpp"
 #include "transform.hpp"
 
 namespace pairfold {
 namespace registration {
 namespace {
 
-std::vector<Match> in_callers_order(const std::vector<Match>& matches,
-                                    const std::vector<Index>& own_order,
-                                    const std::vector<Index>& other_order, double least) {
-  std::vector<Match> result(matches.size());
-  for (std::size_t i = 0; i < matches.size(); ++i) {
-    if (matches[i].probability < least) continue;
-    result[own_order[i]] = {other_order[matches[i].index], std::min(matches[i].probability, 1.0)};
+struct NotInfinite {
+  KOKKOS_FUNCTION bool operator()(double x) const {
+    return std::abs(x) != backends::infinity<double>;
   }
+};
+
+/// With nothing to fit, the points stay at their start.
+Registration leave_at_start(int dimensions, const RegistrationOptions& options) {
+  Registration result;
+  result.verdict = Verdict::wrong("there are no points to fit, or they have no weight");
+  result.transform =
+      options.start.translation.empty() ? identity_transform(dimensions) : options.start;
   return result;
 }
 
-void find_matches(Executor& executor, const Problem& problem, const EStep& estep,
-                  const Scene& scene, Registration& result) {
-  const Matches found{executor.take<Match>(problem.fixed.size()),
-                      executor.take<Match>(problem.moving.size())};
-  estep.match(executor, scene, found);
-  const std::vector<Index> fixed = executor.download(problem.fixed_order.indices());
-  const std::vector<Index> moving = executor.download(problem.moving_order.indices());
-  result.fixed_matches =
-      in_callers_order(executor.download(found.of_fixed), fixed, moving, scene.tolerance);
-  result.moving_matches =
-      in_callers_order(executor.download(found.of_moving), moving, fixed, scene.tolerance);
-}
-
-/// Adds the Gaussians of a non-rigid fit, in the caller's units.
-void describe_warp(Executor& outer, const GramFactor& factor, const Fit& fit, Matrix sorted_points,
-                   double unit, Transform& transform) {
-  Executor executor = outer.inner();
-  const int d = fit.coefficients.rows;
-  const auto rank = static_cast<int>(factor.rank());
-  const Matrix centres = gather(executor, sorted_points, executor.upload(factor.pivots()));
-  const HostMatrix w =
-      factor.gaussian_coefficients(executor, block(fit.coefficients, 0, d, d + 1, rank));
-  transform.centres = transposed({d, rank, executor.download(centres)}).values;
-  transform.coefficients = transposed(unit * w).values;
-}
-
-Verdict judge(const Fit& fit, bool converged, const Rules& rules) {
-  if (fit.state == Fit::State::unmatched) {
-    return Verdict::wrong(
-        "every fixed point counts as an outlier; lower `outliers` or raise `sigma2`");
+/// From the usable points' numbers to the caller's.
+std::vector<Match> for_all_rows(const Executor& executor, const std::vector<Match>& matches,
+                                const Usable& own, const Usable& other, std::int64_t rows) {
+  const std::vector<Index> own_rows = executor.download(own.rows);
+  const std::vector<Index> other_rows = executor.download(other.rows);
+  std::vector<Match> all(rows);
+  for (std::size_t i = 0; i < matches.size(); ++i) {
+    const Match& match = matches[i];
+    if (match.index >= 0) all[own_rows[i]] = {other_rows[match.index], match.probability};
   }
-  if (converged || rules.stop() == 0) return {};
-  return Verdict::wrong("the registration did not converge; raise `max_iterations` or `stop`");
+  return all;
 }
 
-struct Registered {
-  Registration result;
-  Matrix moved;
-  Span<Index, 1> rows;  // the caller's row for each column of `moved`
-};
+Registration fit_and_move(Executor& executor, const Cloud& fixed, const Cloud& moving,
+                          RegistrationOptions options, Matrix moved) {
+  const Usable x =
+      usable_points(executor, fixed, !options.classic, options.landmarks, &Landmark::fixed);
+  const Usable y =
+      usable_points(executor, moving, !options.classic, options.landmarks, &Landmark::moving);
+  const double weight = total(executor, x.cloud.masses);
+  executor.call().require("the sum of the weights", weight, true, "");
 
-Registered solve(Executor& executor, const Cloud& fixed, const Cloud& moving, double total_weight,
-                 bool in_float, const RegistrationOptions& options) {
-  const auto d = static_cast<int>(fixed.features.extent(0));
-  const auto count = static_cast<double>(moving.size());
-  Frames frames = choose_frames(executor, fixed, moving, options);
-  const Rules rules{options,
-                    options.motion,
-                    in_float,
-                    total_weight,
-                    count,
-                    count / static_cast<double>(fixed.size()),
-                    frames.fixed_radius};
-  Problem problem = arrange(executor, fixed, moving, frames, options.landmarks);
-  const Matrix y = gather(executor, moving.features, problem.moving_order.indices());
-  Registered done{{}, executor.take<double>(d, moving.size()), problem.moving_order.indices()};
-
-  const double searched = options.rotations > 1 ? 0.1 : 0;
-  Fit fit = [&] {
-    Executor search = executor.inner(0, searched);
-    return first_fit(search, rules, y, frames, problem);
+  // A classic warp's Gaussians cancel, so the fit itself knows the moved points to more digits.
+  const bool anything = weight > 0 && y.cloud.size() > 0;
+  const bool moved_by_fit = anything && options.classic && y.cloud.size() == moving.size();
+  Registration result = [&] {
+    Executor part = executor.inner(0, 0.99);
+    if (!anything) return leave_at_start(static_cast<int>(fixed.features.extent(0)), options);
+    return options.classic
+               ? fit_classic(part, x.cloud, y.cloud, options, moved_by_fit ? moved : Matrix{})
+               : fit_by_default(part, x.cloud, y.cloud, options);
   }();
-  Executor rest = executor.inner(searched, 0.99);
-  std::optional<GramFactor> factor;
-  if (options.motion == Motion::nonrigid)
-    factor.emplace(rest, problem.moving.features, options.beta);
-  const Outcome outcome = descend(rest, rules, problem, factor ? &*factor : nullptr, fit);
-
-  Registration& result = done.result;
-  result.iterations = outcome.iterations;
-  result.converged = outcome.converged;
-  result.verdict = judge(fit, outcome.converged, rules);
-  result.sigma2 = fit.sigma2 * frames.unit * frames.unit;
-  const HostMatrix& linear = frames.placement.linear;
-  const Affine map =
-      frames.out_of_fit() * fit.affine() * Affine{linear, -1 * linear * frames.moving_origin};
-  result.transform.matrix = map.linear.values;
-  result.transform.translation = map.shift.values;
-  if (factor && factor->rank() > 0) {
-    result.transform.width = options.beta * frames.unit;
-    describe_warp(rest, *factor, fit, y, frames.unit, result.transform);
+  const Mover mover(executor, result.transform);
+  constexpr std::int64_t panel = 1 << 18;
+  for (std::int64_t first = 0; !moved_by_fit && first < moved.extent(1); first += panel) {
+    const std::int64_t size = std::min(panel, moved.extent(1) - first);
+    mover.move(executor, moving.features.slice(1, first, size), moved.slice(1, first, size));
+    executor.report(0.99);
   }
-
-  Executor last = rest.inner(1, 1);
-  const Iterations whole(last, rules, {problem.fixed, problem.moving, {}, {}}, 1);
-  const Scene scene = whole.scene(last, {fit});
-  map_points(last, scene.moved.layer(0, 0), zeros(d, 1), frames.out_of_fit(), done.moved);
-  if (options.matches) find_matches(last, problem, whole.estep(), scene, result);
-  return done;
-}
-
-/// With nothing to fit, the points stay at their start.
-Registered leave_at_start(Executor& executor, std::int64_t fixed_count, Matrix moving,
-                          const RegistrationOptions& options) {
-  const auto d = static_cast<int>(moving.extent(0));
-  Registered done{{}, executor.take<double>(d, moving.extent(1)), {}};
-  done.result.verdict = Verdict::wrong("there are no points to fit, or they have no weight");
-  done.result.transform = options.start;
-  if (options.start.translation.empty()) {
-    done.result.transform.matrix = identity(d).values;
-    done.result.transform.translation.resize(d);
+  if (options.matches) {
+    result.fixed_matches = for_all_rows(executor, result.fixed_matches, x, y, fixed.size());
+    result.moving_matches = for_all_rows(executor, result.moving_matches, y, x, moving.size());
   }
-  map_points(executor, moving, zeros(d, 1), affine_part(done.result.transform), done.moved);
-  done.result.fixed_matches.resize(options.matches ? fixed_count : 0);
-  done.result.moving_matches.resize(options.matches ? moving.extent(1) : 0);
-  return done;
+  return result;
 }
 
 template <class Real>
@@ -140,8 +83,12 @@ Registration run(const Space& space, Span<const Real, 2> fixed, Span<const Real,
   const detail::Call call("pairfold::register_points");
   require_points_as_rows(call, "fixed", fixed.extent(0), fixed.extent(1));
   space.visit([&](const auto& instance) {
-    const SolverOptions always_finite{{nullptr, {}, options.communicator}, true};
-    require_point_sets(call, instance, fixed, weights, moving, always_finite);
+    const SolverOptions checks{{nullptr, {}, options.communicator}};  // a NaN is a hole
+    require_point_sets(call, instance, fixed, weights, moving, checks);
+    detail::require_each(call, instance, "fixed", fixed, NotInfinite{}, "is not finite");
+    detail::require_each(call, instance, "moving", moving, NotInfinite{}, "is not finite");
+    detail::require_each(call, instance, "weights", weights, detail::IsFinite{}, "is not finite");
+    detail::require_each(call, instance, "weights", weights, detail::InRange{0}, "is negative");
     if (detail::left_out(moved)) return;
     call.require_array(instance, "moved", moved, {moving.extent(0), moving.extent(1)});
   });
@@ -153,16 +100,15 @@ Registration run(const Space& space, Span<const Real, 2> fixed, Span<const Real,
                                                     ? ones(executor, fixed.extent(0))
                                                     : import_points(executor, column)};
   const Cloud y{import_points(executor, moving), ones(executor, moving.extent(0))};
-  const double weight = total(executor, x.masses);
-  call.require("the sum of the weights", weight, true, "");
-  const Registered done =
-      weight > 0 && y.size() > 0
-          ? solve(executor, x, y, weight, sizeof(Real) == 4 || options.float_pairs, options)
-          : leave_at_start(executor, x.size(), y.features, options);
-  export_points(executor, done.moved, done.rows, moved);
+  RegistrationOptions own = options;
+  own.float_pairs |= sizeof(Real) == 4;
+  const Matrix z =
+      executor.take<double>(y.features.extent(0), detail::left_out(moved) ? 0 : y.size());
+  Registration result = fit_and_move(executor, x, y, own, z);
+  export_points(executor, z, moved);
   executor.wait();
   executor.report(1);
-  return done.result;
+  return result;
 }
 
 }  // namespace

@@ -13,15 +13,22 @@ namespace {
 
 /// sums += sum_k w_k exp(-|u - centre_k|^2)
 void add_gaussians(const Executor& executor, Matrix u, Matrix centres, Matrix w, Matrix sums) {
-  executor.for_each(
-      "pairfold::transform_points::warp", u.extent(1), KOKKOS_LAMBDA(std::int64_t i) {
+  executor.for_each_run(
+      "pairfold::transform_points::warp", u.extent(1), KOKKOS_LAMBDA(std::int64_t first, int size) {
         for (std::int64_t k = 0; k < w.extent(0); ++k) {
-          double distance2 = 0;
+          double terms[longest_run];
+          for (int i = 0; i < size; ++i) terms[i] = 0;
           for (std::int64_t d = 0; d < u.extent(0); ++d) {
-            distance2 += (u(d, i) - centres(k, d)) * (u(d, i) - centres(k, d));
+            const double* x = &u(d, first);
+            const double centre = centres(k, d);
+            for (int i = 0; i < size; ++i) terms[i] -= (x[i] - centre) * (x[i] - centre);
           }
-          const double gaussian = pairfold::exp(-distance2);
-          for (std::int64_t d = 0; d < u.extent(0); ++d) sums(d, i) += w(k, d) * gaussian;
+          for (int i = 0; i < size; ++i) terms[i] = pairfold::exp(terms[i]);
+          for (std::int64_t d = 0; d < u.extent(0); ++d) {
+            double* sum = &sums(d, first);
+            const double weight = w(k, d);
+            for (int i = 0; i < size; ++i) sum[i] += weight * terms[i];
+          }
         }
       });
 }
@@ -68,15 +75,15 @@ void apply(const Space& space, const Transform& transform, Span<const Real, 2> p
   });
 
   Executor executor(call, space, options);
+  const Mover mover(executor, transform);
   const std::int64_t panel = panel_size(space, transform, options);
   for (std::int64_t first = 0; first < count; first += panel) {
     Executor part = executor.inner();
     const std::int64_t size = std::min(panel, count - first);
     const Matrix y = import_points(part, points.slice(0, first, size));
     const Matrix z = part.take<double>(dimensions, size);
-    map_points(part, y, zeros(static_cast<int>(dimensions), 1), affine_part(transform), z);
-    if (!transform.centres.empty()) add_warp(part, transform, y, z);
-    export_points(part, z, {}, moved.slice(0, first, size));
+    mover.move(part, y, z);
+    export_points(part, z, moved.slice(0, first, size));
     space.visit([](const auto& instance) { backends::wait(instance); });
     executor.report(static_cast<double>(first + size) / static_cast<double>(count));
   }
@@ -98,14 +105,31 @@ void require_transform(const detail::Call& call, const std::string& name,
                "a multiple of the translation's number");
   require_size("coefficients", transform.coefficients.size(),
                transform.coefficients.size() == transform.centres.size(), "as many as the centres");
+  require_size("anchors", transform.anchors.size(),
+               transform.anchors.size() % d == 0 && (d <= 3 || transform.anchors.empty()),
+               "a multiple of the translation's number, and none in over 3 dimensions");
+  require_size("offsets", transform.offsets.size(),
+               transform.offsets.size() == transform.anchors.size(), "as many as the anchors");
   call.require((name + ".width").c_str(), transform.width,
                transform.centres.empty() || transform.width > 0, "above 0");
-  for (const auto* part :
-       {&transform.matrix, &transform.translation, &transform.centres, &transform.coefficients}) {
+  for (const auto* part : {&transform.matrix, &transform.translation, &transform.centres,
+                           &transform.coefficients, &transform.anchors, &transform.offsets}) {
     for (const double value : *part) {
       if (!std::isfinite(value)) call.fail(name + " holds a value that is not finite");
     }
   }
+}
+
+Mover::Mover(Executor& executor, const Transform& transform) : transform_(transform) {
+  if (!transform.anchors.empty()) offsets_.emplace(executor, transform);
+}
+
+void Mover::move(Executor& outer, Matrix points, Matrix moved) const {
+  Executor executor = outer.inner();
+  const Affine map = affine_part(transform_);
+  map_points(executor, points, zeros(map.shift.rows, 1), map, moved);
+  if (!transform_.centres.empty()) add_warp(executor, transform_, points, moved);
+  if (offsets_) offsets_->add(executor, points, moved);
 }
 
 Affine affine_part(const Transform& transform) {
@@ -117,8 +141,8 @@ void map_points(Executor& outer, Matrix points, const HostMatrix& origin, const 
                 Matrix out) {
   Executor executor = outer.inner();
   const std::int64_t d = points.extent(0);
-  const Matrix terms = executor.upload(beside(map.linear, beside(map.shift, origin)).values.data(),
-                                       executor.take<double>(d, d + 2));
+  const Matrix terms =
+      post_matrices(executor, {beside(map.linear, beside(map.shift, origin))}).layer(0, 0);
   executor.for_each(
       "pairfold::registration::map", points.extent(1), KOKKOS_LAMBDA(std::int64_t m) {
         for (std::int64_t i = 0; i < out.extent(0); ++i) {

@@ -2,11 +2,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include <pairfold/registration.hpp>
 
-#include "registration/algebra/products.hpp"
+#include "registration/warp/offsets.hpp"
 
 namespace pairfold::registration {
 
@@ -17,6 +18,22 @@ void require_transform(const detail::Call& call, const std::string& name,
                        const Transform& transform);
 
 Affine affine_part(const Transform& transform);
+
+inline Transform identity_transform(int dimensions) {
+  return {identity(dimensions).values, std::vector<double>(dimensions), {}, {}};
+}
+
+/// Applies a transform, which must outlive it, to matrices whose rows are contiguous.
+class Mover {
+ public:
+  Mover(Executor& executor, const Transform& transform);
+
+  void move(Executor& outer, Matrix points, Matrix moved) const;
+
+ private:
+  const Transform& transform_;
+  std::optional<OffsetField> offsets_;
+};
 
 /// out = map(points - origin). A further row of `out` is filled with ones.
 void map_points(Executor& outer, Matrix points, const HostMatrix& origin, const Affine& map,
@@ -32,14 +49,12 @@ Matrix import_points(Executor& executor, Span<const Real, 2> points) {
   return matrix;
 }
 
-/// Column i goes to row `rows(i)`, or to row i if `rows` is empty.
 template <class Real>
-void export_points(const Executor& executor, Matrix matrix, Span<Index, 1> rows,
-                   Span<Real, 2> points) {
+void export_points(const Executor& executor, Matrix matrix, Span<Real, 2> points) {
   executor.for_each(
       "pairfold::registration::export", points.extent(0), KOKKOS_LAMBDA(std::int64_t i) {
         for (std::int64_t d = 0; d < points.extent(1); ++d) {
-          points(rows.size() > 0 ? rows(i) : i, d) = static_cast<Real>(matrix(d, i));
+          points(i, d) = static_cast<Real>(matrix(d, i));
         }
       });
 }

@@ -48,6 +48,11 @@ class OptionTable {
   }
 
   template <class Owner>
+  OptionTable& add(const char* name, std::optional<bool> Owner::*member, const char* help) {
+    return add(name, member, any_number, help);
+  }
+
+  template <class Owner>
   OptionTable& list(const char* name, std::vector<double> Owner::*member, const char* help) {
     return custom({name, Option::Type::numbers, help},
                   [member](Arguments& given, const auto& key, Struct& into) {

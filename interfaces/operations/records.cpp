@@ -36,7 +36,9 @@ Record record_of(const Transform& transform) {
           {"translation", array_of(transform.translation)},
           {"centres", rows_of(transform.centres, dimensions)},
           {"coefficients", rows_of(transform.coefficients, dimensions)},
-          {"width", scalar(transform.width)}};
+          {"width", scalar(transform.width)},
+          {"anchors", rows_of(transform.anchors, dimensions)},
+          {"offsets", rows_of(transform.offsets, dimensions)}};
 }
 
 Transform transform_in(Arguments& given) {
@@ -56,6 +58,8 @@ Transform transform_in(Arguments& given) {
   if (given.has("centres")) transform.centres = given.rows("centres", dimensions);
   if (given.has("coefficients")) transform.coefficients = given.rows("coefficients", dimensions);
   given.read("width", transform.width);
+  if (given.has("anchors")) transform.anchors = given.rows("anchors", dimensions);
+  if (given.has("offsets")) transform.offsets = given.rows("offsets", dimensions);
   return transform;
 }
 

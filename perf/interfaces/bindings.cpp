@@ -67,6 +67,7 @@ void registration(benchmark::State& state) {
   const auto moving = upload(scattered(600, 3));
   const Kokkos::View<double**> moved("moved", 600, 3);
   RegistrationOptions options;
+  options.classic = true;
   options.max_iterations = 15;
   options.stop = 0;
   compare(

@@ -13,7 +13,8 @@ switch argv(){1}
   case 'registration'
     fixed = scattered(700, 3);
     moving = scattered(600, 3);
-    run = @() getfield(pairfold.register_points(fixed, moving, 'max_iterations', 15, 'stop', 0), 'moved');
+    run = @() getfield(pairfold.register_points(fixed, moving, 'classic', true, ...
+        'max_iterations', 15, 'stop', 0), 'moved');
   case 'orbits'
     earth = pairfold.gravity(398600.4415, 6378.1363, 1.08262617385222e-3);
     start = [7000 0 0 0 6 4.5] + scattered(1024, 6) / 100;

@@ -32,7 +32,8 @@ def job_named(name: str) -> Callable[[], Array]:
         return lambda: pairfold.kramers_kronig(x, k, unit="cm-1")
     if name == "registration":
         fixed, moving = scattered(700, 3), scattered(600, 3)
-        return lambda: pairfold.register_points(fixed, moving, max_iterations=15, stop=0).moved
+        fit = pairfold.register_points
+        return lambda: fit(fixed, moving, classic=True, max_iterations=15, stop=0).moved
     if name == "orbits":
         earth = pairfold.Gravity.zonal(398600.4415, 6378.1363, [1.08262617385222e-3])
         start = np.array([7000, 0, 0, 0, 6, 4.5]) + scattered(1024, 6) / 100

@@ -73,8 +73,8 @@ HEADLINE = [
     Row("Segment stress, 8,000²", "kernel/stress/double", "fast_math openmp"),
     Row("Kramers-Kronig, 90,001 even points", "kramers_kronig/versus/uniform", "scipy"),
     Row("Kramers-Kronig, 4,001 uneven points", "kramers_kronig/versus/silicon", "kkcalc"),
-    Row("Rigid registration, 2,966 points", "registration/pycpd/rigid", "rustcpd pycpd"),
-    Row("Non-rigid registration, 2,966 points", "registration/pycpd/nonrigid", "rustcpd pycpd"),
+    Row("Rigid registration, 2,966 points", "registration/default/rigid", "rustcpd"),
+    Row("Non-rigid registration, 2,966 points", "registration/default/nonrigid", "rustcpd"),
     Row("1,024 orbits with J2", "picard/ensemble/j2", "heyoka odeint"),
     Row("256 orbits in a field of degree 20", "picard/ensemble/20x20", "heyoka odeint"),
     Row("Beamforming, 32 frames, float", "beamforming/versus/32_frames", "csr_threads csr"),
@@ -116,10 +116,18 @@ TABLES = {
         ]
     ],
     "registration": [
-        Row("2,966 points, rigid", "registration/pycpd/rigid", "rustcpd pycpd", ERROR),
-        Row("2,966 points, non-rigid", "registration/pycpd/nonrigid", "rustcpd pycpd", ERROR),
-        Row("Whole faces", "registration/face/30", "dense", STEPS | ERROR),
-        Row("10⁶ points on a surface", "registration/million/surface", "", MILLION),
+        Row(job, f"registration/{name}", rivals, notes)
+        for job, name, rivals, notes in [
+            ("2,966 points, rigid", "default/rigid", "rustcpd", ERROR),
+            ("2,966 points, non-rigid", "default/nonrigid", "rustcpd", ERROR),
+            ("Whole faces, non-rigid", "default/face", "", ERROR),
+            ("100,000 points, nearly aligned", "default/nearly_aligned", "small_gicp", ERROR),
+            ("10⁶ points, rigid", "million/surface", "", MILLION),
+            ("10⁶ points, non-rigid", "million/warp", "", STEPS | PEAK),
+            ("Classic, 2,966 points, rigid", "pycpd/rigid", "rustcpd pycpd", ERROR),
+            ("Classic, 2,966 points, non-rigid", "pycpd/nonrigid", "rustcpd pycpd", ERROR),
+            ("Classic, whole faces", "face/30", "dense", STEPS | ERROR),
+        ]
     ],
     "orbits": [
         Row("1,024 orbits with J2, ten revolutions", "picard/ensemble/j2", "heyoka odeint", ERROR),

@@ -50,8 +50,11 @@ const std::vector<Most> limits{
     {"demodulate", 5, 0, 0, 0},
     {"phase_product", 5, 0, 0, 0},
     {"propagate", 2, 4, 9816, 0},
-    {"register_points", 343, 159, 888, 1352},
-    {"register_points", 395, 187, 3384, 31856},
+    {"register_points", 126, 29, 0, 37712},
+    {"register_points", 436, 117, 20148, 72368},
+    // A search's steps depend on rounding, so these two have a fifth to spare.
+    {"register_points", 275, 82, 21500, 617000},
+    {"register_points", 1700, 490, 200000, 1165000},
 };
 
 TEST_F(Counts, OfEveryCallKeepToTheirLimits) {

@@ -6,6 +6,7 @@
 #include <pairfold/kramers_kronig.hpp>
 #include <pairfold/orbits.hpp>
 #include <pairfold/random.hpp>
+#include <pairfold/reference/alignment.hpp>
 #include <pairfold/reference/orbits.hpp>
 #include <pairfold/registration.hpp>
 
@@ -162,15 +163,16 @@ Job estep_job(int count, int dimensions) {
           }};
 }
 
-Job registration_job(Motion motion) {
-  const auto x = noise<double**>(700, 2);
-  const auto y = noise<double**>(600, 2);
-  const auto moved = noise<double**>(600, 2);
+Job registration_job(Motion motion, bool classic) {
+  const auto x = upload(reference::lumpy_surface(700, 1));
+  const auto y = upload(reference::lumpy_surface(600, 2));
+  const auto moved = noise<double**>(600, 3);
   return {"register_points",
           [=](const SolverOptions& common) {
             RegistrationOptions options;
             static_cast<SolverOptions&>(options) = common;
             options.motion = motion;
+            options.classic = classic;
             options.tolerance = 1e-4;
             options.max_iterations = 5;
             register_points(Device{}, x, {}, y, moved, options);
@@ -291,8 +293,10 @@ std::vector<std::function<Job()>> every_call() {
           demodulate_job,
           phase_product_job,
           propagate_job,
-          [] { return registration_job(Motion::rigid); },
-          [] { return registration_job(Motion::nonrigid); }};
+          [] { return registration_job(Motion::rigid, true); },
+          [] { return registration_job(Motion::nonrigid, true); },
+          [] { return registration_job(Motion::rigid, false); },
+          [] { return registration_job(Motion::nonrigid, false); }};
 }
 
 }  // namespace pairfold::test

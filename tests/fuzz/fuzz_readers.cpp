@@ -157,7 +157,9 @@ void transform(const Path& path) {
   const std::size_t dimensions = read.translation.size();
   require(read.matrix.size() == dimensions * dimensions, "a transform's matrix is square");
   require(read.centres.size() == read.coefficients.size(), "each centre has its coefficients");
-  for (const auto* part : {&read.matrix, &read.translation, &read.centres, &read.coefficients}) {
+  require(read.anchors.size() == read.offsets.size(), "each anchor has its offset");
+  for (const auto* part : {&read.matrix, &read.translation, &read.centres, &read.coefficients,
+                           &read.anchors, &read.offsets}) {
     check(*part);
   }
 }

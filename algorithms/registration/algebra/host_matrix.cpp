@@ -126,6 +126,10 @@ double inner(const HostMatrix& a, const HostMatrix& b) {
   return std::inner_product(a.values.begin(), a.values.end(), b.values.begin(), 0.0);
 }
 
+double trace(const HostMatrix& a) { return inner(a, identity(a.rows)); }
+
+double scale_of(const HostMatrix& a) { return std::sqrt(inner(a, a) / a.rows); }
+
 HostMatrix nearest_rotation(const HostMatrix& a, const HostMatrix& previous) {
   // Points on a line leave the turn about it open. A trace of the previous rotation settles it.
   const auto [turn, rows] = orthogonalise(1 / std::sqrt(inner(a, a)) * a + 1e-14 * previous);
@@ -143,14 +147,28 @@ HostMatrix nearest_rotation(const HostMatrix& a, const HostMatrix& previous) {
   return transposed(turn) * unit;
 }
 
-HostMatrix pseudo_inverse(const HostMatrix& symmetric, double floor) {
-  auto [turn, rows] = orthogonalise(symmetric);
+HostMatrix pseudo_inverse(const HostMatrix& a, double floor) {
+  auto [turn, rows] = orthogonalise(a);
   for (int i = 0; i < rows.rows; ++i) {
     const double length2 = row_product(rows, i, i);
     const double factor = std::sqrt(length2) > floor ? 1 / length2 : 0;
     for (int j = 0; j < rows.rows; ++j) rows(i, j) *= factor;
   }
   return transposed(rows) * turn;
+}
+
+HostMatrix whitening(const HostMatrix& symmetric, int count) {
+  const Orthogonalised parts = orthogonalise(symmetric);
+  const HostMatrix values = parts.rows * transposed(parts.turn);
+  std::vector<int> order(symmetric.rows);
+  std::iota(order.begin(), order.end(), 0);
+  std::sort(order.begin(), order.end(), [&](int i, int j) { return values(i, i) > values(j, j); });
+  return HostMatrix::from(count, symmetric.columns, [&](int i, int j) {
+    const double value = values(order[i], order[i]);
+    return value > 1e-6 * std::abs(values(order[0], order[0]))
+               ? parts.turn(order[i], j) / std::sqrt(value)
+               : 0;
+  });
 }
 
 std::vector<HostMatrix> spread_rotations(int dimensions, int count) {
@@ -170,6 +188,11 @@ std::vector<HostMatrix> spread_rotations(int dimensions, int count) {
     }
   }
   return rotations;
+}
+
+Affine inverse(const Affine& map) {
+  const HostMatrix linear = pseudo_inverse(map.linear, 0);
+  return {linear, -1 * linear * map.shift};
 }
 
 Affine operator*(const Affine& second, const Affine& first) {

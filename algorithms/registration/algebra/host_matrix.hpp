@@ -39,12 +39,21 @@ HostMatrix operator*(HostMatrix a, HostMatrix b);
 /// The sum of the products of like elements: tr(A B^T).
 double inner(const HostMatrix& a, const HostMatrix& b);
 
+double trace(const HostMatrix& a);
+
+/// The root-mean-square factor by which a square matrix changes lengths.
+double scale_of(const HostMatrix& a);
+
 /// The rotation R, never a reflection, that makes tr(A R^T) largest. A must not be zero; where it
 /// leaves a choice, R stays close to `previous`.
 HostMatrix nearest_rotation(const HostMatrix& a, const HostMatrix& previous);
 
-/// The inverse of a symmetric matrix along its eigenvalues above `floor`, and zero along the rest.
-HostMatrix pseudo_inverse(const HostMatrix& symmetric, double floor);
+/// The inverse of a square matrix along its singular values above `floor`, and zero along the rest.
+HostMatrix pseudo_inverse(const HostMatrix& a, double floor);
+
+/// As rows, the eigenvectors of a symmetric matrix's largest eigenvalues, each over the root of its
+/// own. A row is zero if that is not clearly positive.
+HostMatrix whitening(const HostMatrix& symmetric, int count);
 
 /// Rotations that spread evenly over all orientations, the identity first. In one dimension there
 /// is no other.
@@ -55,6 +64,11 @@ struct Affine {
   HostMatrix linear;
   HostMatrix shift;  // a column
 };
+
+inline Affine unmoved(int dimensions) { return {identity(dimensions), zeros(dimensions, 1)}; }
+
+/// Of a map that flattens space, the inverse along what it keeps.
+Affine inverse(const Affine& map);
 
 /// The map that applies `first`, then `second`.
 Affine operator*(const Affine& second, const Affine& first);

@@ -8,6 +8,7 @@
 #include <KokkosBatched_Trsm_Serial_Impl.hpp>
 #include <algorithm>
 
+#include <pairfold/backends/pack.hpp>
 #include <pairfold/detail/items.hpp>
 
 namespace pairfold::registration {
@@ -16,6 +17,8 @@ namespace {
 namespace kk = KokkosBatched;
 using detail::divide_up;
 using detail::smaller;
+
+constexpr std::int64_t chunk = 256;
 
 using Block =
     Kokkos::View<double**, Kokkos::LayoutStride, Kokkos::AnonymousSpace, Kokkos::MemoryUnmanaged>;
@@ -42,11 +45,9 @@ void solve_triangle(const Block& triangle, const Block& right) {
 /// A thread multiplies a few rows of each matrix over one chunk of the points.
 struct ChunkProducts {
   static constexpr std::int64_t tile = 4;  // as many as the routine holds in registers
-  static constexpr std::int64_t chunk = 256;
 
   Matrices left;
   Matrix right;
-  bool lower_only;
   Span<double, 4> out;  // problem, chunk, left row, right row
 
   KOKKOS_FUNCTION std::int64_t tiles(int axis) const { return divide_up(out.extent(axis), tile); }
@@ -54,7 +55,6 @@ struct ChunkProducts {
   KOKKOS_FUNCTION void operator()(std::int64_t number) const {
     const std::int64_t j = number % tiles(3) * tile;
     const std::int64_t i = number / tiles(3) % tiles(2) * tile;
-    if (lower_only && j > i) return;
     const std::int64_t part = number / tiles(3) / tiles(2) % out.extent(1);
     const std::int64_t problem = number / tiles(3) / tiles(2) / out.extent(1);
     const std::int64_t rows = smaller(out.extent(2) - i, tile);
@@ -66,29 +66,91 @@ struct ChunkProducts {
   }
 };
 
-/// totals += left right^T, on the device; `first` overwrites them instead.
-void add_products(Executor& outer, Matrices left, Matrix right, bool lower_only, bool first,
-                  Matrices totals) {
-  Executor executor = outer.inner();
-  const std::int64_t rows = left.extent(1);
-  const std::int64_t columns = right.extent(0);
-  const std::int64_t chunks = divide_up(right.extent(1), ChunkProducts::chunk);
-  const auto parts = executor.take<double>(left.extent(0), chunks, rows, columns);
-  const ChunkProducts kernel{left, right, lower_only, parts};
-  executor.for_each("pairfold::registration::products",
-                    left.extent(0) * chunks * kernel.tiles(2) * kernel.tiles(3), kernel);
-  executor.for_each(
-      "pairfold::registration::add_products", left.extent(0) * rows * columns,
-      KOKKOS_LAMBDA(std::int64_t at) {
-        const std::int64_t problem = at / (rows * columns);
-        const std::int64_t i = at / columns % rows;
-        const std::int64_t j = at % columns;
-        double sum = first ? 0 : totals(problem, i, j);
-        if (!lower_only || j <= i) {
-          for (std::int64_t part = 0; part < chunks; ++part) sum += parts(problem, part, i, j);
-        }
-        totals(problem, i, j) = sum;
+/// A thread multiplies a few rows by a few others over one chunk of the points. It takes most of a
+/// warp's time, and is five times as fast on a CPU as the routine of Kokkos Kernels.
+template <int Width>
+struct PackedProducts {
+  static constexpr int tile = 3;
+  using Packs = backends::Packs<double, Width>;
+
+  Matrices rows;
+  Matrices columns;
+  bool upper_only;
+  Span<double, 4> out;  // problem, chunk, row, column
+
+  KOKKOS_FUNCTION std::int64_t tiles(int axis) const { return divide_up(out.extent(axis), tile); }
+
+  KOKKOS_FUNCTION void operator()(std::int64_t number) const {
+    const std::int64_t j = number % tiles(3) * tile;
+    const std::int64_t i = number / tiles(3) % tiles(2) * tile;
+    if (upper_only && j < i) return;
+    const std::int64_t part = number / tiles(3) / tiles(2) % out.extent(1);
+    const std::int64_t problem = number / tiles(3) / tiles(2) / out.extent(1);
+    const auto start = [&](const Matrices& matrices, std::int64_t first) {
+      return Vec<const double*, tile>::from([&](int k) {
+        return &matrices(problem, smaller(first + k, matrices.extent(1) - 1), part * chunk);
       });
+    };
+    const auto left = start(rows, i);
+    const auto right = start(columns, j);
+    const std::int64_t points = smaller(rows.extent(2) - part * chunk, chunk);
+    const std::int64_t whole = points / Width * Width;
+    typename Packs::Pack sums[tile * tile] = {};
+    for (std::int64_t at = 0; at < whole; at += Width) {
+      detail::unroll<tile * tile>([&](int k) {
+        sums[k] += Packs::load(left[k / tile] + at) * Packs::load(right[k % tile] + at);
+      });
+    }
+    detail::unroll<tile * tile>([&](int k) {
+      double sum = Packs::sum_of_lanes(sums[k]);
+      for (auto at = whole; at < points; ++at) sum += left[k / tile][at] * right[k % tile][at];
+      if (i + k / tile < out.extent(2) && j + k % tile < out.extent(3)) {
+        out(problem, part, i + k / tile, j + k % tile) = sum;
+      }
+    });
+  }
+};
+
+void add_packed_products(Executor& outer, Matrices rows, Matrices columns, bool symmetric,
+                         bool first, Matrices totals) {
+  Executor executor = outer.inner();
+  const std::int64_t chunks = divide_up(rows.extent(2), chunk);
+  const auto parts =
+      executor.take<double>(rows.extent(0), chunks, rows.extent(1), columns.extent(1));
+  executor.space().visit([&](const auto& space) {
+    using Shape = backends::ShapeFor<std::decay_t<decltype(space)>>;
+    const PackedProducts<backends::pack_width<Shape, double>> kernel{rows, columns, symmetric,
+                                                                     parts};
+    detail::for_each("pairfold::registration::packed_products", space,
+                     rows.extent(0) * chunks * kernel.tiles(2) * kernel.tiles(3), kernel);
+  });
+  executor.for_each_cell(
+      "pairfold::registration::add_parts", rows.extent(0) * rows.extent(1), columns.extent(1),
+      KOKKOS_LAMBDA(std::int64_t row, Index j) {
+        const std::int64_t problem = row / rows.extent(1);
+        const std::int64_t i = row % rows.extent(1);
+        if (symmetric && j < i) return;
+        double sum = first ? 0 : totals(problem, i, j);
+        for (std::int64_t part = 0; part < chunks; ++part) sum += parts(problem, part, i, j);
+        totals(problem, i, j) = sum;
+        if (symmetric) totals(problem, j, i) = sum;
+      });
+}
+
+}  // namespace
+
+Matrix ones(Executor& executor, std::int64_t count) {
+  const auto one = executor.post({1});
+  return {one.data(), {1, count}, {0, 0}, one.reach()};
+}
+
+Matrix gather(Executor& executor, Matrix matrix, Span<Index, 1> columns) {
+  const Matrix chosen = executor.take<double>(matrix.extent(0), columns.size());
+  executor.for_each(
+      "pairfold::registration::gather", columns.size(), KOKKOS_LAMBDA(std::int64_t i) {
+        for (std::int64_t k = 0; k < matrix.extent(0); ++k) chosen(k, i) = matrix(k, columns(i));
+      });
+  return chosen;
 }
 
 std::vector<HostMatrix> download_matrices(const Executor& executor, Matrices all) {
@@ -103,26 +165,36 @@ std::vector<HostMatrix> download_matrices(const Executor& executor, Matrices all
   return matrices;
 }
 
-}  // namespace
-
-Matrix ones(Executor& executor, std::int64_t count) {
-  const auto one = executor.upload(std::vector<double>{1});
-  return {one.data(), {1, count}, {0, 0}, one.reach()};
-}
-
-Matrix gather(Executor& executor, Matrix matrix, Span<Index, 1> columns) {
-  const Matrix chosen = executor.take<double>(matrix.extent(0), columns.size());
-  executor.for_each(
-      "pairfold::registration::gather", columns.size(), KOKKOS_LAMBDA(std::int64_t i) {
-        for (std::int64_t k = 0; k < matrix.extent(0); ++k) chosen(k, i) = matrix(k, columns(i));
-      });
-  return chosen;
+Matrices post_matrices(Executor& executor, const std::vector<HostMatrix>& matrices) {
+  std::vector<double> values;
+  for (const HostMatrix& a : matrices) {
+    values.insert(values.end(), a.values.begin(), a.values.end());
+  }
+  const HostMatrix& first = matrices.front();
+  return {executor.post(values).data(),
+          {static_cast<std::int64_t>(matrices.size()), first.rows, first.columns},
+          executor.reach()};
 }
 
 std::vector<HostMatrix> products(Executor& outer, Matrices left, Matrix right) {
   Executor executor = outer.inner();
-  const Matrices totals = executor.take<double>(left.extent(0), left.extent(1), right.extent(0));
-  add_products(executor, left, right, false, true, totals);
+  const std::int64_t rows = left.extent(1);
+  const std::int64_t columns = right.extent(0);
+  const std::int64_t chunks = divide_up(right.extent(1), chunk);
+  const Matrices totals = executor.take<double>(left.extent(0), rows, columns);
+  const auto parts = executor.take<double>(left.extent(0), chunks, rows, columns);
+  const ChunkProducts kernel{left, right, parts};
+  executor.for_each("pairfold::registration::products",
+                    left.extent(0) * chunks * kernel.tiles(2) * kernel.tiles(3), kernel);
+  executor.for_each(
+      "pairfold::registration::add_products", totals.size(), KOKKOS_LAMBDA(std::int64_t at) {
+        const std::int64_t problem = at / (rows * columns);
+        double sum = 0;
+        for (std::int64_t part = 0; part < chunks; ++part) {
+          sum += parts(problem, part, at / columns % rows, at % columns);
+        }
+        totals.data()[at] = sum;
+      });
   return download_matrices(executor, totals);
 }
 
@@ -131,61 +203,87 @@ double total(Executor& outer, Matrix row) {
   return products(executor, detail::shared_by_all(row), ones(executor, row.extent(1)))[0](0, 0);
 }
 
-std::vector<HostMatrix> weighted_grams(Executor& outer, Matrix matrix, Matrices weights) {
+void add_grams(Executor& outer, Matrices rows, bool first, Matrices totals) {
+  add_packed_products(outer, rows, rows, true, first, totals);
+}
+
+void multiply_rows(Executor& outer, Matrix left, Matrix right, Matrix out) {
+  add_packed_products(outer, detail::shared_by_all(left), detail::shared_by_all(right), false, true,
+                      detail::shared_by_all(out));
+}
+
+void add_weighted_grams(Executor& outer, Matrix features, Matrices moments, double factor,
+                        bool first, Matrices totals) {
   Executor executor = outer.inner();
-  const std::int64_t problems = weights.extent(0);
-  const std::int64_t size = matrix.extent(0);
+  const std::int64_t problems = moments.extent(0);
+  const std::int64_t given = features.extent(0);
+  const std::int64_t weight = moments.extent(1) - 1;
   // Panels of points bound the weighted copy and the partial sums.
   const std::int64_t panel =
-      2 * ChunkProducts::chunk * std::max<std::int64_t>((1 << 10) / (problems * size), 1);
-  const Matrices totals = executor.take<double>(problems, size, size);
+      2 * chunk * std::max<std::int64_t>((1 << 10) / (problems * (given + weight)), 1);
   const Matrices copy =
-      executor.take<double>(problems, size, std::min(panel, matrix.extent(1)) + 8);
-  for (std::int64_t first = 0; first < matrix.extent(1); first += panel) {
-    const std::int64_t count = std::min(panel, matrix.extent(1) - first);
-    const std::int64_t runs = divide_up(count, 16);
-    executor.for_each(
-        "pairfold::registration::weigh", problems * runs, KOKKOS_LAMBDA(std::int64_t at) {
-          const std::int64_t problem = at / runs;
-          const std::int64_t begin = at % runs * 16;
-          for (std::int64_t k = 0; k < size; ++k) {
-            for (std::int64_t i = begin; i < smaller(begin + 16, count); ++i) {
-              copy(problem, k, i) = weights(problem, 0, first + i) * matrix(k, first + i);
+      executor.take<double>(problems, given + weight, std::min(panel, features.extent(1)) + 8);
+  for (std::int64_t start = 0; start < features.extent(1); start += panel) {
+    const std::int64_t count = std::min(panel, features.extent(1) - start);
+    executor.for_each_run(
+        "pairfold::registration::weigh", count, KOKKOS_LAMBDA(std::int64_t begin, int size) {
+          const std::int64_t from = start + begin;
+          for (std::int64_t b = 0; b < problems; ++b) {
+            double roots[longest_run];
+            backends::for_each_independent(0, size, [&](std::int64_t i) {
+              roots[i] = std::sqrt(detail::larger(factor * moments(b, weight, from + i), 0.0));
+            });
+            for (std::int64_t k = 0; k < given; ++k) {
+              backends::for_each_independent(0, size, [&](std::int64_t i) {
+                copy(b, k, begin + i) = roots[i] * features(k, from + i);
+              });
+            }
+            for (std::int64_t k = 0; k < weight; ++k) {
+              backends::for_each_independent(0, size, [&](std::int64_t i) {
+                const double moment = factor * moments(b, k, from + i);
+                copy(b, given + k, begin + i) = roots[i] > 0 ? moment / roots[i] : 0;
+              });
             }
           }
         });
-    add_products(executor, copy.slice(2, 0, count), matrix.slice(1, first, count), true, first == 0,
-                 totals);
+    add_grams(executor, copy.slice(2, 0, count), first && start == 0, totals);
   }
-  std::vector<HostMatrix> grams = download_matrices(executor, totals);
-  for (HostMatrix& gram : grams) {
-    for (int i = 0; i < gram.rows; ++i) {
-      for (int j = 0; j < i; ++j) gram(j, i) = gram(i, j);
-    }
-  }
-  return grams;
+}
+
+std::vector<HostMatrix> weighted_grams(Executor& outer, Matrix features, Matrices moments) {
+  Executor executor = outer.inner();
+  const std::int64_t size = features.extent(0) + moments.extent(1) - 1;
+  const Matrices totals = executor.take<double>(moments.extent(0), size, size);
+  add_weighted_grams(executor, features, moments, 1, true, totals);
+  return download_matrices(executor, totals);
 }
 
 void multiply(Executor& outer, const std::vector<HostMatrix>& matrices, Matrix matrix,
               Matrices out) {
-  constexpr std::int64_t run = 32;
   Executor executor = outer.inner();
-  std::vector<double> values;
-  for (const HostMatrix& a : matrices)
-    values.insert(values.end(), a.values.begin(), a.values.end());
-  const std::int64_t rows = out.extent(1);
-  const std::int64_t size = matrix.extent(0);
-  const Matrices factors =
-      executor.upload(values.data(), executor.take<double>(out.extent(0), rows, size));
-  const std::int64_t runs = divide_up(matrix.extent(1), run);
-  executor.for_each(
-      "pairfold::registration::multiply", out.extent(0) * runs, KOKKOS_LAMBDA(std::int64_t at) {
-        const std::int64_t problem = at / runs;
-        const std::int64_t first = at % runs * run;
-        const std::int64_t count = smaller(matrix.extent(1) - first, std::int64_t{run});
-        gemm(block_at(factors(problem, 0, 0), rows, size, size, 1),
-             block_at(matrix(0, first), size, matrix.stride(0), count, matrix.stride(1)),
-             block_at(out(problem, 0, first), rows, out.stride(1), count, out.stride(2)));
+  const Matrices factors = post_matrices(executor, matrices);
+  executor.for_each_run(
+      "pairfold::registration::multiply", matrix.extent(1),
+      KOKKOS_LAMBDA(std::int64_t first, int size) {
+        constexpr int together = 3;  // rows, which then share the pass over the matrix
+        for (std::int64_t b = 0; b < out.extent(0); ++b) {
+          for (std::int64_t row = 0; row < out.extent(1); row += together) {
+            const auto own = [&](int r) { return smaller(row + r, out.extent(1) - 1); };
+            double sums[together][longest_run];
+            for (int i = 0; i < size; ++i) detail::unroll<together>([&](int r) { sums[r][i] = 0; });
+            for (std::int64_t k = 0; k < matrix.extent(0); ++k) {
+              const auto factor =
+                  Vec<double, together>::from([&](int r) { return factors(b, own(r), k); });
+              for (int i = 0; i < size; ++i) {
+                detail::unroll<together>(
+                    [&](int r) { sums[r][i] += factor[r] * matrix(k, first + i); });
+              }
+            }
+            detail::unroll<together>([&](int r) {
+              for (int i = 0; i < size; ++i) out(b, own(r), first + i) = sums[r][i];
+            });
+          }
+        }
       });
 }
 

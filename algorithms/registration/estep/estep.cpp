@@ -54,8 +54,7 @@ EStepResult checked_estep(const Space& space, const EStepArrays<Real>& arrays, d
 }  // namespace
 
 std::vector<Expectation> EStep::expect(Executor& executor, const Scene& scene, Matrices residuals) {
-  if (tries_far_field_ && far_field_may_pay(scene.moved.extent(1), scene.fixed.size(),
-                                            scene.moved.extent(2), scene.tolerance)) {
+  if (tries_far_field(scene.fixed, {scene.moved.layer(0, 0), scene.masses}, scene.tolerance)) {
     if (const auto far = expect_far(executor, scene, residuals.layer(0, 0))) return {*far};
     tries_far_field_ = false;  // sigma shrinks, which only makes it costlier
   }
@@ -63,6 +62,11 @@ std::vector<Expectation> EStep::expect(Executor& executor, const Scene& scene, M
   std::vector<Expectation> expected = expect_near(executor, scene, nearest_, residuals);
   nearest_.remembered = true;
   return expected;
+}
+
+bool EStep::tries_far_field(const Cloud& fixed, const Cloud& moving, double tolerance) const {
+  return tries_far_field_ &&
+         far_field_may_pay(fixed.features.extent(0), fixed.size(), moving.size(), tolerance);
 }
 
 void EStep::match(Executor& executor, const Scene& scene, const Matches& matches) const {

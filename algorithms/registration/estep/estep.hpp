@@ -5,7 +5,7 @@
 
 #include <pairfold/registration.hpp>
 
-#include "registration/fit/cloud.hpp"
+#include "registration/points/cloud.hpp"
 
 namespace pairfold::registration {
 
@@ -54,6 +54,9 @@ class EStep {
 
   /// Writes D rows of sum_n P_mn (x_n - z_m) into `residuals`, and then a row of sum_n P_mn.
   std::vector<Expectation> expect(Executor& executor, const Scene& scene, Matrices residuals);
+
+  /// Whether the next E-step will try the far field.
+  bool tries_far_field(const Cloud& fixed, const Cloud& moving, double tolerance) const;
 
   /// For the first problem, with indices in the scene's order.
   void match(Executor& executor, const Scene& scene, const Matches& matches) const;

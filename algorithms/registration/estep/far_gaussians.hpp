@@ -5,7 +5,7 @@
 
 #include <pairfold/approximation.hpp>
 
-#include "registration/fit/cloud.hpp"
+#include "registration/points/cloud.hpp"
 
 namespace pairfold::registration {
 

@@ -1,4 +1,5 @@
-// The routes to an E-step. Only estep.cpp chooses among them.
+// The routes to an E-step. Only estep.cpp chooses among them. A rigid motion has a shorter way, in
+// rigid_route.hpp.
 #pragma once
 
 #include <optional>

@@ -21,7 +21,7 @@ double radius(Executor& outer, const Cloud& cloud, const HostMatrix& centre,
   map_points(executor, cloud.features, centre, {linear, zeros(centre.rows, 1)}, offsets);
   const HostMatrix moments =
       weighted_grams(executor, offsets, detail::shared_by_all(cloud.masses))[0];
-  return std::sqrt(inner(moments, identity(centre.rows)) / total(executor, cloud.masses));
+  return std::sqrt(trace(moments) / total(executor, cloud.masses));
 }
 
 }  // namespace
@@ -31,6 +31,12 @@ Affine Frames::into_fit() const {
 }
 
 Affine Frames::out_of_fit() const { return {unit * identity(fixed_origin.rows), fixed_origin}; }
+
+Transform Frames::transform_of(const Affine& map) const {
+  const Affine whole =
+      out_of_fit() * map * Affine{placement.linear, -1 * placement.linear * moving_origin};
+  return {whole.linear.values, whole.shift.values, {}, {}};
+}
 
 Frames choose_frames(Executor& outer, const Cloud& fixed, const Cloud& moving,
                      const RegistrationOptions& options) {
@@ -58,13 +64,14 @@ Frames choose_frames(Executor& outer, const Cloud& fixed, const Cloud& moving,
   frames.unit = options.normalize ? size : 1;
 
   const bool overlay = options.normalize && !started;
-  const bool may_scale = options.motion != Motion::rigid || options.scale;
+  const bool may_scale = options.motion != Motion::rigid || *options.scale;
   const double moving_unit =
       overlay && may_scale && moving_radius > 0 ? moving_radius : frames.unit;
   const HostMatrix gap = start.linear * frames.moving_origin + start.shift - frames.fixed_origin;
   frames.placement = {1 / moving_unit * start.linear, (overlay ? 0 : 1 / frames.unit) * gap};
 
   frames.fixed_radius = size / frames.unit;
+  frames.moving_radius = moving_radius > 0 ? moving_radius / moving_unit : frames.fixed_radius;
   const double spread2 =
       std::pow(fixed_radius / frames.unit, 2) + std::pow(moving_radius / moving_unit, 2);
   const double gap2 = inner(frames.placement.shift, frames.placement.shift);

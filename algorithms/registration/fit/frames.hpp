@@ -2,7 +2,7 @@
 
 #include <pairfold/registration.hpp>
 
-#include "cloud.hpp"
+#include "registration/points/cloud.hpp"
 
 namespace pairfold::registration {
 
@@ -17,13 +17,17 @@ struct Frames {
   HostMatrix moving_origin;
   Affine placement;
 
-  /// In the units of the fit: the fixed points' root-mean-square radius, and the first sigma^2.
+  /// In the units of the fit: the root-mean-square radii, and the first sigma^2.
   double fixed_radius = 1;
+  double moving_radius = 1;
   double sigma2 = 1;
   double overlaid_sigma2 = 1;  ///< the same, if the centroids are put on each other
 
   Affine into_fit() const;  ///< for x - fixed_origin
   Affine out_of_fit() const;
+
+  /// In the caller's coordinates, a fit's map of placement.linear (y - moving_origin).
+  Transform transform_of(const Affine& map) const;
 };
 
 /// The sets are not empty, and the fixed points have some weight.

@@ -3,33 +3,34 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "cloud.hpp"
+#include "registration/points/cloud.hpp"
 
 namespace pairfold::registration {
 
-/// One set of points, as coarse as sigma allows. It only ever gets finer.
+/// One set of points, as coarse as sigma allows.
 class Resolution {
  public:
-  Resolution(Executor& executor, const CurveOrder& order, std::int64_t points, bool coarsen)
-      : order_(order), points_(points), depth_(coarsen ? 0 : order.full_depth()) {
-    // Iterations on so few cells cost little, and keep close to those on all the points.
-    constexpr std::int64_t fewest_cells = 1500;
-    while (!full() && cells(executor) < fewest_cells) ++depth_;
-    use_points_if_as_few(executor);
-  }
+  Resolution(const CurveOrder& order, bool coarsen)
+      : order_(order),
+        // Iterations on so few cells cost little, and keep close to those on all the points.
+        coarsest_(coarsen ? worthwhile(order.depth_with(1500)) : order.full_depth()),
+        depth_(coarsest_) {}
 
   bool full() const { return depth_ >= order_.full_depth(); }
-  bool wider_than(double width) const { return order_.depth_for(width) > depth_; }
 
-  void narrow_to(Executor& executor, double width) {
-    if (!wider_than(width)) return;
-    depth_ = order_.depth_for(width);
-    use_points_if_as_few(executor);
+  /// Whether its cells are wider than this, or over twice as many as cells of this width.
+  bool unfit_for(double width) const {
+    const int depth = depth_for(width);
+    return depth > depth_ || 2 * order_.cells(depth) < order_.cells(depth_);
   }
 
-  void deepen(Executor& executor, int steps) {
-    depth_ = std::min(depth_ + steps, order_.full_depth());
-    use_points_if_as_few(executor);
+  void adapt_to(double width) {
+    if (unfit_for(width)) depth_ = depth_for(width);
+  }
+
+  /// For good: it never gets coarser than that again.
+  void deepen(int steps) {
+    coarsest_ = depth_ = worthwhile(std::min(depth_ + steps, order_.full_depth()));
   }
 
   Cloud of(Executor& executor, const Cloud& cloud) const {
@@ -37,17 +38,18 @@ class Resolution {
   }
 
  private:
-  std::int64_t cells(Executor& outer) const {
-    Executor executor = outer.inner();
-    return order_.cell_starts(executor, depth_).size() - 1;
+  /// The full depth, if the cells are hardly fewer than the points.
+  int worthwhile(int depth) const {
+    const int full = order_.full_depth();
+    return 5 * order_.cells(depth) > 3 * order_.cells(full) ? full : depth;
   }
 
-  void use_points_if_as_few(Executor& executor) {
-    if (!full() && 5 * cells(executor) > 3 * points_) depth_ = order_.full_depth();
+  int depth_for(double width) const {
+    return std::max(coarsest_, worthwhile(order_.depth_for(width)));
   }
 
   const CurveOrder& order_;
-  std::int64_t points_;
+  int coarsest_;
   int depth_;
 };
 

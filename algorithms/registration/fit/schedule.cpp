@@ -12,14 +12,11 @@ namespace {
 
 /// The widest cells to merge at this sigma. Merging errs by the square of their width.
 double cell_width(const RegistrationOptions& options, double sigma2) {
-  return std::sqrt(sigma2 * std::min(1.0, 1e4 * options.tolerance));
+  return std::sqrt(sigma2 * std::min(1.0, 1e4 * *options.tolerance));
 }
 
 /// How much the linear part of a fit enlarges the moving points' cells.
-double stretch(const Fit& fit) {
-  const HostMatrix linear = fit.affine().linear;
-  return std::max(1.0, std::sqrt(inner(linear, linear) / linear.rows));
-}
+double stretch(const Fit& fit) { return std::max(1.0, scale_of(fit.affine().linear)); }
 
 /// The mean diagonal of the Gram matrix that its factor may leave out. That part could answer a
 /// residual of sigma with a displacement of itself times weight / (lambda sigma).
@@ -27,19 +24,19 @@ double gram_limit(const Rules& rules, double sigma2) {
   const RegistrationOptions& options = rules.options;
   const double weight = rules.total_weight + static_cast<double>(options.landmarks.size()) *
                                                  sigma2 / std::pow(options.landmark_error, 2);
-  return options.tolerance * rules.radius * options.lambda * std::sqrt(sigma2) / weight;
+  return *options.tolerance * rules.radius * *options.lambda * std::sqrt(sigma2) / weight;
 }
 
 class Descent {
  public:
-  Descent(Executor& executor, const Rules& rules, Problem& problem, GramFactor* factor, Fit& fit)
+  Descent(const Rules& rules, Problem& problem, GramFactor* factor, Fit& fit)
       : rules_(rules),
         problem_(problem),
         factor_(factor),
         fit_(fit),
-        fixed_(executor, problem.fixed_order, problem.fixed.size(), coarsens()),
-        moving_(executor, problem.moving_order, problem.moving.size(), coarsens()),
-        extrapolation_(rules.radius, rules.motion == Motion::rigid, rules.options.scale) {}
+        fixed_(problem.fixed_order, coarsens()),
+        moving_(problem.moving_order, coarsens()),
+        extrapolation_(rules.radius, rules.motion == Motion::rigid, *rules.options.scale) {}
 
   Outcome run(Executor& executor) {
     int settled_at = -3;  // the last iteration that settled on merged cells
@@ -53,8 +50,8 @@ class Descent {
         return {iterations_, true};
       }
       settled_at = iterations_;
-      fixed_.deepen(executor, fit_.coefficients.rows);
-      moving_.deepen(executor, fit_.coefficients.rows);
+      fixed_.deepen(fit_.coefficients.rows);
+      moving_.deepen(fit_.coefficients.rows);
     }
     if (before_jump_) fit_ = *before_jump_;
     return {iterations_, false};
@@ -62,7 +59,7 @@ class Descent {
 
  private:
   bool coarsens() const {
-    return rules_.options.tolerance > 0 && fit_.coefficients.rows <= most_near_dimensions;
+    return *rules_.options.tolerance > 0 && fit_.coefficients.rows <= most_near_dimensions;
   }
   bool stopped() const { return rules_.stop() > 0 && fit_.state != Fit::State::improving; }
   double fixed_width() const {
@@ -76,8 +73,8 @@ class Descent {
   }
 
   void keep_up_with_sigma(Executor& executor) {
-    fixed_.narrow_to(executor, fixed_width());
-    moving_.narrow_to(executor, moving_width());
+    fixed_.adapt_to(fixed_width());
+    moving_.adapt_to(moving_width());
     if (!factor_lags()) return;
     // With some headroom, so that it need not grow at every iteration.
     factor_->refine(executor, gram_limit(rules_, fit_.sigma2) / 2,
@@ -102,8 +99,8 @@ class Descent {
       if (fit_.state == Fit::State::unmatched) return;
       ++iterations_;
       fits.front() = fit_;
-    } while (!stopped() && iterations_ < most && !fixed_.wider_than(fixed_width()) &&
-             !moving_.wider_than(moving_width()) && !factor_lags());
+    } while (!stopped() && iterations_ < most && !fixed_.unfit_for(fixed_width()) &&
+             !moving_.unfit_for(moving_width()) && !factor_lags());
   }
 
   /// Takes an EM step's result, and may jump beyond it. A jump that raised the energy is undone.
@@ -116,7 +113,7 @@ class Descent {
     }
     // Only the limit is asked for, and sigma is too small for the steps to choose another.
     const double sigma = std::sqrt(next.sigma2);
-    if (rules_.motion != Motion::nonrigid && rules_.options.tolerance > 0 && rules_.stop() > 0 &&
+    if (rules_.motion != Motion::nonrigid && *rules_.options.tolerance > 0 && rules_.stop() > 0 &&
         next.state == Fit::State::improving && sigma < 0.2 * rules_.radius) {
       const auto map = extrapolation_.map_beyond(fit_.coefficients, next.coefficients, 2 * sigma);
       const auto sigma2 = extrapolation_.sigma2_beyond(fit_.sigma2, next.sigma2);
@@ -142,7 +139,7 @@ class Descent {
 
 Outcome descend(Executor& executor, const Rules& rules, Problem& problem, GramFactor* factor,
                 Fit& fit) {
-  return Descent(executor, rules, problem, factor, fit).run(executor);
+  return Descent(rules, problem, factor, fit).run(executor);
 }
 
 }  // namespace pairfold::registration

@@ -25,10 +25,6 @@ struct Problem {
   }
 };
 
-/// Overlays the centroids, fits a rigid motion to a sample of the points from each starting
-/// rotation as one batch, and returns the best.
-Fit best_of_starts(Executor& executor, const Rules& rules, const Problem& problem, double sigma2);
-
 struct Outcome {
   int iterations = 0;
   bool converged = false;

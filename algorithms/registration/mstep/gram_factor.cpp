@@ -39,47 +39,56 @@ LeftOver survey(Executor& outer, Span<double, 1> diagonal) {
   return all;
 }
 
-KOKKOS_INLINE_FUNCTION double squared_gap(const Matrix& coordinates, std::int64_t m,
-                                          std::int64_t k) {
-  double sum = 0;
-  for (std::int64_t d = 0; d < coordinates.extent(0); ++d) {
-    sum += (coordinates(d, m) - coordinates(d, k)) * (coordinates(d, m) - coordinates(d, k));
-  }
-  return sum;
-}
-
 /// Writes the last row of `features`: the pivot's column of E, over the root of its diagonal.
-void add_column(const Executor& executor, Matrix features, std::int64_t given, double beta, Index p,
-                double pivot_element, Span<double, 1> diagonal) {
-  constexpr int lanes = 8;
-  const std::int64_t row = features.extent(0) - 1;
-  const std::int64_t count = features.extent(1);
-  const Matrix coordinates = features.slice(0, 0, given - 1);
-  const double gamma = 1 / (2 * beta * beta);
-  const double factor = 1 / std::sqrt(pivot_element);
-  executor.for_each(
-      "pairfold::registration::factor", detail::divide_up(count, lanes),
-      KOKKOS_LAMBDA(std::int64_t group) {
-        const auto point = [&](int lane) {
-          return detail::smaller(group * lanes + lane, count - 1);
-        };
-        Vec<double, lanes> explained{};
-        for (std::int64_t k = given; k < row; ++k) {
-          explained += features(k, p) *
-                       Vec<double, lanes>::from([&](int lane) { return features(k, point(lane)); });
-        }
-        detail::unroll<lanes>([&](int lane) {
-          const std::int64_t m = group * lanes + lane;
-          if (m >= count) return;
-          // The pivot's own element is known to more digits than this difference has.
-          const double left =
-              m == p ? diagonal(m)
-                     : pairfold::exp(-gamma * squared_gap(coordinates, m, p)) - explained[lane];
-          features(row, m) = left * factor;
-          diagonal(m) = m == p ? 0 : diagonal(m) - left * factor * left * factor;
-        });
-      });
-}
+struct AddColumn {
+  Matrix features;
+  Matrix coordinates;
+  WarpKernel kernel;
+  Index pivot;
+  double factor;
+  Span<double, 1> diagonal;
+
+  /// The squared distances from the pivot, over 2 beta^2.
+  PAIRFOLD_INLINE void find_exponents(const Matrix& points, std::int64_t first, int size,
+                                      double* exponents) const {
+    const double gamma = 1 / (2 * kernel.beta * kernel.beta);
+    for (int i = 0; i < size; ++i) exponents[i] = 0;
+    for (std::int64_t d = 0; d < points.extent(0); ++d) {
+      const double* x = &points(d, first);
+      const double p = points(d, pivot);
+      for (int i = 0; i < size; ++i) exponents[i] -= gamma * (x[i] - p) * (x[i] - p);
+    }
+  }
+
+  KOKKOS_FUNCTION void operator()(std::int64_t first, int size) const {
+    const std::int64_t row = features.extent(0) - 1;
+    double left[longest_run];
+    find_exponents(coordinates, first, size, left);
+    for (int i = 0; i < size; ++i) left[i] = (1 - kernel.geodesic) * pairfold::exp(left[i]);
+    if (kernel.geodesic > 0) {
+      double along[longest_run];
+      find_exponents(kernel.unfolded, first, size, along);
+      for (int i = 0; i < size; ++i) {
+        left[i] += kernel.geodesic *
+                   (0.94 * pairfold::exp(along[i]) + 0.06 * pairfold::exp(along[i] / 0.09));
+      }
+    }
+    double explained[longest_run];
+    for (int i = 0; i < size; ++i) explained[i] = 0;
+    for (std::int64_t k = coordinates.extent(0) + 1; k < row; ++k) {
+      const double* column = &features(k, first);
+      const double at_pivot = features(k, pivot);
+      for (int i = 0; i < size; ++i) explained[i] += at_pivot * column[i];
+    }
+    for (int i = 0; i < size; ++i) {
+      const std::int64_t m = first + i;
+      // The pivot's own element is known to more digits than this difference has.
+      const double element = (m == pivot ? diagonal(m) : left[i] - explained[i]) * factor;
+      features(row, m) = element;
+      diagonal(m) = m == pivot ? 0 : diagonal(m) - element * element;
+    }
+  }
+};
 
 Matrix with_more_rows(Executor& executor, Matrix matrix, std::int64_t rows) {
   const Matrix larger = executor.take<double>(rows, matrix.extent(1));
@@ -107,7 +116,8 @@ double least_left_over(Executor& outer, Matrix coordinates, double beta, std::in
         const std::int64_t m = i * count / n;
         double sum = 0;
         for (std::int64_t j = 0; j < n; ++j) {
-          sum += pairfold::exp(-squared_gap(coordinates, m, j * count / n) / (beta * beta));
+          sum += pairfold::exp(-squared_distance(coordinates, m, coordinates, j * count / n) /
+                               (beta * beta));
         }
         squares(0, i) = sum;
       });
@@ -116,10 +126,11 @@ double least_left_over(Executor& outer, Matrix coordinates, double beta, std::in
 
 }  // namespace
 
-GramFactor::GramFactor(Executor& executor, Matrix features, double beta)
-    : storage_(features),
+GramFactor::GramFactor(Executor& executor, Matrix features, const WarpKernel& kernel,
+                       std::int64_t room)
+    : storage_(room > 0 ? with_more_rows(executor, features, features.extent(0) + room) : features),
       given_(features.extent(0)),
-      beta_(beta),
+      kernel_(kernel),
       left_over_(executor.take<double>(features.extent(1))) {
   fill_with_ones(executor, left_over_);
 }
@@ -128,7 +139,7 @@ void GramFactor::refine(Executor& executor, double limit, double done) {
   const std::int64_t count = left_over_.size();
   const std::int64_t most = std::min({count, most_columns, most_values / count});
   const auto hopeless = [&] {
-    return most < count && least_left_over(executor, storage_.slice(0, 0, given_ - 1), beta_,
+    return most < count && least_left_over(executor, storage_.slice(0, 0, given_ - 1), kernel_.beta,
                                            most) > limit * static_cast<double>(count);
   };
   while (coarser_than(limit)) {
@@ -137,26 +148,46 @@ void GramFactor::refine(Executor& executor, double limit, double done) {
                            " Gaussians, the limit for " + std::to_string(count) +
                            " moving points; raise beta or the tolerance, or fit a subsample");
     }
-    if (given_ + rank() == storage_.extent(0)) {
-      storage_ = with_more_rows(executor, storage_, given_ + std::min(most, 2 * rank() + 96));
-    }
-    pivots_.push_back(next_pivot_);
-    add_column(executor, features(), given_, beta_, next_pivot_, largest_left_over_, left_over_);
-    const LeftOver left = survey(executor, left_over_);
-    mean_left_over_ = left.sum / static_cast<double>(count);
-    largest_left_over_ = left.largest;
-    next_pivot_ = left.place;
-    executor.report(done);
+    grow(executor, most, done);
   }
 }
 
-HostMatrix GramFactor::gaussian_coefficients(Executor& outer,
-                                             const HostMatrix& coefficients) const {
+void GramFactor::refine_up_to(Executor& executor, double limit, std::int64_t most, double done) {
+  while (coarser_than(limit) && rank() < most) grow(executor, most, done);
+}
+
+void GramFactor::grow(Executor& executor, std::int64_t most, double done) {
+  if (given_ + rank() == storage_.extent(0)) {
+    storage_ = with_more_rows(executor, storage_, given_ + std::min(most, 2 * rank() + 96));
+  }
+  pivots_.push_back(next_pivot_);
+  executor.for_each_run("pairfold::registration::factor", left_over_.size(),
+                        AddColumn{features(), storage_.slice(0, 0, given_ - 1), kernel_,
+                                  next_pivot_, 1 / std::sqrt(largest_left_over_), left_over_});
+  const LeftOver left = survey(executor, left_over_);
+  mean_left_over_ = left.sum / static_cast<double>(left_over_.size());
+  largest_left_over_ = left.largest;
+  next_pivot_ = left.place;
+  executor.report(done);
+}
+
+void GramFactor::describe(Executor& outer, const HostMatrix& coefficients, Matrix points,
+                          double unit, Transform& transform) const {
+  const int d = coefficients.rows;
+  const int count = coefficients.columns - d - 1;
+  if (count == 0) return;
   Executor executor = outer.inner();
-  const Matrix at_pivots =
-      gather(executor, storage_.slice(0, given_, rank()), executor.upload(pivots_));
-  return divide_by_lower(coefficients, transposed({coefficients.columns, coefficients.columns,
-                                                   executor.download(at_pivots)}));
+  const Span<Index, 1> pivots = executor.upload(pivots_).slice(0, 0, count);
+  const auto at_pivots = [&](Matrix matrix) {
+    return transposed({static_cast<int>(matrix.extent(0)), count,
+                       executor.download(gather(executor, matrix, pivots))});
+  };
+  // The kernel's columns at the pivots span those of L.
+  const HostMatrix weights = divide_by_lower(block(coefficients, 0, d, d + 1, count),
+                                             at_pivots(storage_.slice(0, given_, count)));
+  transform.centres = at_pivots(points).values;
+  transform.coefficients = transposed(unit * (1 - kernel_.geodesic) * weights).values;
+  transform.width = kernel_.beta * unit * scale_of(block(coefficients, 0, d, 0, d));
 }
 
 }  // namespace pairfold::registration

@@ -3,19 +3,32 @@
 #include <cstdint>
 #include <vector>
 
+#include <pairfold/registration_types.hpp>
+
 #include "registration/algebra/products.hpp"
 
 namespace pairfold::registration {
 
-/// G = L L^T + E, for the Gram matrix G_mk = exp(-|y_m - y_k|^2 / (2 beta^2)). It is a pivoted
-/// Cholesky factorisation, which grows by a column of L at a time and never forms G.
+/// The covariance of a warp between two moving points, at a distance r in space and g along their
+/// surface (Hirose, 2023). The narrow term lets a limb bend.
+///
+///     (1 - geodesic) gauss(r, beta) + geodesic (0.94 gauss(g, beta) + 0.06 gauss(g, 0.3 beta))
+struct WarpKernel {
+  double beta;
+  double geodesic = 0;
+  Matrix unfolded = {};  ///< coordinates in which distances are those along the surface
+};
+
+/// G = L L^T + E, for the kernel's Gram matrix. It is a pivoted Cholesky factorisation, which grows
+/// by a column of L at a time and never forms G.
 class GramFactor {
  public:
   static constexpr std::int64_t most_columns = 3000;
   static constexpr std::int64_t most_values = 500'000'000;
 
-  /// `features` holds the moving points' coordinates and a row of ones.
-  GramFactor(Executor& executor, Matrix features, double beta);
+  /// `features` holds the moving points' coordinates and a row of ones. Memory is taken at once for
+  /// `room` columns, and later for any more.
+  GramFactor(Executor& executor, Matrix features, const WarpKernel& kernel, std::int64_t room = 0);
 
   /// Whether the mean of E's diagonal is above `limit`, and more than rounding.
   bool coarser_than(double limit) const {
@@ -26,16 +39,18 @@ class GramFactor {
   /// stays at `done`, and lets the caller cancel.
   void refine(Executor& executor, double limit, double done);
 
+  /// The same, but it stops at a rank instead of throwing.
+  void refine_up_to(Executor& executor, double limit, std::int64_t most, double done);
+
   /// The given features, then a row for each column of L.
   Matrix features() const { return storage_.slice(0, 0, given_ + rank()); }
 
   std::int64_t rank() const { return static_cast<std::int64_t>(pivots_.size()); }
 
-  /// The points whose Gaussians span the columns of L.
-  const std::vector<Index>& pivots() const { return pivots_; }
-
-  /// Turns coefficients of the columns of L into those of the pivots' Gaussians.
-  HostMatrix gaussian_coefficients(Executor& outer, const HostMatrix& coefficients) const;
+  /// Adds the Gaussians of a fit [A | t | W] to its transform. `points` are the moving points as
+  /// the caller has them, and `unit` is the fit's.
+  void describe(Executor& outer, const HostMatrix& coefficients, Matrix points, double unit,
+                Transform& transform) const;
 
  private:
   /// Below this, an element of E's diagonal is mostly the rounding of its own updates.
@@ -44,9 +59,11 @@ class GramFactor {
   /// Most fits end below this. The others can afford to ask whether the limit will be enough.
   static constexpr std::int64_t rank_to_look_ahead = 224;
 
+  void grow(Executor& executor, std::int64_t most, double done);
+
   Matrix storage_;
   std::int64_t given_;
-  double beta_;
+  WarpKernel kernel_;
   Span<double, 1> left_over_;  // E's diagonal
   double mean_left_over_ = 1;
   double largest_left_over_ = 1;

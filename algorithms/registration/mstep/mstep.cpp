@@ -6,8 +6,6 @@
 namespace pairfold::registration {
 namespace {
 
-double trace(const HostMatrix& a) { return inner(a, identity(a.rows)); }
-
 /// The sums as means, about the centroid of the matched moving points.
 struct Centred {
   HostMatrix centroid;
@@ -48,7 +46,7 @@ HostMatrix rigid_step(const NormalEquations& sums, const HostMatrix& current, bo
   const double spread = trace(means.covariance);
   if (spread <= means.noise || inner(cross, cross) == 0) return means.with_translation(zeros(d, d));
 
-  const double old_scale = std::sqrt(inner(linear, linear) / d);
+  const double old_scale = scale_of(linear);
   const HostMatrix rotation = nearest_rotation(cross, 1 / old_scale * linear);
   // A scale of 0 would lose the rotation, and in one dimension a negative one would reflect.
   const double new_scale = scale ? std::max(inner(cross, rotation) / spread, 1e-100) : old_scale;

@@ -14,6 +14,13 @@ struct NormalEquations {
   HostMatrix rhs;   ///< sum_mn P_mn (x_n - z_m) f_m^T
 };
 
+struct Step {
+  HostMatrix change;
+  double gain;         ///< how far it lowers sum_mn P_mn |x_n - z_m|^2
+  double matched;      ///< sum_mn P_mn
+  double length2 = 0;  ///< the mean square of what a warp's step moves the points by
+};
+
 /// How far a change of the coefficients lowers sum_mn P_mn |x_n - z_m|^2.
 double gain(const NormalEquations& sums, const HostMatrix& change);
 

@@ -9,9 +9,10 @@
 
 namespace pairfold {
 
-/// Coherent Point Drift (Myronenko and Song, 2010): finds the motion that takes one set of points
-/// onto another, in any dimension D. The call fences, and always refuses values that are not
-/// finite. With no points or no weight, it returns the start, as not converged.
+/// Finds the motion that takes one set of points onto another, in any dimension D. Scans may come
+/// in any pose, and overlap in part. Rows with a NaN, and a repeated (0, 0, 0), take no part in the
+/// fit, whatever `check_finite` says. The call fences, and refuses infinities. With no points or no
+/// weight, it returns the start, as not converged.
 ///
 /// @param fixed    x, N x D
 /// @param weights  N values that are not negative, or `{}` for ones

@@ -101,6 +101,33 @@ PAIRFOLD_INLINE void for_each_independent(std::int64_t begin, std::int64_t end, 
   for (std::int64_t i = begin; i < end; ++i) body(i);
 }
 
+/// How many bits are set.
+PAIRFOLD_INLINE int count_bits(std::uint64_t bits) {
+#if defined(__CUDA_ARCH__)
+  return __popcll(bits);
+#else
+  return __builtin_popcountll(bits);
+#endif
+}
+
+/// The place of the lowest bit that is set, of which there must be one.
+PAIRFOLD_INLINE int lowest_bit(std::uint64_t bits) {
+#if defined(__CUDA_ARCH__)
+  return __ffsll(static_cast<long long>(bits)) - 1;
+#else
+  return __builtin_ctzll(bits);
+#endif
+}
+
+/// One more than the place of the highest bit that is set, or 0.
+PAIRFOLD_INLINE int bit_width(std::uint64_t bits) {
+#if defined(__CUDA_ARCH__)
+  return 64 - __clzll(static_cast<long long>(bits));
+#else
+  return bits == 0 ? 0 : 64 - __builtin_clzll(bits);
+#endif
+}
+
 /// The same value, but nvcc cannot hoist what is computed from it out of an enclosing loop. In a
 /// loop as long as a whole solve, that would fill the registers with addresses.
 PAIRFOLD_INLINE int unhoisted(int value) {

@@ -51,6 +51,11 @@ struct Packs {
     for (int lane = 1; lane < Width; ++lane) largest = pack[lane] > largest ? pack[lane] : largest;
     return largest;
   }
+  PAIRFOLD_INLINE static Real sum_of_lanes(Pack pack) {
+    Real sum = pack[0];
+    for (int lane = 1; lane < Width; ++lane) sum += pack[lane];
+    return sum;
+  }
 };
 #endif
 
@@ -63,6 +68,7 @@ struct Packs<Real, 1> {
   PAIRFOLD_INLINE static Pack abs(Pack x) { return std::abs(x); }
   PAIRFOLD_INLINE static Pack max(Pack a, Pack b) { return a > b ? a : b; }
   PAIRFOLD_INLINE static Real largest_lane(Pack pack) { return pack; }
+  PAIRFOLD_INLINE static Real sum_of_lanes(Pack pack) { return pack; }
 };
 
 }  // namespace pairfold::backends

@@ -71,7 +71,8 @@ void Flags::add_switch(const Command& command, const Option& option) {
   const Flag on =
       command.flag(option.flag, setting(true), option.help + (is_on ? " (the default)" : ""));
   flags_.emplace(option.flag, on);
-  if (is_on) command.flag("--no-" + option.flag.substr(2), setting(false), "Do not").excludes(on);
+  if (option.default_json == "false") return;
+  command.flag("--no-" + option.flag.substr(2), setting(false), "Do not").excludes(on);
 }
 
 void Flags::add_valued(const Command& command, const std::vector<const Option*>& sharing) {

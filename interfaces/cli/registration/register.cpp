@@ -92,8 +92,8 @@ void run_register(RegisterArguments& arguments) {
 
 void add_register_command(const Command& program) {
   const auto arguments = std::make_shared<RegisterArguments>();
-  const Command command = program.subcommand(
-      "register", "Move one set of points onto another, by Coherent Point Drift");
+  const Command command =
+      program.subcommand("register", "Move one scan or set of points onto another");
   command.input("--fixed", arguments->fixed, std::string("The points that stay") + point_files_help)
       .required();
   command.input("--moving", arguments->moving, "The points that move").required();
@@ -122,7 +122,7 @@ void add_register_command(const Command& program) {
   command.plot(arguments->plot, "Draw the sets before and after");
   command.footer(
       "Output: the moved points, in the input's order, with all that the format can hold.\n"
-      "Example: pairfold register --fixed a.ply --moving b.ply --tolerance 1e-4 -o moved.ply");
+      "Example: pairfold register --fixed a.ply --moving b.ply -o moved.ply");
   command.on_run([arguments] { run_register(*arguments); });
 }
 

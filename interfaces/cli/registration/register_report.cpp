@@ -79,14 +79,17 @@ std::vector<std::size_t> widest_axes(const io::Table& points) {
 Names summary(const io::Table& fixed, const io::Table& moving, const std::string& motion,
               const Transform& transform, const Record& results) {
   Names lines{counted(without_holes(moving).rows(), "point") + " onto " +
-              std::to_string(without_holes(fixed).rows()) + " in " +
-              counted(fixed.columns(), "dimension") + ": " +
-              (number_in(results, "converged") != 0 ? "converged" : "stopped") + " after " +
-              counted(static_cast<std::size_t>(number_in(results, "iterations")), "iteration") +
-              ", sigma " + format_number(std::sqrt(number_in(results, "sigma2")), 4)};
+                  std::to_string(without_holes(fixed).rows()) + " in " +
+                  counted(fixed.columns(), "dimension") + ": " +
+                  (number_in(results, "converged") != 0 ? "converged" : "stopped") + " after " +
+                  counted(static_cast<std::size_t>(number_in(results, "iterations")), "iteration") +
+                  ", sigma " + format_number(std::sqrt(number_in(results, "sigma2")), 4),
+              "overlap " + format_number(100 * number_in(results, "overlap"), 3) + "%, residual " +
+                  format_number(number_in(results, "residual"), 4)};
   if (motion == "nonrigid") {
     lines.push_back("a warp of " + counted(transform.centres.size() / fixed.columns(), "Gaussian") +
-                    " of width " + format_number(transform.width, 4));
+                    " of width " + format_number(transform.width, 4) +
+                    (transform.anchors.empty() ? "" : ", with offsets that follow the surface"));
   } else if (motion != "affine") {
     lines.push_back(rigid_motion(transform));
   }

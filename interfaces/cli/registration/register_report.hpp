@@ -12,7 +12,7 @@
 
 namespace pairfold::cli {
 
-/// A few lines: the sizes, the iterations, sigma, and the motion in words.
+/// A few lines: the sizes, the iterations, sigma, the overlap, and the motion in words.
 Names summary(const io::Table& fixed, const io::Table& moving, const std::string& motion,
               const Transform& transform, const Record& results);
 

@@ -17,7 +17,6 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr const char* format_name = "pairfold-transform";
-constexpr int format_version = 1;
 
 nlohmann::ordered_json rows_of(const std::vector<double>& values, std::size_t columns) {
   auto rows = nlohmann::ordered_json::array();
@@ -63,14 +62,21 @@ std::vector<double> table_in(const Json& object, const std::string& name, std::s
 
 Transform transform_in(const Json& file) {
   require(member(file, "format") == format_name, "format", '"' + std::string(format_name) + '"');
-  require(member(file, "version") == format_version, "version",
-          std::to_string(format_version) + ", the only one that this pairfold reads");
+  const Json& version = member(file, "version");
+  require(version == 1 || version == 2, "version",
+          "1 or 2, which are all that this pairfold reads");
   Transform transform;
   require(
       append(member(file, "translation"), transform.translation) && !transform.translation.empty(),
       "translation", "a list of numbers");
   const std::size_t dimensions = transform.translation.size();
   transform.matrix = table_in(file, "matrix", dimensions, dimensions);
+  if (version == 2) {
+    const Json& field = member(file, "field");
+    const std::size_t anchors = member(field, "anchors").size();
+    transform.anchors = table_in(field, "anchors", anchors, dimensions);
+    transform.offsets = table_in(field, "offsets", anchors, dimensions);
+  }
   if (!file.contains("warp")) return transform;
 
   const Json& warp = file["warp"];
@@ -188,13 +194,17 @@ void write_transform(const std::filesystem::path& path, const Transform& transfo
   if (is_matrix_path(path)) return write_matrix(path, transform);
   const std::size_t dimensions = transform.translation.size();
   nlohmann::ordered_json json{{"format", format_name},
-                              {"version", format_version},
+                              {"version", transform.anchors.empty() ? 1 : 2},
                               {"matrix", rows_of(transform.matrix, dimensions)},
                               {"translation", transform.translation}};
-  if (has_warp(transform)) {
+  if (!transform.centres.empty()) {
     json["warp"] = {{"width", transform.width},
                     {"centres", rows_of(transform.centres, dimensions)},
                     {"coefficients", rows_of(transform.coefficients, dimensions)}};
+  }
+  if (!transform.anchors.empty()) {
+    json["field"] = {{"anchors", rows_of(transform.anchors, dimensions)},
+                     {"offsets", rows_of(transform.offsets, dimensions)}};
   }
   detail::OutputFile file(path);
   file.write(json.dump(2) + '\n');

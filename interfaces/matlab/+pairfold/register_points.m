@@ -1,6 +1,6 @@
 function results = register_points(fixed, moving, varargin)
-%REGISTER_POINTS Coherent Point Drift: the motion that takes M x D points onto N x D ones.
-%   RESULTS has moved, transform, sigma2, iterations and converged.
+%REGISTER_POINTS The motion that takes M x D points onto N x D ones, from any pose.
+%   RESULTS has moved, transform, sigma2, iterations, converged, overlap and residual.
 %   'weights' belong to the fixed points. Indices count from 1, and a match's is 0 for none.
 %   pairfold.options('register_points') lists the options.
   for i = 1:2:numel(varargin) - 1

@@ -29,13 +29,23 @@ const OptionTable<RegistrationOptions>& registration_table() {
       OptionTable<O>()
           .choice("motion", &O::motion, {"rigid", "affine", "nonrigid"}, "The kind of motion")
           .flag("--method")
+          .add("classic", &O::classic,
+               "Coherent Point Drift as its paper and pycpd have it, with their defaults")
           .add("scale", &O::scale, "Let a rigid motion change the size")
+          .otherwise("false, or true with `classic`")
           .only("with `motion` rigid", [](const O& o) { return o.motion == Motion::rigid; })
           .add("outliers", &O::outliers, share, outliers_help)
+          .otherwise("0.1, or 0.01 for a warp, or 0 with `classic`")
           .add("normalize", &O::normalize, "Centre each set, and scale it to a radius of 1")
           .add("beta", &O::beta, moderate, "The width of a warp's Gaussians")
+          .otherwise("0.7 to 1, or 2 with `classic`")
           .only("with `motion` nonrigid", is_warp)
           .add("lambda", &O::lambda, moderate, "A warp's stiffness")
+          .otherwise("falls from stage to stage, or 2 with `classic`")
+          .only("with `motion` nonrigid", is_warp)
+          .add("geodesic", &O::geodesic, {0, 1},
+               "The share of a warp that follows distances along the surface")
+          .otherwise("0.35 if limbs lie close, or else 0")
           .only("with `motion` nonrigid", is_warp)
           .add("max_iterations", &O::max_iterations, {0, 1e9}, "The most iterations")
           .flag("--iterations")
@@ -43,12 +53,13 @@ const OptionTable<RegistrationOptions>& registration_table() {
                "Converged when an iteration gains less log-likelihood per point; 0 runs them all")
           .otherwise("1e-6, or 1e-4 for a warp")
           .add("tolerance", &O::tolerance, share,
-               "The relative error allowed; 1e-4 is far quicker on large sets")
+               "The relative error allowed in a sum of Gaussians")
+          .otherwise("1e-4, or 0 with `classic`")
           .add("float_pairs", &O::float_pairs,
                "Sum over pairs in float, and keep the points in double")
           .own_flag("--precision")
           .form("double|float")
-          .object("start", "Transform", "A rigid or affine map to start from",
+          .object("start", "Transform", "A rigid or affine map to start from, and stay near",
                   [](Arguments& given, const auto& name, O& o) {
                     o.start = transform_in(given.record(name));
                   })
@@ -56,9 +67,10 @@ const OptionTable<RegistrationOptions>& registration_table() {
           .add("sigma2", &O::sigma2, non_negative,
                "The first sigma squared, in the fixed points' units. The flag takes its root")
           .own_flag("--sigma")
-          .otherwise("spans both sets")
+          .otherwise("chosen from the sets")
           .add("rotations", &O::rotations, {1, 1000},
-               "Starting rotations to try; 8 suit 2-D and 24 suit 3-D")
+               "Starting rotations of a mixture. With 1, no other orientation is looked for")
+          .otherwise("24 in 3-D and 8 in 2-D, or 1 with `start` or `classic`")
           .object("landmarks", "array", "Rows of a fixed and a moving point that correspond",
                   read_landmarks)
           .own_flag("--landmarks")
@@ -102,6 +114,8 @@ void register_sets(Request& request) {
     request.set("sigma2", scalar(found.sigma2));
     request.set("iterations", scalar(found.iterations));
     request.set("converged", scalar(found.converged));
+    request.set("overlap", scalar(found.overlap));
+    request.set("residual", scalar(found.residual));
     if (!options.matches) return;
     request.set("fixed_matches", matches_record(found.fixed_matches));
     request.set("moving_matches", matches_record(found.moving_matches));

@@ -243,18 +243,20 @@ class ReadSpectrumOptions(TypedDict, total=False):
 
 class RegisterPointsOptions(TypedDict, total=False):
     motion: Literal["rigid", "affine", "nonrigid"]
-    scale: bool
-    outliers: float
+    classic: bool
+    scale: bool | None
+    outliers: float | None
     normalize: bool
-    beta: float
-    lambda_: float
+    beta: float | None
+    lambda_: float | None
+    geodesic: float | None
     max_iterations: int
     stop: float | None
-    tolerance: float
+    tolerance: float | None
     float_pairs: bool
     start: Transform | ArrayLike | None
     sigma2: float | None
-    rotations: int
+    rotations: int | None
     landmarks: ArrayLike | None
     landmark_error: float
     matches: bool

@@ -16,9 +16,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Transform:
-    """T(y) = A y + t + sum_k w_k exp(-|A (y - c_k)|^2 / (2 width^2)), for a column y.
+    """T(y) = A y + t + sum_k w_k exp(-|A (y - c_k)|^2 / (2 width^2)) + offset(y), for a column y.
 
     A is `matrix`, t `translation`, and c and w are the rows of `centres` and `coefficients`.
+    The offset is interpolated between the `offsets` at the `anchors`, if there are any.
     """
 
     matrix: Array
@@ -26,11 +27,13 @@ class Transform:
     centres: Array | None = None
     coefficients: Array | None = None
     width: float = 0
+    anchors: Array | None = None
+    offsets: Array | None = None
 
     @property
     def homogeneous(self) -> Array:
         """The matrix [A t; 0 1], which is 4 x 4 in 3-D. A warp has none, and raises ValueError."""
-        if self.centres is not None and np.size(self.centres) > 0:
+        if any(part is not None and np.size(part) > 0 for part in (self.centres, self.anchors)):
             raise ValueError("pairfold: a matrix cannot hold a warp")
         matrix = np.eye(len(self.translation) + 1)
         matrix[:-1] = np.column_stack([self.matrix, self.translation])
@@ -53,13 +56,19 @@ class Matches:
 
 @dataclass(frozen=True, eq=False)
 class Registration:
-    """The moved points, and the transform that moved them."""
+    """The moved points, and the transform that moved them.
+
+    `overlap` is the share of the better covered set that lies on the other, and `residual` the
+    root-mean-square distance of those points from it.
+    """
 
     moved: Array
     transform: Transform
     sigma2: float
     iterations: int
     converged: bool
+    overlap: float
+    residual: float
     fixed_matches: Matches | None = None
     moving_matches: Matches | None = None
 
@@ -78,10 +87,10 @@ def register_points(
     weights: ArrayLike | None = None,
     **options: Unpack[_options.RegisterPointsOptions],
 ) -> Registration:
-    """Coherent Point Drift: finds the motion that takes M x D moving points onto N x D fixed ones.
+    """Finds the motion that takes M x D moving points onto N x D fixed ones, from any pose.
 
-    `weights` belong to the fixed points. A fit that matches nothing, or does not converge, raises
-    WrongResultError.
+    `weights` belong to the fixed points. A fit that finds no alignment, or does not converge,
+    raises WrongResultError.
     """
     given = {"fixed": fixed, "moving": moving, "weights": weights}
     keywords = {**options, "start": as_transform(options.get("start"))}

@@ -82,6 +82,7 @@ void against_peers(benchmark::State& state, const std::string& cases, Motion mot
   const Points fixed = face(cases, "face-x.txt", 8);
   const Points moving = face(cases, "face-y.txt", 8);
   Job job(fixed, moving);
+  job.options.classic = true;
   job.options.motion = motion;
   job.options.normalize = false;
   job.options.max_iterations = 30;
@@ -98,7 +99,7 @@ void against_peers(benchmark::State& state, const std::string& cases, Motion mot
   write(folder.file("exact.npy"), exact);
   std::ostringstream task;
   task << (motion == Motion::rigid ? " rigid " : " nonrigid ") << job.options.max_iterations
-       << Handover::argument << " --error " << std::max(error, job.options.tolerance);
+       << Handover::argument << " --error " << std::max(error, *job.options.tolerance);
   const auto peer = [&](const std::string& name) {
     return python_peer(name, "algorithms/registration/peer.py", name + task.str());
   };
@@ -118,6 +119,7 @@ void against_dense(benchmark::State& state, const std::string& cases,
   const Points fixed = face(cases, "face-x.txt", 1);
   const Points moving = face(cases, "face-y.txt", 1);
   Job job(fixed, moving);
+  job.options.classic = true;
   job.options.motion = Motion::nonrigid;
   job.options.tolerance = 1e-4;
   if (iterations) {
@@ -146,6 +148,68 @@ void against_dense(benchmark::State& state, const std::string& cases,
   report_error(state, error_over_size(approximate, job.moved()), 1e-3);
 }
 
+/// The root-mean-square distance between like points.
+double error_of(const Points& actual, const Points& truth) {
+  double sum = 0;
+  for (std::size_t i = 0; i < truth.values.size(); ++i)
+    sum += std::pow(actual.values[i] - truth.values[i], 2);
+  return std::sqrt(sum / truth.rows);
+}
+
+/// With no options, on sets with a radius of about 1 whose rows correspond. The peer gets the
+/// fastest of its settings that ends as near the truth.
+void to_the_same_error(benchmark::State& state, const Points& fixed, const Points& moving,
+                       Motion motion, const std::string& peer, double limit) {
+  Job job(fixed, moving);
+  job.options.motion = motion;
+  job.run();
+  const double error = error_of(job.moved(), fixed);
+  const Handover folder;
+  write(folder.file("fixed.npy"), fixed);
+  write(folder.file("moving.npy"), moving);
+  std::ostringstream task;
+  task << peer << (motion == Motion::rigid ? " rigid " : " nonrigid ") << error
+       << Handover::argument;
+  std::vector<Rival> rivals;
+  if (!peer.empty())
+    rivals.push_back(python_peer(peer, "algorithms/registration/peer_to_error.py", task.str()));
+  hold_contest(
+      state, [&] { job.run(); }, rivals);
+  job.time_transfers(state);
+  report_error(state, error, limit);
+}
+
+void turned_face(benchmark::State& state, const std::string& cases, int step) {
+  const Points fixed = face(cases, "face-x.txt", step);
+  to_the_same_error(state, fixed, mapped(fixed, rotation_about(1, 2, 1, 25)), Motion::rigid,
+                    "rustcpd", 1e-9);
+}
+
+void warped_face(benchmark::State& state, const std::string& cases, int step) {
+  to_the_same_error(state, face(cases, "face-x.txt", step), face(cases, "face-y.txt", step),
+                    Motion::nonrigid, step > 1 ? "rustcpd" : "", 0.02);
+}
+
+void nearly_aligned(benchmark::State& state) {
+  const Points fixed = lumpy_surface(100'000, 1);
+  to_the_same_error(state, fixed, mapped(fixed, rotation_about(1, 2, 3, 4), 0.05), Motion::rigid,
+                    "small_gicp", 1e-9);
+}
+
+void million_warped(benchmark::State& state) {
+  const Points moving = lumpy_surface(1'000'000, 1);
+  const Points fixed = Points::from(moving.rows, 3, [&](int i, int d) {
+    return moving(i, d) + 0.1 * std::sin(1.5 * moving(i, (d + 1) % 3) + d);
+  });
+  Job job(fixed, moving);
+  job.options.motion = Motion::nonrigid;
+  while (state.KeepRunning()) state.SetIterationTime(once_seconds([&] { job.run(); }));
+  state.counters["em_steps"] = job.result.iterations;
+  state.counters["peak_MB"] = peak_megabytes();
+  job.time_transfers(state);
+  report_error(state, job.result.residual, 2e-2);
+}
+
 struct Recovery {
   double seconds;
   double degrees;
@@ -159,7 +223,6 @@ Recovery recover_turn(int points, bool solid) {
   const double spacing = solid ? std::cbrt(0.375 / points) : std::sqrt(7.0 / points);
   const Points rotation = rotation_about(1, 2, 2, 10);
   Job job(with_noise(mapped(moving, rotation), spacing / 10, 2), moving);
-  job.options.tolerance = 1e-4;
   const double seconds = once_seconds([&] { job.run(); });
   return {seconds,
           job.result.converged ? degrees_between(rotation, job.result.transform.matrix) : 180,
@@ -198,6 +261,11 @@ void add_benchmarks() {
     return with_cases([=](auto& state, auto& cases) { body(state, cases, setting); });
   };
   add_benchmark("rigid_10k", small_surface);
+  add_long("default/rigid", on_faces(turned_face, 8));
+  add_long("default/nonrigid", on_faces(warped_face, 8));
+  add_long("default/face", on_faces(warped_face, 1));
+  add_long("default/nearly_aligned", nearly_aligned);
+  add_long("million/warp", million_warped);
   add_long("pycpd/rigid", on_faces(against_peers, Motion::rigid));
   add_long("pycpd/nonrigid", on_faces(against_peers, Motion::nonrigid));
   add_long("face/30", on_faces(against_dense, 30));

@@ -64,7 +64,7 @@ inline double degrees_between(const Matrix<double>& rotation, const std::vector<
   return 360 / std::acos(-1.0) * std::asin(std::min(1.0, std::sqrt(distance2 / 8)));
 }
 
-/// A whole rigid registration of the lumpy surface, turned by 30 degrees, at a tolerance of 1e-4.
+/// A classic rigid registration of the lumpy surface, turned by 30 degrees, at a tolerance of 1e-4.
 /// Its plain loop is as many dense E-steps.
 Workload alignment_workload(Precision precision, int points);
 

@@ -1,5 +1,7 @@
 #include <numeric>
 
+#include <pairfold/reference/counts.hpp>
+
 #include "plain_cpd.hpp"
 
 namespace pairfold::test {
@@ -86,7 +88,7 @@ TEST(Register, MergedCellsStandAtTheirPointsMean) {
 TEST(Register, AWarpStopsWhenItsPenalisedEnergyDoes) {
   const Points y = lumpy_surface(60, 1);
   const Points x = with_noise(bent(y, 0.3), 0.1, 2);
-  RegistrationOptions options = options_for(Motion::nonrigid);
+  RegistrationOptions options = classic(Motion::nonrigid);
   options.normalize = false;
   options.lambda = 100;
   options.sigma2 = 0.5;
@@ -135,7 +137,7 @@ TEST(Register, CoarseToFineEndsWhereTheExactFitDoes) {
   for (const Motion motion : {Motion::rigid, Motion::nonrigid}) {
     const Points shape = motion == Motion::nonrigid ? bent(moving, 0.05) : moving;
     const Points fixed = with_noise(mapped(shape, rotation_about(3, 1, 2, 8)), 0.004, 3);
-    RegistrationOptions options = options_for(motion);
+    RegistrationOptions options = classic(motion);
     options.float_pairs = true;
     options.landmarks = {{5, 5}, {3000, 3000}};
     options.landmark_error = 0.05;
@@ -148,10 +150,24 @@ TEST(Register, CoarseToFineEndsWhereTheExactFitDoes) {
   }
 }
 
+TEST(Register, ASmallSigmaThatGrowsMergesThePointsAgain) {
+  const Points moving = lumpy_surface(12'000, 1);
+  RegistrationOptions options = exactly(6, Motion::affine, 1e-4);
+  options.sigma2 = 1e-6;
+  const Points fixed = with_noise(moving, 0.3, 2);
+  std::vector<std::int64_t> sizes;
+  for (const auto& launch :
+       reference::counts_of([&] { fitted(fixed, moving, options); }).launches) {
+    if (launch.kernel == "pairfold::registration::pack_moved") sizes.push_back(launch.threads);
+  }
+  EXPECT_EQ(sizes.front(), moving.rows);
+  EXPECT_LT(sizes.back(), moving.rows / 4);
+}
+
 TEST(Register, NoiseFarAboveTheSpacingConvergesOnMergedCells) {
   const Points moving = lumpy_surface(15'000, 1).column_range(0, 2);
   const Points fixed = with_noise(scaled(moving, 1, 3), 0.3, 2);
-  RegistrationOptions options = options_for(Motion::rigid, 1e-4);
+  RegistrationOptions options = classic(Motion::rigid, 1e-4);
   options.scale = false;
   const Fitted fit = fitted(fixed, moving, options);
   EXPECT_TRUE(fit.converged);
@@ -177,7 +193,7 @@ TEST(Register, MatchesAreTheLargestPosteriorsOfEachRowAndColumn) {
         EXPECT_NEAR(matches[i].probability, p(i, best), 1e-11);
       }
     };
-    const Points p = plain::posterior(fixed, fit.moved, fit.sigma2, options.outliers);
+    const Points p = plain::posterior(fixed, fit.moved, fit.sigma2, *options.outliers);
     expect_row_maxima(fit.moving_matches, p);
     expect_row_maxima(fit.fixed_matches, plain::transposed(p));
   }

@@ -38,15 +38,23 @@ inline Points transformed(const Transform& transform, const Points& points) {
   return download(in_place);
 }
 
-inline RegistrationOptions options_for(Motion motion, double tolerance = 0) {
+inline RegistrationOptions classic(Motion motion = Motion::rigid, double tolerance = 0) {
   RegistrationOptions options;
+  options.classic = true;
   options.motion = motion;
   options.tolerance = tolerance;
   return options;
 }
 
+inline RegistrationOptions by_default(Motion motion) {
+  RegistrationOptions options;
+  options.motion = motion;
+  return options;
+}
+
+/// Of the classic algorithm.
 inline RegistrationOptions exactly(int iterations, Motion motion, double tolerance = 0) {
-  RegistrationOptions options = options_for(motion, tolerance);
+  RegistrationOptions options = classic(motion, tolerance);
   options.max_iterations = iterations;
   options.stop = 0;
   return options;
@@ -55,6 +63,38 @@ inline RegistrationOptions exactly(int iterations, Motion motion, double toleran
 /// Fails any limit if there is a NaN.
 inline double largest_gap(const Points& a, const Points& b) {
   return error_over_peak(a, b) * reference::peak_of(b.values);
+}
+
+/// The root-mean-square distance between like points, over the radius of the true ones.
+inline double miss(const Points& actual, const Points& truth) {
+  double misfit = 0;
+  double spread = 0;
+  for (int d = 0; d < truth.columns; ++d) {
+    double mean = 0;
+    for (int i = 0; i < truth.rows; ++i) mean += truth(i, d) / truth.rows;
+    for (int i = 0; i < truth.rows; ++i) {
+      misfit += std::pow(actual(i, d) - truth(i, d), 2);
+      spread += std::pow(truth(i, d) - mean, 2);
+    }
+  }
+  return std::sqrt(misfit / spread);
+}
+
+/// The rows for which `keep(i)` holds.
+template <class Keep>
+Points rows_where(const Points& points, const Keep& keep) {
+  std::vector<int> kept;
+  for (int i = 0; i < points.rows; ++i) {
+    if (keep(i)) kept.push_back(i);
+  }
+  return Points::from(static_cast<int>(kept.size()), points.columns,
+                      [&](int i, int d) { return points(kept[i], d); });
+}
+
+inline Points stacked(const Points& top, const Points& bottom) {
+  return Points::from(top.rows + bottom.rows, top.columns, [&](int i, int d) {
+    return i < top.rows ? top(i, d) : bottom(i - top.rows, d);
+  });
 }
 
 inline Points scaled(Points points, double factor, double shift = 0) {

@@ -38,7 +38,7 @@ TEST(RegisterOptions, OutliersLeaveTheFitAlone) {
   const Points clutter = random_matrix<double>(260, 3, 2, 0.5, 3.5);
   const auto fixed =
       Points::from(260, 3, [&](int n, int d) { return n < 200 ? truth(n, d) : clutter(n, d); });
-  RegistrationOptions options;
+  RegistrationOptions options = classic();
   EXPECT_GT(largest_gap(fitted(fixed, moving, options).moved, truth), 0.05);
   options.outliers = 0.5;
   options.matches = true;
@@ -51,7 +51,7 @@ TEST(RegisterOptions, AStartOrLandmarksSettleAHalfTurn) {
   const Points moving = lumpy_surface(200, 1);
   const Points fixed = mapped(moving, rotation_about(0, 0, 1, 170), 40);
   for (const Motion motion : motions) {
-    RegistrationOptions options = options_for(motion);
+    RegistrationOptions options = classic(motion);
     EXPECT_GT(largest_gap(fitted(fixed, moving, options).moved, fixed), 0.5);
 
     options.start.matrix = {-1, 0, 0, 0, -1, 0, 0, 0, 1};
@@ -66,7 +66,7 @@ TEST(RegisterOptions, AStartOrLandmarksSettleAHalfTurn) {
     EXPECT_LE(largest_gap(unmoved.moved, transformed(options.start, moving)), 1e-13);
     EXPECT_NEAR(unmoved.sigma2, 0.02, 1e-15);
 
-    options = options_for(motion);
+    options = classic(motion);
     for (int i = 0; i < 200; i += 20) options.landmarks.push_back({i, i});
     EXPECT_LE(largest_gap(fitted(fixed, moving, options).moved, fixed), 1e-2);
   }
@@ -79,7 +79,7 @@ TEST(RegisterOptions, StartingRotationsRecoverAnyOrientation) {
     const Points rotation = rotation_about(turns(trial, 0), turns(trial, 1), turns(trial, 2),
                                            135 + 45 * turns(trial, 3));
     const Points fixed = mapped(moving, rotation, 7);
-    RegistrationOptions options = options_for(motions[trial % 3]);
+    RegistrationOptions options = classic(motions[trial % 3]);
     options.rotations = 24;
     options.normalize = trial % 2 == 0;
     const Fitted fit = fitted(fixed, moving, options);
@@ -94,7 +94,7 @@ TEST(RegisterOptions, StartingRotationsWorkInOtherDimensions) {
     const auto moving = Points::from(
         60, dimensions, [&](int i, int d) { return u(i, d) * u(i, d) * (1 - 0.2 * d); });
     const Points fixed = scaled(moving, -1);
-    RegistrationOptions options;
+    RegistrationOptions options = classic();
     EXPECT_GT(largest_gap(fitted(fixed, moving, options).moved, fixed), 0.1);
     options.rotations = dimensions == 2 ? 7 : 60;
     EXPECT_LE(largest_gap(fitted(fixed, moving, options).moved, fixed), 1e-6);
@@ -106,7 +106,7 @@ TEST(RegisterOptions, ARigidMotionNeverReflects) {
       Points::from(40, 2, [](int i, int d) { return d == 0 ? i : i * i % 7 * 0.01; });
   const auto mirrored =
       Points::from(40, 2, [&](int i, int d) { return (1 - 2 * d) * moving(i, d); });
-  RegistrationOptions options;
+  RegistrationOptions options = classic();
   options.scale = false;
   const std::vector<double> a = fitted(mirrored, moving, options).transform.matrix;
   EXPECT_NEAR(a[0] * a[3] - a[1] * a[2], 1, 1e-12);
@@ -114,7 +114,7 @@ TEST(RegisterOptions, ARigidMotionNeverReflects) {
 
 TEST(RegisterOptions, AFitThatFallsShortSaysSo) {
   const Points moving = lumpy_surface(50, 1);
-  RegistrationOptions options;
+  RegistrationOptions options = classic();
   options.max_iterations = 3;
   const Fitted early = fitted(bent(moving, 0.1), moving, options);
   EXPECT_FALSE(early.converged);
@@ -144,7 +144,7 @@ TEST(RegisterOptions, WithNothingToFitThePointsStay) {
 
 TEST(RegisterOptions, ProgressRisesToOneAndCanCancel) {
   const Points moving = lumpy_surface(100, 1);
-  RegistrationOptions options = options_for(Motion::nonrigid);
+  RegistrationOptions options = classic(Motion::nonrigid);
   options.rotations = 3;
   options.matches = true;
   std::vector<double> fractions;
@@ -172,7 +172,7 @@ TEST(RegisterOptions, AHopelessBetaIsRefusedLongBeforeTheLimit) {
 TEST(RegisterOptions, BadInputIsNamed) {
   const Points points = lumpy_surface(4, 1);
   const auto problem = [&](const auto& change) {
-    RegistrationOptions options;
+    RegistrationOptions options = classic();
     change(options);
     return refusal([&] { fitted(points, points, options); });
   };

@@ -88,10 +88,10 @@ inline Points maximise(const Points& x, const Points& y, const Points& p, double
   const auto diagonal =
       Points::from(y.rows, y.rows, [&](int i, int j) { return (i == j) * p1(i); });
   if (options.motion == Motion::nonrigid) {
-    const Points g = gaussians(y, y, options.beta * options.beta);
-    return plus(y,
-                times(g, solve(plus(times(diagonal, g), identity(y.rows), options.lambda * sigma2),
-                               plus(times(p, x), times(diagonal, y), -1))));
+    const Points g = gaussians(y, y, options.beta.value_or(2) * options.beta.value_or(2));
+    return plus(y, times(g, solve(plus(times(diagonal, g), identity(y.rows),
+                                       options.lambda.value_or(2) * sigma2),
+                                  plus(times(p, x), times(diagonal, y), -1))));
   }
   const Points mean_x = scaled(times(ones(1, y.rows), times(p, x)), 1 / sum_of(p));
   const Points offsets = plus(y, times(transposed(p1), y), -1 / sum_of(p));
@@ -102,7 +102,8 @@ inline Points maximise(const Points& x, const Points& y, const Points& p, double
   for (int step = 0; step < 60; ++step) {
     turn = scaled(plus(turn, transposed(solve(turn, identity(x.columns)))), 0.5);
   }
-  const double scale = options.scale ? trace(times(transposed(turn), cross)) / trace(spread) : 1;
+  const double scale =
+      options.scale.value_or(true) ? trace(times(transposed(turn), cross)) / trace(spread) : 1;
   return plus(times(offsets, scaled(turn, scale)), mean_x);
 }
 
@@ -111,7 +112,7 @@ inline Fitted registered(const Points& x, const Points& y, const RegistrationOpt
   Fitted fit{{}, y};
   fit.sigma2 = sum_of(distances2(y, x)) / (x.columns * x.rows * y.rows);
   for (; fit.iterations < options.max_iterations; ++fit.iterations) {
-    Points p = posterior(x, fit.moved, fit.sigma2, options.outliers);
+    Points p = posterior(x, fit.moved, fit.sigma2, options.outliers.value_or(0));
     p = Points::from(y.rows, x.rows, [&](int m, int n) { return weights(n) * p(m, n); });
     Points with_landmarks = p;
     for (const Landmark& pair : options.landmarks) {

@@ -43,7 +43,7 @@ void expect_estep(const Points& x, const Points& y, const RegistrationOptions& o
   const Kokkos::View<double*> pt1("pt1", x.rows);
   const Kokkos::View<double**> px("px", y.rows, y.columns);
   cpd_estep(Device{}, upload(x), {}, upload(y), expected.at("sigma2")(0), p1, pt1, px,
-            {{}, options.outliers});
+            {{}, options.outliers.value_or(0)});
   EXPECT_LE(largest_gap(download(p1), expected.at("P1")), 1e-9);
   EXPECT_LE(largest_gap(download(pt1), expected.at("Pt1")), 1e-9);
   EXPECT_LE(largest_gap(download(px), expected.at("PX")), 1e-9);
@@ -103,23 +103,23 @@ std::vector<double> residuals(const Points& fixed, const Points& moved) {
   return distances;
 }
 
-TEST_F(PublicPoints, TwoScansThatOverlapInPartAlign) {
+TEST_F(PublicPoints, TwoScansThatOverlapInPartAlignHoweverTheyAreTurned) {
   const Points fixed = points("bun000.ply");
-  RegistrationOptions options = options_for(Motion::rigid, 1e-4);
-  options.outliers = 0.1;
-  options.scale = false;
-  const Fitted fit = fitted(fixed, points("bun045_le.ply"), options);
-  EXPECT_TRUE(fit.converged);
-  const std::vector<double> distances = residuals(fixed, fit.moved);
-  EXPECT_LT(distances[distances.size() * 3 / 4], 0.0005);  // the scanner's step, in metres
+  for (const double degrees : {0, 90, 180}) {
+    const Points moving = mapped(points("bun045_le.ply"), rotation_about(0, 0, 1, degrees));
+    const Fitted fit = fitted(fixed, moving, {});
+    EXPECT_TRUE(fit.verdict.is_sound());
+    const std::vector<double> distances = residuals(fixed, fit.moved);
+    EXPECT_LT(distances[distances.size() * 3 / 4], 0.0005);  // the scanner's step, in metres
+  }
 }
 
-TEST_F(PublicPoints, AFaceBendsOntoAnother) {
-  const Points fixed = points("face-x.txt");
-  const Points moving = points("face-y.txt");
-  const Fitted fit = fitted(fixed, moving, exactly(30, Motion::nonrigid, 1e-4));
-  const int ninth_decile = fixed.rows / 100 * 9 / 10;
-  EXPECT_LT(residuals(fixed, fit.moved)[ninth_decile], residuals(fixed, moving)[ninth_decile] / 2);
+TEST_F(PublicPoints, AFaceAndAFishBendOntoTheirOwnPoints) {
+  const auto error = [&](const Points& fixed, const Points& moving) {
+    return miss(fitted(fixed, moving, by_default(Motion::nonrigid)).moved, fixed);
+  };
+  EXPECT_LT(error(points("face-x.txt").every(8), points("face-y.txt").every(8)), 0.01);
+  EXPECT_LT(error(points("fish_target.txt"), points("fish_source.txt")), 0.005);
 }
 
 }  // namespace

@@ -21,7 +21,7 @@ TEST(Traps, TheUnitDoesNotMatter) {
   const Points moving = lumpy_surface(100, 1);
   const Points fixed = bent(lumpy_surface(110, 2), 0.1);
   for (const Motion motion : motions) {
-    RegistrationOptions options = options_for(motion);
+    RegistrationOptions options = classic(motion);
     options.outliers = 0.1;
     const Fitted metres = fitted(fixed, moving, options);
     for (const double unit : {1e-9, 1e3}) {
@@ -57,7 +57,7 @@ TEST(Traps, TheTransformIsInTheCallersUnitsAndNotTransposed) {
   for (const Motion motion : {Motion::rigid, Motion::affine}) {
     Points matrix = scaled(rotation_about(1, 2, 3, 25), 2.5);
     if (motion == Motion::affine) matrix(0, 1) += 0.4;
-    const Fitted fit = fitted(mapped(moving, matrix, -70), moving, options_for(motion));
+    const Fitted fit = fitted(mapped(moving, matrix, -70), moving, classic(motion));
     EXPECT_LE(largest_gap(row_major(fit.transform.matrix, 3), matrix), 1e-10);
     EXPECT_THAT(fit.transform.translation, testing::Each(testing::DoubleNear(-70, 1e-7)));
   }
@@ -67,7 +67,7 @@ TEST(Traps, AQuarterTurnIsRecovered) {
   const Points moving = lumpy_surface(510, 1);
   const Points rotation = rotation_about(0, 0, 1, -90);
   const Points fixed = mapped(moving.every(4), rotation);
-  RegistrationOptions options = options_for(Motion::rigid, 1e-4);
+  RegistrationOptions options = classic(Motion::rigid, 1e-4);
   EXPECT_GT(degrees_between(rotation, fitted(fixed, moving, options).transform.matrix), 45);
   options.rotations = 24;
   EXPECT_LT(degrees_between(rotation, fitted(fixed, moving, options).transform.matrix), 5);
@@ -80,8 +80,9 @@ TEST(Traps, IdenticalSetsStayAsTheyAre) {
       const Points points = random_exact<float>(count, dimensions, 1);
       for (const Motion motion : motions) {
         SCOPED_TRACE(std::to_string(count) + " in " + std::to_string(dimensions) + "-D");
-        for (const Fitted& fit : {fitted(points, points, options_for(motion)),
-                                  fitted<float>(points, points, options_for(motion, 1e-4))}) {
+        for (const Fitted& fit :
+             {fitted(points, points, classic(motion)), fitted(points, points, by_default(motion)),
+              fitted<float>(points, points, classic(motion, 1e-4))}) {
           EXPECT_TRUE(fit.converged);
           EXPECT_LE(largest_gap(fit.moved, points), 1e-5);
         }
@@ -101,7 +102,7 @@ TEST(Traps, PointsInAPlaneOrOnALineFitAndLeaveTheOtherDirectionsSound) {
         Points::from(120, 3, [&](int i, int d) { return d < extent ? u(i, d) : 0; }), tilt, 9);
     const Points fixed = mapped(moving, rotation_about(3, 1, 1, 10), 1);
     for (const Motion motion : {Motion::rigid, Motion::affine}) {
-      const Fitted fit = fitted(fixed, moving, options_for(motion));
+      const Fitted fit = fitted(fixed, moving, classic(motion));
       EXPECT_TRUE(fit.converged);
       EXPECT_LE(largest_gap(fit.moved, fixed), 1e-9) << extent;
       const Points normal = mapped(row_major({tilt(0, 2), tilt(1, 2), tilt(2, 2)}, 3),
@@ -114,19 +115,19 @@ TEST(Traps, PointsInAPlaneOrOnALineFitAndLeaveTheOtherDirectionsSound) {
 TEST(Traps, AWarpFittedToASubsampleMovesTheRest) {
   const Points moving = scaled(lumpy_surface(3000, 1), 100, 1000);
   const Points fixed = scaled(bent(lumpy_surface(3000, 1), 0.1), 100);
-  const Fitted fit = fitted(fixed.every(10), moving.every(10), options_for(Motion::nonrigid));
+  const Fitted fit = fitted(fixed.every(10), moving.every(10), classic(Motion::nonrigid));
   EXPECT_LE(largest_gap(transformed(fit.transform, moving), fixed), 0.01);
 }
 
 TEST(RegistrationVerdict, IsWrongUnlessTheFitMatchedAndConverged) {
   const Points fixed = random_matrix<double>(60, 3, 1);
   const Points moving = bent(fixed, 0.02);
-  EXPECT_TRUE(fitted(fixed, moving, {}).verdict.is_sound());
+  EXPECT_TRUE(fitted(fixed, moving, classic()).verdict.is_sound());
   EXPECT_TRUE(fitted(fixed, moving, exactly(2, Motion::rigid)).verdict.is_sound());
-  RegistrationOptions options;
+  RegistrationOptions options = classic();
   options.max_iterations = 2;
   EXPECT_THAT(fitted(fixed, moving, options).verdict.reason, HasSubstr("did not converge"));
-  options = {};
+  options = classic();
   options.outliers = 0.5;
   options.sigma2 = 1e-4;
   options.start = Transform{{1, 0, 0, 0, 1, 0, 0, 0, 1}, {0, 0, 0}, {}, {}};

@@ -80,6 +80,7 @@ TEST(EStepWithATolerance, RegistrationTakesTheSameFirstSteps) {
   const Kokkos::View<double**> moved("moved", x.rows, 2);
   const auto fit = [&](double tolerance) {
     RegistrationOptions options;
+    options.classic = true;
     options.motion = Motion::affine;
     options.max_iterations = 2;
     options.tolerance = tolerance;

@@ -45,7 +45,7 @@ class RegisterCommand : public Program {
 };
 
 TEST_F(RegisterCommand, WritesTheMovedPointsAndDescribesTheMotion) {
-  const Outcome outcome = run(both + "--matches m.csv --fixed-matches f.csv --plot p.png");
+  const Outcome outcome = run(both + "--scale --matches m.csv --fixed-matches f.csv --plot p.png");
   ASSERT_EQ(outcome.status, 0) << outcome.messages;
   EXPECT_THAT(outcome.output, testing::StartsWith("x,y,z\n"));
   EXPECT_THAT(io::read_table(save("out.csv", outcome.output)).values(),
@@ -53,6 +53,7 @@ TEST_F(RegisterCommand, WritesTheMovedPointsAndDescribesTheMotion) {
   EXPECT_THAT(outcome.messages, HasSubstr("40 points onto 40 in 3 dimensions: converged after"));
   EXPECT_THAT(outcome.messages,
               HasSubstr("scale 2, rotation 20 degrees about (0, 0, 1), then translation (100, "));
+  EXPECT_THAT(outcome.messages, HasSubstr("overlap 100%, residual "));
   EXPECT_THAT(load("m.csv"), testing::StartsWith("fixed,probability\n39,1\n38,1\n"));
   EXPECT_THAT(load("f.csv"), testing::StartsWith("moving,probability\n39,1\n38,1\n"));
   EXPECT_THAT(load("p.png"), testing::StartsWith("\x89PNG"));
@@ -77,10 +78,10 @@ TEST_F(RegisterCommand, TakesAStartLandmarksAndWeights) {
   EXPECT_NEAR(points("o.npy")[5], y[5] + 5, 1e-12);
 
   save("pairs.csv", "moving,fixed\n0,39\n11,28\n20,19\n39,0\n");
-  ASSERT_EQ(run(both + "--landmarks pairs.csv --iterations 1 --stop 0 -o o.npy").status, 0);
+  ASSERT_EQ(run(both + "--scale --landmarks pairs.csv --iterations 1 --stop 0 -o o.npy").status, 0);
   EXPECT_THAT(points("o.npy"), Pointwise(DoubleNear(1e-2), truth));
 
-  ASSERT_EQ(run("register --fixed two.txt --moving one.txt --weights w.txt -o o.npy",
+  ASSERT_EQ(run("register --classic --fixed two.txt --moving one.txt --weights w.txt -o o.npy",
                 "printf '0 0\\n4 8\\n' >two.txt; echo 9 9 >one.txt; printf '1\\n3\\n' >w.txt")
                 .status,
             0);
@@ -88,11 +89,30 @@ TEST_F(RegisterCommand, TakesAStartLandmarksAndWeights) {
 }
 
 TEST_F(RegisterCommand, ExitsWithThreeIfItHasNotConverged) {
-  const Outcome outcome = run(both + "--iterations 2 -o o.csv");
+  const Outcome outcome = run(both + "--classic --iterations 2 -o o.csv");
   EXPECT_EQ(outcome.status, 3);
   EXPECT_THAT(outcome.messages, HasSubstr("did not converge"));
   EXPECT_EQ(points("o.csv").size(), truth.size());
-  EXPECT_EQ(run(both + "--no-normalize --sigma 0.001 --outliers 0.5 --stop 0").status, 3);
+  EXPECT_EQ(run(both + "--classic --no-normalize --sigma 0.001 --outliers 0.5 --stop 0").status, 3);
+}
+
+TEST_F(RegisterCommand, ScalesOnlyIfAskedOrClassicAndSaysIfNothingAligns) {
+  const Outcome outcome = run(both + "-o o.csv");
+  EXPECT_EQ(outcome.status, 3);
+  EXPECT_THAT(outcome.messages, HasSubstr("no alignment was found"));
+  EXPECT_THAT(outcome.messages, HasSubstr("--scale if their sizes differ"));
+  ASSERT_EQ(run(both + "--classic -o o.csv").status, 0);
+  EXPECT_THAT(points("o.csv"), Pointwise(DoubleNear(1e-9), truth));
+  EXPECT_THAT(run(both + "--classic --no-scale").messages, HasSubstr("scale 1, "));
+}
+
+TEST_F(RegisterCommand, AHoleKeepsItsRow) {
+  std::vector<double> moving = points("moving.npy");
+  moving[4] = std::nan("");
+  io::write_mesh(path("holes.ply"), {io::Table(io::coordinate_names(3), moving)});
+  ASSERT_EQ(run("register --fixed fixed.ply --moving holes.ply --scale -o o.ply").status, 0);
+  std::fill_n(truth.begin() + 3, 3, std::nan(""));
+  EXPECT_THAT(points("o.ply"), Pointwise(testing::NanSensitiveDoubleNear(1e-9), truth));
 }
 
 TEST_F(RegisterCommand, BadInputIsRefusedBeforeAnythingIsWritten) {
@@ -124,7 +144,7 @@ TEST_F(RegisterCommand, FaultsInATransformFileAreNamed) {
     save("t.json", R"({"format": "pairfold-transform", )" + members);
     expect_refused("transform t.json --points moving.npy", message);
   };
-  expect_fault(R"("version": 2})", "t.json: \"version\" must be 1");
+  expect_fault(R"("version": 3})", "t.json: \"version\" must be 1 or 2");
   expect_fault(R"("version": 1, "transl)", "t.json: this is not valid JSON: parse error at line 1");
   expect_fault(R"("version": 1})", "there is no \"translation\"");
   expect_fault(R"("version": 1, "translation": [0, 0], "matrix": [[1, 0], [0]]})",

@@ -34,7 +34,10 @@
 %!   for k = 1:numel(good)
 %!     wrong = {'text', {1}, {}, struct('a', 1), @sin, ones(2, 2, 2, 2, 2), sparse(eye(3))};
 %!     if isnumeric(good{k})
-%!       wrong = [wrong, {good{k} + NaN, good{k} + Inf}];
+%!       wrong = [wrong, {good{k} + Inf}];
+%!       if ~strcmp(name, 'register_points')  % for which a NaN is a hole
+%!         wrong = [wrong, {good{k} + NaN}];
+%!       end
 %!     end
 %!     for value = wrong
 %!       given = good;

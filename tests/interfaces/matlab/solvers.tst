@@ -55,7 +55,7 @@
 %! moving = rand(300, 2) .* [1 2];
 %! turn = [cos(0.3), -sin(0.3); sin(0.3), cos(0.3)];
 %! fixed = flipud(1.2 * moving * turn' + [3 4]);
-%! fit = pairfold.register_points(fixed, moving, 'matches', true, 'landmarks', [300 1]);
+%! fit = pairfold.register_points(fixed, moving, 'scale', true, 'matches', true, 'landmarks', [300 1]);
 %! assert(fit.converged, true);
 %! assert(fit.transform.matrix, 1.2 * turn, 1e-6);
 %! assert(fit.moving_matches.index, (300:-1:1)');

@@ -88,7 +88,7 @@ def test_a_coarse_film_and_a_fit_of_nothing_raise_with_their_results(random):
     assert failure.value.result.grid_too_coarse
 
     points, still = random.random((200, 3)), pairfold.Transform(np.eye(3), np.zeros(3))
-    with pytest.raises(pairfold.WrongResultError, match="outlier") as failure:
+    with pytest.raises(pairfold.WrongResultError, match="no alignment") as failure:
         pairfold.register_points(points, points + 100, outliers=0.5, start=still, sigma2=1e-4)
     assert not failure.value.result.converged
 
@@ -106,7 +106,7 @@ def test_an_image_needs_echoes_and_iq_needs_its_frequency(random):
 
 def test_keywords_are_in_the_signature_and_must_have_an_effect(random):
     points = random.random((20, 2))
-    assert inspect.signature(pairfold.register_points).parameters["lambda_"].default == 2
+    assert inspect.signature(pairfold.register_points).parameters["max_iterations"].default == 500
     with pytest.raises(TypeError, match="unexpected keyword argument 'outlier'"):
         pairfold.register_points(points, points, outlier=0.1)
     with pytest.raises(ValueError, match="beta has an effect only with `motion` nonrigid"):

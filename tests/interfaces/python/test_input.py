@@ -80,7 +80,8 @@ def spoilt(value, has_holes):
 def test_each_bad_argument_is_refused(call, arguments):
     call(**arguments)
     for name, value in arguments.items():
-        for bad in spoilt(value, has_holes=call is pairfold.transform_points):
+        takes_scans = call in (pairfold.transform_points, pairfold.register_points)
+        for bad in spoilt(value, has_holes=takes_scans and name != "weights"):
             with pytest.raises(ValueError, match="pairfold"):
                 call(**arguments | {name: bad})
 

@@ -68,8 +68,12 @@ def test_registration_finds_a_motion_and_saves_it(form, random, tmp_path):
     moving = random.random((300, 2)) * [1, 2]
     turn = np.array([[np.cos(0.3), -np.sin(0.3)], [np.sin(0.3), np.cos(0.3)]])
     fixed = (1.2 * moving @ turn.T + [3, 4])[::-1]
-    fit = pairfold.register_points(form(fixed), form(moving), matches=True, landmarks=[[299, 0]])
+    fit = pairfold.register_points(
+        form(fixed), form(moving), scale=True, matches=True, landmarks=[[299, 0]]
+    )
     assert fit.converged
+    assert fit.overlap == 1
+    assert fit.residual < 1e-4
     assert error_over_peak(fit.transform.matrix, 1.2 * turn) < 1e-4
     assert error_over_peak(fit.moved, fixed[::-1]) < 1e-4
     assert list(fit.moving_matches.index) == list(range(299, -1, -1))
@@ -77,6 +81,18 @@ def test_registration_finds_a_motion_and_saves_it(form, random, tmp_path):
     pairfold.write_transform(tmp_path / "fit.json", fit.transform)
     again = pairfold.transform_points(pairfold.read_transform(tmp_path / "fit.json"), form(moving))
     assert error_over_peak(again, fit.moved) < 1e-6
+
+
+def test_a_geodesic_warp_is_saved_with_its_offsets(tmp_path):
+    angle = np.linspace(0, 5, 200)
+    moving = np.c_[np.cos(angle), np.sin(angle)] * (1 + angle / 9)[:, None]
+    fixed = moving + 0.1 * np.sin(moving[:, ::-1])
+    fit = pairfold.register_points(fixed, moving, motion="nonrigid", geodesic=0.5)
+    assert fit.overlap == 1
+    assert fit.transform.offsets.shape == moving.shape
+    pairfold.write_transform(tmp_path / "fit.json", fit.transform)
+    again = pairfold.transform_points(pairfold.read_transform(tmp_path / "fit.json"), moving)
+    assert np.array_equal(again, fit.moved)
 
 
 def test_nonrigid_registration_matches_pycpd(public):
@@ -91,6 +107,7 @@ def test_nonrigid_registration_matches_pycpd(public):
         fixed,
         moving,
         motion="nonrigid",
+        classic=True,
         outliers=0.1,
         lambda_=3,
         beta=0.7,

@@ -9,7 +9,9 @@
 namespace pairfold::io {
 
 /// Whether it has more than its matrix and its translation.
-inline bool has_warp(const Transform& transform) { return !transform.centres.empty(); }
+inline bool has_warp(const Transform& transform) {
+  return !transform.centres.empty() || !transform.anchors.empty();
+}
 
 /// From the rows of [A t; 0 1]. Throws Error for any other matrix.
 Transform from_homogeneous(const std::vector<double>& values, std::size_t columns);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace pairfold::registration {
 namespace {
@@ -27,16 +28,35 @@ struct ListCellStarts {
   Span<detail::CurvePoint, 1> points;
   int ignored_bits;
   Span<Index, 1> starts;
-  Span<Index, 1> listed;
 
   KOKKOS_FUNCTION void operator()(std::int64_t i, Index& cells, bool last_pass) const {
     const bool at_end = i == points.size();
     if (i > 0 && !at_end && (points(i).key ^ points(i - 1).key) >> ignored_bits == 0) return;
     if (last_pass) starts(cells) = static_cast<Index>(i);
     ++cells;
-    if (last_pass && at_end) listed(0) = cells;
   }
 };
+
+/// A point starts a cell from the depth of the first bit in which its key differs from the last.
+std::vector<std::int64_t> count_cells(Executor& outer, Span<detail::CurvePoint, 1> points,
+                                      int full_depth) {
+  Executor executor = outer.inner();
+  const auto run = static_cast<std::int64_t>(8 * std::sqrt(static_cast<double>(points.size()))) + 1;
+  const auto starts = executor.take<Index>(detail::divide_up(points.size(), run), full_depth + 1);
+  executor.for_each(
+      "pairfold::registration::count_cells", starts.extent(0), KOKKOS_LAMBDA(std::int64_t part) {
+        for (int depth = 0; depth <= full_depth; ++depth) starts(part, depth) = 0;
+        for (auto i = part * run; i < detail::smaller((part + 1) * run, points.size()); ++i) {
+          ++starts(part,
+                   i > 0 ? full_depth - backends::bit_width(points(i).key ^ points(i - 1).key) : 0);
+        }
+      });
+  std::vector<std::int64_t> cells(full_depth + 1);
+  const std::vector<Index> all = executor.download(starts);
+  for (std::size_t at = 0; at < all.size(); ++at) cells[at % cells.size()] += all[at];
+  std::partial_sum(cells.begin(), cells.end(), cells.begin());
+  return cells;
+}
 
 }  // namespace
 
@@ -51,6 +71,7 @@ CurveOrder::CurveOrder(Executor& executor, Matrix points)
   side_ = detail::longest_side(executor.download(curve.box).front());
   executor.for_each("pairfold::registration::order", indices_.size(),
                     CopyIndices{points_, indices_});
+  cells_ = count_cells(executor, points_, full_depth());
 }
 
 int CurveOrder::depth_for(double width) const {
@@ -59,14 +80,24 @@ int CurveOrder::depth_for(double width) const {
       std::clamp<double>(std::ceil(axes_ * std::log2(side_ / width)), 0, full_depth()));
 }
 
+int CurveOrder::depth_with(std::int64_t cells) const {
+  return static_cast<int>(std::lower_bound(cells_.begin(), cells_.end() - 1, cells) -
+                          cells_.begin());
+}
+
 Span<Index, 1> CurveOrder::cell_starts(Executor& executor, int depth) const {
-  const std::int64_t count = points_.size() + 1;
-  const ListCellStarts list{points_, full_depth() - 1 - depth, executor.take<Index>(count),
-                            executor.take<Index>(1)};
+  const ListCellStarts list{points_, full_depth() - 1 - depth,
+                            executor.take<Index>(cells(depth) + 1)};
   executor.space().visit([&](const auto& space) {
-    Kokkos::parallel_scan("pairfold::registration::cells", backends::range(space, count), list);
+    Kokkos::parallel_scan("pairfold::registration::cells",
+                          backends::range(space, points_.size() + 1), list);
   });
-  return list.starts.slice(0, 0, executor.download(list.listed).front());
+  return list.starts;
+}
+
+SortedCloud::SortedCloud(Executor& executor, const Cloud& cloud) : order(executor, cloud.features) {
+  features = gather(executor, cloud.features, order.indices());
+  masses = gather(executor, cloud.masses, order.indices());
 }
 
 Cloud merge_cells(Executor& executor, const Cloud& cloud, Span<Index, 1> cell_starts) {
