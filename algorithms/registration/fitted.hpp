@@ -12,6 +12,8 @@ struct Fitted : Registration {
   bool whole = true;    ///< whether all of each set was meant to lie on the other
   Overlap covers;
 
+  const Registration& result() const { return *this; }
+
   void set_overlap(const Overlap& measured, double unit) {
     covers = measured;
     overlap = covers.larger().near;

@@ -173,7 +173,7 @@ Registration fit_classic(Executor& executor, const Cloud& fixed, const Cloud& mo
   fill_in_as_classic(options);
   Fitted fit = fit_mixture(executor, fixed, moving, options, moved);
   fit.verdict = judge_descent(fit, options);
-  return fit;
+  return fit.result();
 }
 
 Registration fit_by_default(Executor& executor, const Cloud& fixed, const Cloud& moving,
@@ -202,7 +202,7 @@ Registration fit_by_default(Executor& executor, const Cloud& fixed, const Cloud&
   if (descent.is_wrong() && comes_first) fit.verdict = descent;
   if (fit.verdict.is_wrong()) fit.converged = false;
   if (matches) add_matches(executor, fixed, moving, options, fit);
-  return fit;
+  return fit.result();
 }
 
 }  // namespace pairfold::registration

@@ -29,7 +29,7 @@ TESTS = {
     "dislocation_tests": "",
     "picard_tests": "Events.NoRestart*",
     "registration_tests": "",
-    "alignment_tests": "-*RandomPoses*",
+    "alignment_tests": "Alignment.OfACopy*",
     "far_field_tests": "ApproximateSum.APlanServes*",
 }
 BENCHMARKS = ["phase_product", "kramers_kronig", "beamforming", "dislocation"]

@@ -75,11 +75,11 @@ std::vector<Step> pose_steps(Executor& executor, const Rules& rules, const Level
 }
 
 Step step_of_warp(Executor& outer, const Rules& rules, const Level& level,
-                  const Residuals& residuals, const Fit& fit) {
+                  const Residuals& residuals, bool afresh, const Fit& fit) {
   Executor executor = outer.inner();
   const std::int64_t size = fit.coefficients.rows + fit.coefficients.columns;
   const Matrices sums = executor.take<double>(1, size, size);
-  find_warp_sums(executor, level.moving.features, level.merged, residuals.data, sums);
+  find_warp_sums(executor, level.moving.features, level.merged, residuals.data, afresh, sums);
   if (residuals.landmarks.size() > 0) {
     add_weighted_grams(executor, level.moving_landmarks, residuals.landmarks,
                        residuals.precision * fit.sigma2, false, sums);
@@ -188,7 +188,8 @@ void Iterations::step(Executor& executor, std::vector<Fit>& fits) {
   }
   const std::vector<Step> steps =
       rules_.motion == Motion::nonrigid
-          ? std::vector{step_of_warp(executor, rules_, level_, residuals, fits.front())}
+          ? std::vector{step_of_warp(executor, rules_, level_, residuals, steps_++ % 4 == 0,
+                                     fits.front())}
           : pose_steps(executor, rules_, level_, for_poses, residuals, fits);
   for (std::size_t b = 0; b < fits.size(); ++b) take_step(rules_, expected[b], steps[b], fits[b]);
 }

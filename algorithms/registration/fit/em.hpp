@@ -82,6 +82,7 @@ class Iterations {
   Level level_;
   EStep estep_;
   std::optional<RigidRoute> rigid_;
+  int steps_ = 0;
 };
 
 }  // namespace pairfold::registration

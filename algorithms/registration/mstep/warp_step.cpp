@@ -18,31 +18,32 @@ MergedFeatures merge_features(Executor& executor, const Cloud& cloud, Span<Index
       KOKKOS_LAMBDA(std::int64_t at) { spread.data()[at] *= -1; });
   add_weighted_grams(executor, cloud.features, detail::shared_by_all(cloud.masses), weight, false,
                      spread);
-  return {starts, cells.features, spread.layer(0, 0)};
+  return {starts, cells.features, spread.layer(0, 0), executor.take<double>(1, size, size)};
 }
 
 void find_warp_sums(Executor& outer, Matrix features, const MergedFeatures& merged,
-                    Matrices residuals, Matrices sums) {
+                    Matrices residuals, bool afresh, Matrices sums) {
   if (merged.starts.size() == 0)
     return add_weighted_grams(outer, features, residuals, 1, true, sums);
   Executor executor = outer.inner();
   const std::int64_t d = residuals.extent(1) - 1;
   const std::int64_t given = features.extent(0);
-  const Span<Index, 1> starts = merged.starts;
-  const Matrices weights = executor.take<double>(1, d + 1, starts.size() - 1);
-  executor.for_each(
-      "pairfold::registration::merge_weights", weights.extent(2), KOKKOS_LAMBDA(std::int64_t cell) {
-        for (std::int64_t k = 0; k <= d; ++k) weights(0, k, cell) = 0;
-        for (Index m = starts(cell); m < starts(cell + 1); ++m)
-          weights(0, d, cell) += residuals(0, d, m);
-      });
-  const Matrix spread = merged.spread;
+  if (afresh) {
+    const Span<Index, 1> starts = merged.starts;
+    const Matrices weights = executor.take<double>(1, 1, starts.size() - 1);
+    executor.for_each(
+        "pairfold::registration::merge_weights", weights.size(), KOKKOS_LAMBDA(std::int64_t cell) {
+          double sum = 0;
+          for (Index m = starts(cell); m < starts(cell + 1); ++m) sum += residuals(0, d, m);
+          weights(0, 0, cell) = sum;
+        });
+    add_weighted_grams(executor, merged.features, weights, 1, true, merged.gram);
+  }
   executor.for_each_cell(
-      "pairfold::registration::spread", given + d, given + d,
+      "pairfold::registration::warp_sums", given + d, given + d,
       KOKKOS_LAMBDA(std::int64_t i, Index j) {
-        sums(0, i, j) = i < given && j < given ? spread(i, j) : 0;
+        sums(0, i, j) = i < given && j < given ? merged.gram(0, i, j) + merged.spread(i, j) : 0;
       });
-  add_weighted_grams(executor, merged.features, weights, 1, false, sums);
   multiply_rows(executor, features, residuals.layer(0, 0).slice(0, 0, d),
                 sums.layer(0, 0).slice(0, 0, given).slice(1, given, d));
 }

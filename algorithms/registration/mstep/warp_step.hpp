@@ -10,6 +10,7 @@ struct MergedFeatures {
   Span<Index, 1> starts;
   Matrix features;
   Matrix spread;  ///< what merging takes from the sum of P f f^T, if P 1 is in step with the masses
+  Matrices gram;  ///< that sum, as it was last found
 };
 
 /// `weight` is that of the fixed points, for each unit of these points' mass.
@@ -18,9 +19,9 @@ MergedFeatures merge_features(Executor& executor, const Cloud& cloud, Span<Index
 
 /// The sums of P [f r] [f r]^T, for a point's features f and its mean residual r. Those of f f^T
 /// take nearly all the time, and only steer the steps without changing where they end. So they are
-/// taken over the merged features, if there are any.
+/// taken over the merged features, if there are any, and then only `afresh` when told to.
 void find_warp_sums(Executor& outer, Matrix features, const MergedFeatures& merged,
-                    Matrices residuals, Matrices sums);
+                    Matrices residuals, bool afresh, Matrices sums);
 
 /// The change of [s R | t | W] that lowers sum_mn P_mn |x_n - z_m|^2 + stiffness |W|^2 most. With
 /// G = L L^T and W the coefficients of L, the usual system of M equations becomes one of L's rank,

@@ -19,7 +19,7 @@ using Descriptor = Vec<float, DescriptorLayout::rings * DescriptorLayout::ring_s
 Span<Descriptor, 1> describe(Executor& executor, const Surface& surface, double radius);
 
 /// For each of `own`, the index of the most similar of `other`.
-void match_descriptors(Executor& executor, Span<Descriptor, 1> own, Span<Descriptor, 1> other,
+void match_descriptors(Executor& outer, Span<Descriptor, 1> own, Span<Descriptor, 1> other,
                        Span<Index, 1> matches);
 
 }  // namespace pairfold::registration

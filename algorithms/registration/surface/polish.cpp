@@ -47,7 +47,7 @@ Polished polish(Executor& outer, const ScanPair& scans, const Alignment& start, 
   const Surface target =
       dense.size() <= 2 * wanted
           ? surface_through(executor, dense.merged(executor, dense.order.full_depth() - 1))
-          : Surface{dense, PointTree(executor, dense.features)};
+          : Surface{{dense.features, dense.masses}, PointTree(executor, dense.features)};
   const PlaneProblem problem{sample,
                              patches.normals,
                              target,

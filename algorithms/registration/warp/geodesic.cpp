@@ -168,7 +168,7 @@ Unfolded unfold(Executor& outer, const PointTree& tree, int dimensions) {
   const bool clean = tilt < 0.2 && pieces < 30 && usual < 2.5;
   // Tilted edges lengthen every path, which must not narrow the kernel.
   return {embed(paths, from, std::min(1.0, 1.3 / usual)),
-          clean && 75 * long_way > static_cast<std::ptrdiff_t>(detours.size())};
+          clean && 45 * long_way > static_cast<std::ptrdiff_t>(detours.size())};
 }
 
 }  // namespace pairfold::registration

@@ -10,7 +10,13 @@
 namespace pairfold::registration {
 namespace {
 
-constexpr double full_rank = 250;
+/// More Gaussians than this would only follow single points. Narrow ones need more to cover the
+/// set.
+std::int64_t rank_for(std::int64_t points, double beta) {
+  const double usual = std::clamp(static_cast<double>(points) / 18, 130.0, 250.0);
+  return std::min<std::int64_t>(points,
+                                std::lround(usual * std::clamp(std::pow(0.6 / beta, 2), 1.0, 6.0)));
+}
 
 WarpKernel kernel_for(Executor& executor, const Anchors& anchors, double unit,
                       const RegistrationOptions& options) {
@@ -21,7 +27,7 @@ WarpKernel kernel_for(Executor& executor, const Anchors& anchors, double unit,
     kernel.geodesic = options.geodesic.value_or(unfolded.has_limbs ? 0.35 : 0);
     kernel.unfolded = post_matrices(executor, {unfolded.coordinates}).layer(0, 0);
   }
-  kernel.beta = options.beta ? *options.beta / unit : kernel.geodesic > 0 || d == 2 ? 1 : 0.7;
+  kernel.beta = options.beta ? *options.beta / unit : kernel.geodesic > 0 || d == 2 ? 1 : 0.6;
   return kernel;
 }
 
@@ -73,16 +79,13 @@ Stages::Stages(Executor& executor, const Scans& scans, const Anchors& anchors,
       unit_(options.normalize ? 1 : scans.frames.unit),
       kernel_(kernel_for(executor, anchors,
                          options.normalize ? 1 : unit_ * scans.frames.moving_radius, options)),
-      // Narrow Gaussians need more columns to cover the surface.
-      rank_factor_(std::clamp(std::pow(0.7 / kernel_.beta, 2), 1.0, 6.0)),
-      factor_(
-          executor, with_ones(executor, anchors.moving.features), kernel_,
-          std::min<std::int64_t>(anchors.moving.size(), std::lround(rank_factor_ * full_rank))) {
+      rank_(rank_for(anchors.moving.size(), kernel_.beta)),
+      factor_(executor, with_ones(executor, anchors.moving.features), kernel_, rank_) {
   options_.scale = true;
   options_.outliers = options.outliers.value_or(0.01);
   options_.landmark_error = scans.landmarks.error;
   Executor part = executor.inner(0, 1);
-  factor_.refine_up_to(part, 1e-12, std::lround(rank_factor_ * full_rank), 0);
+  factor_.refine_up_to(part, 1e-12, rank_, 0);
 }
 
 Rules Stages::rules(Executor& executor) const {
@@ -98,7 +101,9 @@ Rules Stages::rules(Executor& executor) const {
 }
 
 std::vector<Stages::Stage> Stages::schedule(double sigma2) const {
-  const auto rank = [&](double share) { return std::lround(share * rank_factor_ * full_rank); };
+  const auto rank = [&](double share) {
+    return std::max<std::int64_t>(80, std::lround(share * static_cast<double>(rank_)));
+  };
   const std::int64_t most = std::max(anchors_.fixed.size(), anchors_.moving.size());
   std::vector<Stage> stages{{500, rank(0.32), 0.1, 0.05},
                             {std::min<std::int64_t>(2500, most / 3), rank(0.64), 0.015, 0.02}};

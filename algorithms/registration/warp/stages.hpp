@@ -55,7 +55,7 @@ class Stages {
   RegistrationOptions options_;
   double unit_;  // the fit's, in that of `beta` and `lambda`
   WarpKernel kernel_;
-  double rank_factor_;
+  std::int64_t rank_;
   GramFactor factor_;
   bool whole_ = true;
 };

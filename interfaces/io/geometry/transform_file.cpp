@@ -62,7 +62,8 @@ std::vector<double> table_in(const Json& object, const std::string& name, std::s
 
 Transform transform_in(const Json& file) {
   require(member(file, "format") == format_name, "format", '"' + std::string(format_name) + '"');
-  const Json& version = member(file, "version");
+  const Json& stated = member(file, "version");
+  const double version = stated.is_number() ? stated.get<double>() : 0;
   require(version == 1 || version == 2, "version",
           "1 or 2, which are all that this pairfold reads");
   Transform transform;

@@ -38,7 +38,7 @@ const OptionTable<RegistrationOptions>& registration_table() {
           .otherwise("0.1, or 0.01 for a warp, or 0 with `classic`")
           .add("normalize", &O::normalize, "Centre each set, and scale it to a radius of 1")
           .add("beta", &O::beta, moderate, "The width of a warp's Gaussians")
-          .otherwise("0.7 to 1, or 2 with `classic`")
+          .otherwise("0.6 to 1, or 2 with `classic`")
           .only("with `motion` nonrigid", is_warp)
           .add("lambda", &O::lambda, moderate, "A warp's stiffness")
           .otherwise("falls from stage to stage, or 2 with `classic`")

@@ -27,8 +27,8 @@ def rustcpd(method: str, fixed: Points, moving: Points) -> Peer:
     register = module.register_rigid if method == "rigid" else module.register_deformable
     warps = [
         {"beta": beta, "alpha": alpha, "low_rank": rank, "low_rank_method": "pivoted_cholesky"}
-        for beta, rank in ((2, 60), (1, 100), (0.7, 170), (0.7, 250))
-        for alpha in (2, 30)
+        for beta, rank in ((2, 60), (0.7, 170), (0.5, 200), (0.5, 250))
+        for alpha in (2, 100)
     ]
     settings = (
         {"max_iterations": iterations, "tolerance": 0, "single_precision": True, **warp}
