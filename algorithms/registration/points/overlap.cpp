@@ -114,7 +114,12 @@ Overlap overlap_by(Executor& executor, const Nearest& fixed, const Nearest& move
   };
   const double x_spacing = spacing(x);
   const double z_spacing = spacing(z);
-  const double coincident = std::min(x_spacing, z_spacing) / 2;
+  // On a grid, any place is within half a spacing of a point.
+  const auto on_grid = std::count_if(x.begin(), x.end(), [&](const Distances& point) {
+    return std::abs(point.to_own - x_spacing) < 0.05 * x_spacing;
+  });
+  const bool regular = 2 * static_cast<std::size_t>(on_grid) > x.size();
+  const double coincident = std::min(x_spacing, z_spacing) / (regular ? 5 : 2);
   const double width = std::min(median(x, &Distances::to_far), median(z, &Distances::to_far));
   // Any two flat sets lie within their thickness of each other.
   const double nearby = std::min(width / 20, thickness(executor, fixed.points) / 2.5);

@@ -64,7 +64,9 @@ HostMatrix carried_on(const HostMatrix& from, const HostMatrix& to, double momen
   const int d = to.rows;
   const HostMatrix beyond = to + momentum * (to - from);
   const HostMatrix linear = block(beyond, 0, d, 0, d);
-  return beside(scale_of(linear) * nearest_rotation(linear, identity(d)),
+  const double scale = scale_of(block(to, 0, d, 0, d));
+  const double growth = std::pow(scale / scale_of(block(from, 0, d, 0, d)), momentum);
+  return beside(scale * growth * nearest_rotation(linear, identity(d)),
                 block(beyond, 0, d, d, to.columns - d));
 }
 

@@ -83,6 +83,11 @@ TEST(Warp, EndsAlthoughAStrayIsVeryFarAlongTheSurface) {
   EXPECT_TRUE(std::isfinite(largest_gap(fit.moved, fit.moved)));
 }
 
+TEST(Warp, OfAStraightLineIsNotUpsetByItsFreeRoll) {
+  const Points line = Points::from(200, 3, [](int i, int d) { return i * (d + 1.0); });
+  EXPECT_LT(miss(fitted(line, scaled(line, 1, 1), warp).moved, line), 0.05);
+}
+
 TEST(Warp, OfASurfaceOntoASolidIsNoSuccess) {
   EXPECT_TRUE(
       fitted(random_matrix<double>(1500, 3, 1), lumpy_surface(600, 2), warp).verdict.is_wrong());
