@@ -53,11 +53,17 @@ EStepResult checked_estep(const Space& space, const EStepArrays<Real>& arrays, d
 
 }  // namespace
 
+std::vector<Expectation> EStep::expect_if_far(Executor& executor, const Scene& scene,
+                                              Matrices residuals) {
+  if (!tries_far_field(scene.fixed, {scene.moved.layer(0, 0), scene.masses}, scene.tolerance))
+    return {};
+  if (const auto far = expect_far(executor, scene, residuals.layer(0, 0))) return {*far};
+  tries_far_field_ = false;  // sigma shrinks, which only makes it costlier
+  return {};
+}
+
 std::vector<Expectation> EStep::expect(Executor& executor, const Scene& scene, Matrices residuals) {
-  if (tries_far_field(scene.fixed, {scene.moved.layer(0, 0), scene.masses}, scene.tolerance)) {
-    if (const auto far = expect_far(executor, scene, residuals.layer(0, 0))) return {*far};
-    tries_far_field_ = false;  // sigma shrinks, which only makes it costlier
-  }
+  if (auto far = expect_if_far(executor, scene, residuals); !far.empty()) return far;
   if (!boxes_tell_near_from_far(scene)) return expect_dense(executor, scene, residuals);
   std::vector<Expectation> expected = expect_near(executor, scene, nearest_, residuals);
   nearest_.remembered = true;

@@ -55,6 +55,10 @@ class EStep {
   /// Writes D rows of sum_n P_mn (x_n - z_m) into `residuals`, and then a row of sum_n P_mn.
   std::vector<Expectation> expect(Executor& executor, const Scene& scene, Matrices residuals);
 
+  /// The same by the far field, or nothing if that does not pay.
+  std::vector<Expectation> expect_if_far(Executor& executor, const Scene& scene,
+                                         Matrices residuals);
+
   /// Whether the next E-step will try the far field.
   bool tries_far_field(const Cloud& fixed, const Cloud& moving, double tolerance) const;
 

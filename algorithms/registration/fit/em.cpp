@@ -144,8 +144,7 @@ bool Iterations::takes_rigid_route(const std::vector<Fit>& fits) const {
     const double scale = scale_of(fit.affine().linear);
     return scale > 1e-2 && scale < 1e2 && rules_.radius > 1e-8 && rules_.radius < 1e8;
   };
-  return rigid_ && !estep_.tries_far_field(level_.fixed, level_.moving, tolerance()) &&
-         std::all_of(fits.begin(), fits.end(), in_range);
+  return rigid_ && std::all_of(fits.begin(), fits.end(), in_range);
 }
 
 Scene Iterations::scene(Executor& executor, const std::vector<Fit>& fits) const {
@@ -161,20 +160,23 @@ void Iterations::step(Executor& executor, std::vector<Fit>& fits) {
   Residuals residuals{{}, {}, std::pow(rules_.options.landmark_error, -2)};
   std::vector<Expectation> expected;
   std::vector<NormalEquations> for_poses;
-  if (takes_rigid_route(fits)) {
+  const bool rigid = takes_rigid_route(fits);
+  if (!rigid || estep_.tries_far_field(level_.fixed, level_.moving, tolerance())) {
+    residuals.data = executor.take<double>(fits.size(), dimensions + 1, level_.moving.size());
+    const Scene moved = scene(executor, fits);
+    expected = rigid ? estep_.expect_if_far(executor, moved, residuals.data)
+                     : estep_.expect(executor, moved, residuals.data);
+  }
+  if (expected.empty()) {
     for (auto& [own, sums] : rigid_->expect(executor, level_.fixed, coefficients_of(fits),
                                             mixtures_of(fits), tolerance() / rules_.total_mass)) {
       expected.push_back(own);
       for_poses.push_back(std::move(sums));
     }
-  } else {
-    residuals.data = executor.take<double>(fits.size(), dimensions + 1, level_.moving.size());
-    expected = estep_.expect(executor, scene(executor, fits), residuals.data);
-    if (rules_.motion != Motion::nonrigid) {
-      for (const HostMatrix& sums :
-           weighted_grams(executor, level_.moving.features, residuals.data)) {
-        for_poses.push_back(equations_in(sums));
-      }
+  } else if (rules_.motion != Motion::nonrigid) {
+    for (const HostMatrix& sums :
+         weighted_grams(executor, level_.moving.features, residuals.data)) {
+      for_poses.push_back(equations_in(sums));
     }
   }
   if (level_.fixed_landmarks.size() > 0) {
