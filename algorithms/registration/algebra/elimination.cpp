@@ -1,6 +1,5 @@
 // An LDL^T factorisation of the upper triangle, by panels of rows. What the panels above take from
-// a panel is one wide launch, and one team then finishes it row by row. The team routines of Kokkos
-// Kernels divide to find each element, and take ten times as long on a CPU.
+// a panel is one wide launch, and one team then finishes it row by row.
 #include "elimination.hpp"
 
 #include <algorithm>

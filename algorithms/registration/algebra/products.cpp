@@ -66,8 +66,8 @@ struct ChunkProducts {
   }
 };
 
-/// A thread multiplies a few rows by a few others over one chunk of the points. It takes most of a
-/// warp's time, and is five times as fast on a CPU as the routine of Kokkos Kernels.
+/// A thread multiplies a few rows by a few others over one chunk of the points. It takes much of a
+/// warp's time, so it keeps its sums in a CPU's vector registers.
 template <int Width>
 struct PackedProducts {
   static constexpr int tile = 3;
