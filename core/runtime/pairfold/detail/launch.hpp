@@ -88,6 +88,8 @@ struct League {
   std::size_t scratch_bytes = 0;
   /// How many neighbouring teams go to one rank together.
   int bundle = 1;
+  /// The most teams in one launch, for those that index memory by their rank in it.
+  std::int64_t most_at_once = std::int64_t{1} << 30;  // a league's size is an int
 };
 
 template <class Kernel>
@@ -109,7 +111,7 @@ template <class Shape, class ExecutionSpace, class Kernel>
 void launch_teams(const Call& call, const ExecutionSpace& space, const League& league,
                   const Kernel& kernel, const Progress& progress) {
   const std::int64_t teams = league.round_robin.own_teams() * league.bundle;
-  std::int64_t chunk = std::int64_t{1} << 30;  // a league's size is an int
+  std::int64_t chunk = league.most_at_once;
   if (progress) {
     const std::int64_t resident = std::max(backends::concurrency(space) / Shape::threads, 1);
     const std::int64_t pairs = std::max<std::int64_t>(league.pairs_per_team, 1);

@@ -79,38 +79,52 @@ struct AllTiles {
   }
 };
 
-/// Gives a team those sources of its split that its targets can reach.
+/// Boxes around runs of sources, and around runs of those boxes.
 template <class Box>
-struct NearTiles {
+struct BoxTree {
   static constexpr int leaf_sources = 8;
   static constexpr int level_bits = 2;  // a node has four children
   static_assert(block_sources % leaf_sources == 0, "a split starts at a leaf");
 
-  Span<Box, 2> target_tiles;  // problem, tile
-  Span<Box, 2> nodes;         // problem, node
-  Index targets_per_tile;
-  Index leaves;
-  int top;  // the root's level; the leaves' is 0
+  Span<Box, 2> nodes;  // problem, node
+  Index leaves = 0;
+  int top = 0;  // the root's level; the leaves' is 0
 
   /// Each level has room for half of the one below, which makes its start a difference.
   KOKKOS_FUNCTION static std::int64_t level_start(std::int64_t leaves, int level) {
     return 2 * (leaves - (leaves >> level) + level);
   }
 
-  PAIRFOLD_INLINE Box& node(Index problem, int level, Index number) const {
-    return nodes(problem, level_start(leaves, level) + number);
+  /// The box on one level that holds a leaf.
+  PAIRFOLD_INLINE const Box& above(Index problem, int level, Index leaf) const {
+    return nodes(problem, level_start(leaves, level) + (leaf >> (level * level_bits)));
   }
+
+  /// Moves past the box that holds `leaf`, to the largest one that starts there.
+  PAIRFOLD_INLINE void skip(int& level, Index& leaf) const {
+    leaf = ((leaf >> (level * level_bits)) + 1) << (level * level_bits);
+    while (level < top && (leaf & ((1 << ((level + 1) * level_bits)) - 1)) == 0) ++level;
+  }
+};
+
+/// Gives a team those sources of its split that its targets can reach.
+template <class Box>
+struct NearTiles {
+  Span<Box, 2> target_tiles;  // problem, tile
+  BoxTree<Box> tree;
+  Index targets_per_tile;
 
   /// Calls body(begin, end) for each run of neighbouring leaves in reach, in order. The walk needs
   /// no stack, and is the same for all threads of a team.
   template <class Body>
   PAIRFOLD_INLINE void for_each_run(const Tile& tile, const Body& body) const {
+    constexpr int leaf_sources = BoxTree<Box>::leaf_sources;
     const Box targets = target_tiles(tile.problem, tile.first_target / targets_per_tile);
     const auto end = static_cast<Index>(divide_up(tile.end_source, leaf_sources));
     const auto in_reach = [&](int level, Index leaf) {
-      return targets.touches(node(tile.problem, level, leaf >> (level * level_bits)));
+      return targets.touches(tree.above(tile.problem, level, leaf));
     };
-    int level = top;
+    int level = tree.top;
     for (Index leaf = tile.first_source / leaf_sources; leaf < end;) {
       if (in_reach(level, leaf)) {
         if (level > 0) {
@@ -121,8 +135,7 @@ struct NearTiles {
         while (leaf < end && in_reach(0, leaf)) ++leaf;
         body(first * leaf_sources, smaller(leaf * leaf_sources, tile.end_source));
       }
-      leaf = ((leaf >> (level * level_bits)) + 1) << (level * level_bits);
-      while (level < top && (leaf & ((1 << ((level + 1) * level_bits)) - 1)) == 0) ++level;
+      tree.skip(level, leaf);
     }
   }
 };
@@ -167,6 +180,29 @@ void bound_groups(const ExecutionSpace& space, const Parts& parts, std::int64_t 
            BoundGroups<Box, Parts>{parts, count, group, out});
 }
 
+/// The tree over the `count` boxes source(problem, j) of each problem.
+template <class ExecutionSpace, class SourceBounds>
+auto box_tree(const ExecutionSpace& space, Arena& arena, const SourceBounds& source, Index problems,
+              Index count) {
+  using Box = decltype(source(0, 0));
+  using Tree = BoxTree<Box>;
+  const auto leaves = static_cast<Index>(divide_up(count, Tree::leaf_sources));
+  const auto nodes_on = [&](int level) {
+    return divide_up(leaves, std::int64_t{1} << (level * Tree::level_bits));
+  };
+  int top = 0;
+  while (nodes_on(top) > 1) ++top;
+  const Tree tree{arena.take<Box>(problems, Tree::level_start(leaves, top + 1)), leaves, top};
+  const auto row = [&](int level) {
+    return tree.nodes.slice(1, Tree::level_start(leaves, level), nodes_on(level));
+  };
+  bound_groups(space, source, count, Tree::leaf_sources, row(0));
+  for (int level = 0; level < top; ++level) {
+    bound_groups(space, row(level), nodes_on(level), 1 << Tree::level_bits, row(level + 1));
+  }
+  return tree;
+}
+
 /// The tiles of a reduction, as its formula's cut-off allows. They are tight if neighbours in the
 /// arrays are neighbours in space, and right in any case.
 template <class ExecutionSpace, class Formula, class Targets, class Sources>
@@ -177,26 +213,11 @@ auto tiles_for([[maybe_unused]] const ExecutionSpace& space, [[maybe_unused]] Ar
     const BoundsOfItem<Formula, Targets, true> target{formula, targets};
     const BoundsOfItem<Formula, Sources, false> source{formula, sources};
     using Box = decltype(target(0, 0));
-    using Tiles = NearTiles<Box>;
-    const auto leaves = static_cast<Index>(divide_up(tiling.sources, Tiles::leaf_sources));
-    const auto nodes_on = [&](int level) {
-      return divide_up(leaves, std::int64_t{1} << (level * Tiles::level_bits));
-    };
-    int top = 0;
-    while (nodes_on(top) > 1) ++top;
-    const Tiles tiles{arena.take<Box>(tiling.problems, tiling.target_tiles()),
-                      arena.take<Box>(tiling.problems, Tiles::level_start(leaves, top + 1)),
-                      tiling.targets_per_tile, leaves, top};
-    const auto row = [&](int level) {
-      return Span<Box, 2>(tiles.nodes.data() + Tiles::level_start(leaves, level),
-                          {tiling.problems, nodes_on(level)}, tiles.nodes.strides());
-    };
-    bound_groups(space, target, tiling.targets, tiling.targets_per_tile, tiles.target_tiles);
-    bound_groups(space, source, tiling.sources, Tiles::leaf_sources, row(0));
-    for (int level = 0; level < top; ++level) {
-      bound_groups(space, row(level), nodes_on(level), 1 << Tiles::level_bits, row(level + 1));
-    }
-    return tiles;
+    const auto target_tiles = arena.take<Box>(tiling.problems, tiling.target_tiles());
+    bound_groups(space, target, tiling.targets, tiling.targets_per_tile, target_tiles);
+    return NearTiles<Box>{target_tiles,
+                          box_tree(space, arena, source, tiling.problems, tiling.sources),
+                          tiling.targets_per_tile};
   } else {
     return AllTiles{};
   }
