@@ -1,9 +1,9 @@
-// The caller's points as vectors of a fixed length, with zeros past their own.
 #pragma once
 
 #include <pairfold/arena.hpp>
 #include <pairfold/detail/checks.hpp>
 #include <pairfold/detail/launch.hpp>
+#include <pairfold/formula.hpp>
 #include <pairfold/kernel_sums.hpp>
 
 namespace pairfold::kernel_sums {
@@ -19,7 +19,7 @@ void require_points(const detail::Call& call, const ExecutionSpace& space,
   constexpr std::int64_t any = detail::Call::any;
   const std::int64_t dimensions = targets.extent(1);
   call.require("the number of dimensions", static_cast<double>(dimensions),
-               dimensions >= 1 && dimensions <= most_point_dimensions, "from 1 to 16");
+               dimensions >= 1 && dimensions <= 100'000, "from 1 to 100000");
   detail::require_input(call, space, "targets", targets, {any, any}, options);
   detail::require_input(call, space, "sources", sources, {any, dimensions}, options);
   if (!options.check_finite) return;
@@ -29,23 +29,10 @@ void require_points(const detail::Call& call, const ExecutionSpace& space,
   detail::require_each(call, space, "sources", sources, moderate, problem);
 }
 
-template <class Real, int D>
-struct Pad {
-  Span<const Real, 2> points;
-  Span<Vec<Real, D>, 1> padded;
-
-  KOKKOS_FUNCTION void operator()(std::int64_t i) const {
-    padded(i) = Vec<Real, D>::from([&](int d) { return d < points.extent(1) ? points(i, d) : 0; });
-  }
-};
-
-template <int D, class ExecutionSpace, class Real>
-Span<Vec<Real, D>, 1> padded(const ExecutionSpace& space, Arena& arena,
-                             Span<const Real, 2> points) {
-  const auto vectors = arena.take<Vec<Real, D>>(points.extent(0));
-  detail::for_each("pairfold::kernel_sums::pad", space, vectors.size(),
-                   Pad<Real, D>{points, vectors});
-  return vectors;
+/// For a formula of the targets x and the sources y.
+inline std::vector<Variable> point_variables(std::int64_t dimensions) {
+  const auto width = static_cast<int>(dimensions);
+  return {{"x", Variable::Role::target, width}, {"y", Variable::Role::source, width}};
 }
 
 }  // namespace pairfold::kernel_sums

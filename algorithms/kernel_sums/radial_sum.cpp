@@ -1,3 +1,4 @@
+#include <pairfold/detail/formula_step.hpp>
 #include <pairfold/far_field.hpp>
 
 #include "points.hpp"
@@ -85,28 +86,59 @@ void keep_sign_of_weights(const ExecutionSpace& space, Span<const Real, 1> weigh
   }
 }
 
-template <int D, class ExecutionSpace, class Profile, class Real>
-Approximation sum_in(const detail::Call& call, const ExecutionSpace& space, const Profile& profile,
-                     const RadialArrays<Real>& arrays, const RadialSumOptions& options) {
+template <class Real>
+struct Pad {
+  Span<const Real, 2> points;
+  Span<Vec<Real, 3>, 1> padded;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t i) const {
+    padded(i) = Vec<Real, 3>::from([&](int d) { return d < points.extent(1) ? points(i, d) : 0; });
+  }
+};
+
+template <class ExecutionSpace, class Profile, class Real>
+Approximation sum_in_space(const detail::Call& call, const ExecutionSpace& space,
+                           const Profile& profile, const RadialArrays<Real>& arrays,
+                           const RadialSumOptions& options) {
   Arena arena(space, options);
-  const auto targets = kernel_sums::padded<D>(space, arena, arrays.targets);
+  const auto padded = [&](Span<const Real, 2> points) {
+    const auto vectors = arena.take<Vec<Real, 3>>(points.extent(0));
+    detail::for_each("pairfold::radial_sum::pad", space, vectors.size(),
+                     Pad<Real>{points, vectors});
+    return vectors;
+  };
+  const auto targets = padded(arrays.targets);
   const auto sources = detail::packed(
       space, arena,
-      weighted(kernel_sums::padded<D>(space, arena, arrays.sources),
+      weighted(padded(arrays.sources),
                computed(arrays.sources.extent(0), WeightOrOne<Real>{arrays.weights})));
-  if constexpr (D <= 3) {
-    const Approximation report = detail::approximate_within(
-        call, space, Radial<Profile>{profile}, targets, sources, arrays.sums, {options.tolerance},
-        options.plan, arena.stage(0, 1));
-    if (report.method == Approximation::Method::far_field) {
-      keep_sign_of_weights(space, arrays.weights, arrays.sums);
-    }
-    return report;
-  } else {
-    detail::reduce_within(call, space, Radial<Profile>{profile}, targets, sources, arrays.sums,
-                          Sum{}, arena.stage(0, 1));
-    return {};
+  const Approximation report =
+      detail::approximate_within(call, space, Radial<Profile>{profile}, targets, sources,
+                                 arrays.sums, {options.tolerance}, options.plan, arena.stage(0, 1));
+  if (report.method == Approximation::Method::far_field) {
+    keep_sign_of_weights(space, arrays.weights, arrays.sums);
   }
+  return report;
+}
+
+/// In any number of dimensions.
+template <class Real>
+Approximation sum_as_formula(const detail::Call& call, const Space& space, RadialKernel kernel,
+                             const RadialArrays<Real>& arrays, const Options& options) {
+  const std::string width = formula::literal(kernel.width);
+  std::string text =
+      kernel.kind == RadialKernel::Kind::gaussian  ? "exp(-sqdist(x, y) / (2 * " + width + "^2))"
+      : kernel.kind == RadialKernel::Kind::laplace ? "exp(-norm(x - y) / " + width + ")"
+                                                   : "rsqrt(sqdist(x, y))";
+  std::vector<Variable> variables = kernel_sums::point_variables(arrays.targets.extent(1));
+  std::vector<Columns<const Real>> given{arrays.targets, arrays.sources};
+  if (arrays.weights.size() > 0) {
+    text += " * w";
+    variables.push_back({"w", Variable::Role::source});
+    given.emplace_back(arrays.weights);
+  }
+  return formula::reduce_within<Real>(call, space, Formula(text, variables), given, arrays.sums, {},
+                                      {{options}});
 }
 
 template <class ExecutionSpace, class Real>
@@ -124,9 +156,9 @@ Approximation sum_radial(const ExecutionSpace& space, RadialKernel kernel,
   }
   call.require_array(space, "sums", arrays.sums, {arrays.targets.extent(0)});
 
+  if (arrays.targets.extent(1) > 3) return sum_as_formula(call, space, kernel, arrays, options);
   const auto sum = [&](const auto& profile) {
-    if (arrays.targets.extent(1) <= 3) return sum_in<3>(call, space, profile, arrays, options);
-    return sum_in<most_point_dimensions>(call, space, profile, arrays, options);
+    return sum_in_space(call, space, profile, arrays, options);
   };
   if (kernel.kind == RadialKernel::Kind::gaussian) return sum(GaussianProfile<Real>(kernel.width));
   if (kernel.kind == RadialKernel::Kind::laplace) return sum(LaplaceProfile<Real>(kernel.width));

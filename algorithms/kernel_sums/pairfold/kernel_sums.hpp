@@ -1,4 +1,4 @@
-// The commonest formulas, compiled. Points have from 1 to `most_point_dimensions` coordinates.
+// The commonest formulas, ready made.
 #pragma once
 
 #include <pairfold/approximation.hpp>
@@ -10,8 +10,6 @@
 #include <pairfold/vec.hpp>
 
 namespace pairfold {
-
-inline constexpr int most_point_dimensions = 16;
 
 /// A function of the distance r.
 struct RadialKernel {
@@ -49,7 +47,7 @@ Approximation radial_sum(const Space& space, RadialKernel kernel, Span<const flo
                          Span<float, 1> sums, const RadialSumOptions& options = {});
 
 /// Each target's K nearest sources, the nearest first; the lower index wins a tie. It is exact, and
-/// passes over all pairs once for every eight neighbours.
+/// takes one pass for any K. In few dimensions it skips most pairs.
 ///
 /// @param indices, distances  N x K, where K is at most M
 void nearest_neighbours(const Space& space, Span<const double, 2> targets,

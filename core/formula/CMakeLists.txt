@@ -1,0 +1,1 @@
+pairfold_add_module(LARGE pass.cpp)
