@@ -26,6 +26,13 @@ void fit_matlab_rank(Array& array, std::size_t rank) {
 
 bool Arguments::has(const std::string& name) const { return find_field(record_, name) != nullptr; }
 
+std::vector<std::string> Arguments::names() const {
+  std::vector<std::string> all;
+  all.reserve(record_.size());
+  for (const Field& field : record_) all.push_back(field.name);
+  return all;
+}
+
 bool Arguments::has_text(const std::string& name) const {
   return std::get_if<std::string>(find_field(record_, name)) != nullptr;
 }

@@ -21,6 +21,7 @@ class Arguments {
       : prefix_(std::move(prefix)), parent_(std::move(parent)), record_(record), caller_(caller) {}
 
   bool has(const std::string& name) const;
+  std::vector<std::string> names() const;
   bool has_text(const std::string& name) const;
   /// Whether the option is given. Refuses a value outside its range, or none if it is required.
   bool has_valid(const Option& option);

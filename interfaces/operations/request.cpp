@@ -38,17 +38,24 @@ Request::Request(const std::string& operation, const Record& arguments, const Ca
     : Arguments(prefix_for(operation, caller.language), arguments, caller),
       plans_(plans),
       reuse_{&workspace} {
-  for (const Field& field : arguments) {
-    const auto* given = std::get_if<Array>(&field.value);
-    if (given == nullptr || !given->on_device()) continue;
-    require_on_own_device(field.name, *given);
-    stays_on_device_ = true;
-  }
+  find_device_arrays(arguments);
   if (stays_on_device_) Kokkos::fence();  // the arrays' maker may have used any stream
 }
 
 // After an error, kernels may still be reading the caller's memory.
 Request::~Request() { arena_.wait(); }
+
+void Request::find_device_arrays(const Record& record) {
+  for (const Field& field : record) {
+    if (const auto* nested = std::get_if<std::vector<Record>>(&field.value)) {
+      for (const Record& inner : *nested) find_device_arrays(inner);
+    }
+    const auto* given = std::get_if<Array>(&field.value);
+    if (given == nullptr || !given->on_device()) continue;
+    require_on_own_device(field.name, *given);
+    stays_on_device_ = true;
+  }
+}
 
 void Request::require_on_own_device(const std::string& name, const Array& given) const {
   const backends::DeviceId own = backends::device_id();
@@ -66,17 +73,14 @@ std::int64_t Request::first_not_finite(const Array& array, const void* on_device
   return pairfold::first_not_finite(space_, values) / parts;
 }
 
-bool Request::computes_in_float(std::initializer_list<const char*> names) {
+bool Request::computes_in_float(const std::vector<Type>& types) {
   static const OptionTable<Arithmetic> table = precision_table();
   const auto [asked, check_finite] = table.read(*this);
   check_finite_ = check_finite;
-  const auto is_given = [this](const char* name) { return has(name); };
-  const auto is_narrow = [this](const char* name) {
-    return !has(name) || is_single(array(name).type) || array(name).type == Type::int16;
-  };
-  const bool in_float = asked ? *asked == Arithmetic::Precision::float32
-                              : std::any_of(names.begin(), names.end(), is_given) &&
-                                    std::all_of(names.begin(), names.end(), is_narrow);
+  const auto is_narrow = [](Type type) { return is_single(type) || type == Type::int16; };
+  const bool in_float = asked
+                            ? *asked == Arithmetic::Precision::float32
+                            : !types.empty() && std::all_of(types.begin(), types.end(), is_narrow);
   if (in_float) require_within_float();
   return in_float;
 }
@@ -114,13 +118,28 @@ Array Request::stage_input(const std::string& name, Array given, Type type) {
   return given;
 }
 
+Array Request::given_output(const std::string& name, Type type,
+                            const std::vector<std::int64_t>& extents) {
+  const Array& given = array(name);
+  Array wanted = given;
+  reshape(wanted, extents, language());
+  bool fits = given.type == type && given.extents == extents && is_aligned(given);
+  for (std::size_t axis = 0; fits && axis < extents.size(); ++axis) {
+    fits = extents[axis] <= 1 || given.strides[axis] == wanted.strides[axis];
+  }
+  if (!fits)
+    refuse(name, "must be " + shape_text(wanted) + ", contiguous and of the result's type");
+  return wanted;
+}
+
 Array Request::stage_output(const std::string& name, Type type, std::vector<std::int64_t> extents) {
-  const Array returned = stays_on_device_
+  const Array returned = in_place_.count(name) > 0 ? given_output(name, type, extents)
+                         : stays_on_device_
                              ? new_device_array(type, std::move(extents), language())
                              : new_array(type, std::move(extents), language(), caller().allocate);
   set(name, returned);
   Array staged = returned;
-  if (!stays_on_device_ && !space_.is_host()) {
+  if (!returned.on_device() && !space_.is_host()) {
     staged.data = arena_.take<char>(returned.size() * bytes_of(type)).data();
   }
   pending_.push_back({returned, staged.data});

@@ -45,7 +45,16 @@ class Request : public Arguments {
   /// these arrays are given, and all of those are float or int16.
   template <class Function>
   void in_precision_of(std::initializer_list<const char*> names, const Function& function) {
-    if (computes_in_float(names)) {
+    std::vector<Type> types;
+    for (const char* name : names) {
+      if (has(name)) types.push_back(array(name).type);
+    }
+    in_precision_for(types, function);
+  }
+  /// The same for arrays of these types.
+  template <class Function>
+  void in_precision_for(const std::vector<Type>& types, const Function& function) {
+    if (computes_in_float(types)) {
       function(float{});
     } else {
       function(double{});
@@ -80,6 +89,9 @@ class Request : public Arguments {
   Span<T, sizeof...(Extents)> output(const std::string& name, Extents... extents) {
     return span_of<T, sizeof...(Extents)>(stage_output(name, type_of<T>(), {extents...}));
   }
+
+  /// The output of this name will be the argument of this name, for a caller that owns its memory.
+  void write_in_place(const std::string& name) { in_place_.insert(name); }
 
   /// For device memory that lasts as long as the request.
   Arena& arena() { return arena_; }
@@ -133,10 +145,12 @@ class Request : public Arguments {
     return {static_cast<T*>(array.data), extents, strides, arena_.reach()};
   }
 
-  bool computes_in_float(std::initializer_list<const char*> names);
+  bool computes_in_float(const std::vector<Type>& types);
   Array narrowed(const std::string& name, const Array& given, Type type) const;
   Array stage_input(const std::string& name, Array given, Type type);
   Array stage_output(const std::string& name, Type type, std::vector<std::int64_t> extents);
+  Array given_output(const std::string& name, Type type, const std::vector<std::int64_t>& extents);
+  void find_device_arrays(const Record& record);
   void require_on_own_device(const std::string& name, const Array& given) const;
   template <class Real>
   std::int64_t first_not_finite(const Array& array, const void* on_device) const;
@@ -153,6 +167,7 @@ class Request : public Arguments {
   Arena arena_{space_, reuse_};
   bool stays_on_device_ = false;
   bool check_finite_ = true;
+  std::set<std::string> in_place_;
   std::vector<Array> inputs_;
   std::vector<Output> pending_;
   Results results_;

@@ -60,6 +60,11 @@ const Flag& Flag::required() const {
   return *this;
 }
 
+const Flag& Flag::repeatable() const {
+  option_->take_all();
+  return *this;
+}
+
 const Flag& Flag::excludes(const Flag& other) const {
   option_->excludes(other.option_);
   return *this;
@@ -77,10 +82,12 @@ Command Command::subcommand(const std::string& name, const std::string& summary)
 Flag Command::option(const std::string& name, const std::string& form, const Handler& handle,
                      const std::string& help) const {
   const auto callback = [name, handle](const CLI::results_t& texts) {
-    try {
-      handle(texts.front());
-    } catch (const Error& error) {
-      throw Error(name.substr(name.find(',') + 1) + " \"" + texts.front() + "\": " + error.what());
+    for (const std::string& text : texts) {
+      try {
+        handle(text);
+      } catch (const Error& error) {
+        throw Error(name.substr(name.find(',') + 1) + " \"" + text + "\": " + error.what());
+      }
     }
     return true;
   };
@@ -100,6 +107,10 @@ Flag Command::flag(const std::string& name, bool& given, const std::string& help
 Flag Command::input(const std::string& name, Path& path, const std::string& help) const {
   files_->inputs.push_back(&path);
   return option(name, "FILE", store(path, file_name), help);
+}
+
+std::function<void(const Path&)> Command::input_recorder() const {
+  return [files = files_](const Path& path) { files->inputs.push_back(&path); };
 }
 
 Flag Command::output(const std::string& name, Path& path, const Check& check,

@@ -28,6 +28,8 @@ class Flag {
   explicit Flag(CLI::Option& option) : option_(&option) {}
 
   const Flag& required() const;
+  /// Its handler is called for each time that it is given.
+  const Flag& repeatable() const;
   const Flag& excludes(const Flag& other) const;
   const Flag& needs(const Flag& other) const;
 
@@ -55,6 +57,8 @@ class Command {
 
   /// Before the command runs, its outputs are checked, and may be neither each other nor an input.
   Flag input(const std::string& name, Path& path, const std::string& help) const;
+  /// Takes an input that is part of an option's value. The path must last.
+  std::function<void(const Path&)> input_recorder() const;
   Flag output(const std::string& name, Path& path, const Check& check,
               const std::string& help) const;
   /// -o, for a result that otherwise goes to standard output.

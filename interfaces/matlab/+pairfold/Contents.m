@@ -4,7 +4,8 @@
 % raises the error pairfold:input. A result that is known to be wrong raises pairfold:wrong, and
 % an uncertain one gives the warning pairfold:uncertain.
 %
-% Sums:            gaussian_sum, laplace_sum, coulomb_sum, nearest_neighbours, FarFieldPlan
+% Sums:            reduce, gaussian_sum, laplace_sum, coulomb_sum, nearest_neighbours,
+%                  FarFieldPlan
 % Kramers-Kronig:  optical_constants, kramers_kronig, KramersKronigPlan, read_spectrum
 % Registration:    register_points, transform_points, cpd_estep, read_point_cloud,
 %                  read_transform, write_transform, read_mesh, transform_mesh, write_mesh

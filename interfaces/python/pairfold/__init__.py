@@ -30,6 +30,7 @@ from ._dislocation import (
     segment_stress,
 )
 from ._files import Table, read_point_cloud, read_table
+from ._formulas import Selection, reduce
 from ._info import BuildInfo, build_info
 from ._kernel_sums import (
     FarFieldPlan,
@@ -48,6 +49,7 @@ from ._kramers_kronig import (
     optical_constants,
     read_spectrum,
 )
+from ._lazy_tensor import LazyTensor, Pm, Vi, Vj
 from ._mesh import Mesh, read_mesh, transform_mesh, write_mesh
 from ._orbits import (
     FixedSegments,
@@ -84,21 +86,26 @@ __all__ = [
     "FreeFilm",
     "Gravity",
     "KramersKronigPlan",
+    "LazyTensor",
     "Matches",
     "Mesh",
     "Neighbours",
     "Network",
     "OpticalConstants",
+    "Pm",
     "Probe",
     "Recording",
     "Registration",
     "ResultWarning",
+    "Selection",
     "Spectra",
     "Spectrum",
     "States",
     "Table",
     "Trajectories",
     "Transform",
+    "Vi",
+    "Vj",
     "Wave",
     "WrongResultError",
     "beamform",
@@ -125,6 +132,7 @@ __all__ = [
     "read_states",
     "read_table",
     "read_transform",
+    "reduce",
     "register_points",
     "segment_forces",
     "segment_stress",

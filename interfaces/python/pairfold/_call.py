@@ -3,6 +3,7 @@
 import atexit
 import dataclasses
 import decimal
+import itertools
 import numbers
 import os
 import weakref
@@ -120,7 +121,8 @@ def call(
         running.cancel()
         os.read(running.descriptor(), 1)  # as it may still be reading the caller's arrays
         raise
-    results = like_arguments(running.result(), given.values())
+    nested = (value.values() for value in given.values() if isinstance(value, Fields))
+    results = like_arguments(running.result(), itertools.chain(given.values(), *nested))
     verdicts = results.pop("verdict", [])
     result = shape(results)
     for verdict in verdicts:

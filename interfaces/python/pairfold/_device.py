@@ -12,7 +12,7 @@ def _on_device(value: Any) -> bool:
     return place is not None and place()[0] not in _IN_HOST_MEMORY
 
 
-def _library_of(array: Any) -> object:
+def namespace_of(array: Any) -> Any:
     """PyTorch and CuPy do not name a namespace, but have `from_dlpack` at their top."""
     if hasattr(array, "__array_namespace__"):
         return array.__array_namespace__()
@@ -25,7 +25,7 @@ def like_arguments(results: dict[str, Any], arguments: Iterable[object]) -> dict
     names = [name for name, value in results.items() if _on_device(value)]
     if not names:
         return results
-    adopt = getattr(_library_of(next(filter(_on_device, arguments))), "from_dlpack", None)
+    adopt = getattr(namespace_of(next(filter(_on_device, arguments))), "from_dlpack", None)
     return results | {name: adopt(results[name]) for name in names if adopt}
 
 

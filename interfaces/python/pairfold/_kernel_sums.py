@@ -29,7 +29,7 @@ def gaussian_sum(
 ) -> Array:
     """Returns sum_j weights[j] exp(-|targets[i] - sources[j]|^2 / (2 sigma^2)).
 
-    Targets are N x D and sources M x D, with D up to 16.
+    Targets are N x D and sources M x D.
     """
     return call_for("sums", "gaussian_sum", locals())
 
@@ -75,5 +75,5 @@ def nearest_neighbours(
     k: int = 1,
     **options: Unpack[_options.NearestNeighboursOptions],
 ) -> Neighbours:
-    """Finds each target's k nearest sources, among all pairs. The lower index wins a tie."""
+    """Finds each target's k nearest sources, exactly. The lower index wins a tie."""
     return call_into(Neighbours, "nearest_neighbours", locals())

@@ -1,0 +1,185 @@
+"""A LazyTensor's reductions, from pair sums and the caller's own library."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from ._expression import PARAMETER, SOURCE, TARGET, Node, combined, constant, text_of, variable
+from ._libraries import Arrays, library_of
+from ._pair_sum import PairSum
+
+# These tell KeOps where and how to compute, and change no result.
+_OF_KEOPS = frozenset(
+    [
+        "backend",
+        "device_id",
+        "dtype_acc",
+        "use_double_acc",
+        "sum_scheme",
+        "enable_chunks",
+        "use_fast_math",
+    ]
+)
+_OWN = frozenset(["cutoff", "tolerance", "plan", "positions"])
+
+
+def checked_options(options: Mapping[str, Any]) -> dict[str, Any]:
+    given = {name: value for name, value in options.items() if value is not None}
+    for name in given.keys() - _OWN - _OF_KEOPS:
+        advice = "; a cutoff leaves out distant pairs" if name == "ranges" else ""
+        raise TypeError(f"pairfold.LazyTensor: a reduction takes no keyword {name!r}{advice}")
+    return {name: value for name, value in given.items() if name in _OWN}
+
+
+def _filled_in(leaf: Node, arguments: Arrays) -> Node:
+    if leaf.argument is None:
+        return leaf
+    array = arguments[leaf.argument]
+    filled = variable(array, leaf.axis)
+    if filled.width != leaf.width or filled.is_complex:
+        raise ValueError(
+            f"pairfold.LazyTensor: argument {leaf.argument} must be real, with {leaf.width} "
+            f"components, but has the shape {tuple(array.shape)} and the type {array.dtype}"
+        )
+    return filled
+
+
+class Bound:
+    """A formula with all its arrays, in one library and one precision."""
+
+    def __init__(self, root: Node, arguments: Arrays, options: Mapping[str, Any]) -> None:
+        self.root = root
+        self.statements, self.leaves = text_of(root)
+        wanted = max(
+            (leaf.argument + 1 for leaf in self.leaves if leaf.argument is not None), default=0
+        )
+        if len(arguments) != wanted:
+            raise TypeError(
+                f"pairfold.LazyTensor: this takes {wanted} arrays, not {len(arguments)}"
+            )
+        if not self.leaves:
+            raise ValueError(
+                "pairfold.LazyTensor: a formula of numbers alone has nothing to reduce"
+            )
+        self.options = dict(options)
+        if "positions" in options:
+            if not set(options["positions"]) <= set(self.leaves):
+                raise ValueError("pairfold.LazyTensor: positions must be variables of the formula")
+            self.options["positions"] = ",".join(
+                f"v{self.leaves.index(leaf)}" for leaf in options["positions"]
+            )
+
+        filled = [_filled_in(leaf, arguments) for leaf in self.leaves]
+        self.batch = combined("", *filled, width=1).batch
+        self.library = library_of([leaf.array for leaf in filled])
+        data = [leaf.array for leaf in filled if leaf.axis != PARAMETER] or [filled[0].array]
+        self.arrays = [
+            self._as_problems(leaf, self.library.type_for(data, leaf.is_complex)) for leaf in filled
+        ]
+
+    def _as_problems(self, leaf: Node, dtype: str) -> Any:
+        xp = self.library.xp
+        shape = (next((count for count in leaf.counts if count is not None), 1), leaf.width)
+        array = xp.reshape(self.library.converted(leaf.array, dtype), (*leaf.batch, *shape))
+        if math.prod(leaf.batch) == 1:
+            return xp.reshape(array, (1, *shape))
+        whole = xp.broadcast_to(array, (*self.batch, *shape))
+        return xp.reshape(whole, (math.prod(self.batch), *shape))
+
+    def pair_sum(self, kept: int, reduction: str, k: int = 1) -> PairSum:
+        axes = tuple(leaf.axis for leaf in self.leaves if leaf.axis is not None)
+        options = self.options | ({"k": k} if reduction == "k_smallest" else {})
+        return PairSum(
+            self.statements,
+            axes,
+            k * self.root.width,
+            self.root.is_complex,
+            kept,
+            reduction,
+            options,
+        )
+
+    def unfolded(self, results: Any, *last: int) -> Any:
+        """With the caller's batch axes."""
+        shape = (*self.batch, results.shape[1], *(last or results.shape[2:]))
+        return self.library.xp.reshape(results, shape)
+
+
+def summed(root: Node, kept: int, options: Mapping[str, Any], *arguments: Any) -> Any:
+    bound = Bound(root, arguments, options)
+    return bound.unfolded(bound.pair_sum(kept, "sum").values(bound.library, bound.arrays))
+
+
+def _shifted_sums(
+    score: Node, weights: list[Node], kept: int, options: Mapping[str, Any], arguments: Arrays
+) -> tuple[Any, Any, Any]:
+    """The caller's library, the shift m, and the sums of exp(score - m) times each weight."""
+    if score.width != 1 or score.is_complex:
+        raise ValueError("pairfold.LazyTensor: an exponent must be one real number for each pair")
+    template = "[" + ", ".join(["{}"] * (1 + len(weights))) + "]"
+    root = combined(template, score, *weights, width=1 + sum(node.width for node in weights))
+    bound = Bound(root, arguments, options)
+    sums = bound.unfolded(bound.pair_sum(kept, "shifted_sum").values(bound.library, bound.arrays))
+    return bound.library.xp, bound.library.constant(sums[..., :1]), sums[..., 1:]
+
+
+def log_sum_exp(
+    score: Node, weight: Node, kept: int, options: Mapping[str, Any], *arguments: Any
+) -> Any:
+    xp, shift, sums = _shifted_sums(score, [weight], kept, options, arguments)
+    return shift + xp.log(sums)
+
+
+def softmax_sum(
+    score: Node, weight: Node, kept: int, options: Mapping[str, Any], *arguments: Any
+) -> Any:
+    xp, _, sums = _shifted_sums(score, [constant([1]), weight], kept, options, arguments)
+    total = sums[..., :1]
+    return sums[..., 1:] / xp.where(total == 0, xp.ones_like(total), total)
+
+
+def _with_gradients(bound: Bound, search: PairSum, values: Any, indices: Any) -> Any:
+    """The formula is evaluated again at the pairs that were selected, each as a target."""
+    library, xp = bound.library, bound.library.xp
+    problems, rows, columns = indices.shape
+    width = bound.root.width
+    others = xp.reshape(indices, (problems, rows * columns))
+    own = library.converted(xp.arange(rows * columns) // columns, "int64")[None]
+
+    def gathered(array: Any, axis: int) -> Any:
+        problem = library.converted(xp.arange(array.shape[0]), "int64")[:, None]
+        return (
+            array if axis == PARAMETER else array[problem, own if axis == search.kept else others]
+        )
+
+    axes = tuple(TARGET if axis == SOURCE else axis for axis in search.axes)
+    again = replace(search, axes=axes, width=width, kept=TARGET, reduction="sum", options={})
+    found = again.values(library, list(map(gathered, bound.arrays, search.axes)))
+    by_component = xp.reshape(found, (problems, rows, columns // width, width, width))
+    found = xp.reshape(xp.diagonal(by_component, 0, -2, -1), values.shape)
+    return values + xp.where(xp.isfinite(values), found - library.constant(found), 0)
+
+
+def selected(
+    root: Node,
+    reduction: str,
+    k: int,
+    wants: str,
+    kept: int,
+    options: Mapping[str, Any],
+    *arguments: Any,
+) -> Any:
+    """`wants` is "values", "indices" or "both"."""
+    bound = Bound(root, arguments, options)
+    library = bound.library
+    search = bound.pair_sum(kept, reduction, k)
+    results = library.run(search, [library.constant(array) for array in bound.arrays])
+    values, indices = results["values"], library.converted(results["indices"], "int64")
+    if wants != "indices" and library.may_differentiate(bound.arrays):
+        values = _with_gradients(bound, search, values, indices)
+    last = (k, root.width) if reduction == "k_smallest" and root.width > 1 else ()
+    values, indices = bound.unfolded(values, *last), bound.unfolded(indices, *last)
+    return {"values": values, "indices": indices, "both": (values, indices)}[wants]
