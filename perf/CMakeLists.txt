@@ -29,6 +29,7 @@ endfunction()
 
 pairfold_add_benchmark(ceilings core/ceilings.cpp)
 pairfold_add_benchmark(kernels core/kernels.cpp)
+pairfold_add_benchmark(formulas core/formula/formulas.cpp)
 pairfold_add_benchmark(phase_product algorithms/beamforming/phase_product.cpp)
 pairfold_add_benchmark(bindings interfaces/bindings.cpp)
 pairfold_add_benchmark(shapes core/shapes.cpp)

@@ -241,6 +241,17 @@ class ReadGravityFieldOptions(TypedDict, total=False):
 class ReadSpectrumOptions(TypedDict, total=False):
     quantity: Literal["k", "n", "eps2", "eps1", "absorbance", "transmittance", "reflectance"] | None
 
+class ReduceOptions(TypedDict, total=False):
+    reduction: Literal["sum", "logsumexp", "softmax_sum", "shifted_sum", "min", "max", "k_smallest"]
+    over: Literal["j", "i"]
+    k: int
+    cutoff: float | None
+    tolerance: float
+    plan: FarFieldPlan | None
+    positions: str | None
+    check_finite: bool
+    precision: Literal["double", "float"] | None
+
 class RegisterPointsOptions(TypedDict, total=False):
     motion: Literal["rigid", "affine", "nonrigid"]
     classic: bool
