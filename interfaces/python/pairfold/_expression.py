@@ -1,13 +1,15 @@
-"""What a LazyTensor stands for: a graph of operations on variables, which can be written as text."""
+"""What a LazyTensor stands for: a graph of operations on variables, and its text."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+
+from ._libraries import type_name
 
 TARGET, SOURCE, PARAMETER = range(3)
 
@@ -25,9 +27,14 @@ class Node:
     axis: int | None = None
     array: Any = None
     argument: int | None = None  # for an array that comes later: its place in the call
+    is_lone: bool = False  # a parameter of shape (..., 1, 1, D), which may be a set of one point
 
     def __repr__(self) -> str:
         return text_of(self)[0]
+
+    def is_same_variable(self, other: Node) -> bool:
+        same_source = self.array is other.array and self.argument == other.argument
+        return self.axis is not None and self.axis == other.axis and same_source
 
 
 def _literal(number: complex) -> str:
@@ -47,6 +54,7 @@ def constant(numbers: Sequence[complex]) -> Node:
 def variable(array: Any, axis: int | None) -> Node:
     """From ... x N x 1 x D, ... x 1 x M x D, a matrix with its axis, or a parameter's vector."""
     shape = tuple(array.shape)
+    is_lone = axis is None and shape[-3:-1] == (1, 1)
     if len(shape) >= 3 and axis is None:
         if 1 not in shape[-3:-1]:
             raise ValueError(
@@ -64,16 +72,27 @@ def variable(array: Any, axis: int | None) -> Node:
             f"pairfold.LazyTensor: an array of shape {shape} could be targets, sources or a "
             "parameter; give N x D with an axis of 0 or 1, or index it as [:, None] or [None]"
         )
-    count = shape[-2]
+    count, width = shape[-2:]
+    if width == 0:
+        raise ValueError(f"pairfold.LazyTensor: an array of shape {array.shape} has no components")
     counts = (count if axis == TARGET else None, count if axis == SOURCE else None)
-    return Node("", (), shape[-1], "complex" in str(array.dtype), shape[:-2], counts, axis, array)
+    is_complex = "complex" in type_name(array)
+    return Node("", (), width, is_complex, shape[:-2], counts, axis, array, is_lone=is_lone)
 
 
-def _agreed(what: str, sizes: set[int | None]) -> int | None:
+def _agreed(what: str, sizes: Set[int | None]) -> int | None:
     known = sorted(size for size in sizes if size is not None)
     if len(known) > 1:
         raise ValueError(f"pairfold.LazyTensor: {known[0]} {what} do not fit with {known[1]}")
     return known[0] if known else None
+
+
+def _broadcast(batches: set[tuple[int, ...]]) -> tuple[int, ...]:
+    try:
+        return np.broadcast_shapes(*batches) if len(batches) > 1 else batches.pop()
+    except ValueError:
+        shapes = " and ".join(map(str, sorted(batches - {()})))
+        raise ValueError(f"pairfold.LazyTensor: batches of shapes {shapes} do not fit") from None
 
 
 def combined(
@@ -84,8 +103,7 @@ def combined(
         width = _agreed("components", {node.width for node in operands} - {1}) or 1
     if is_complex is None:
         is_complex = any(node.is_complex for node in operands)
-    batches = {node.batch for node in operands}
-    batch = np.broadcast_shapes(*batches) if len(batches) > 1 else batches.pop()
+    batch = _broadcast({node.batch for node in operands})
     targets = _agreed("targets", {node.counts[TARGET] for node in operands})
     sources = _agreed("sources", {node.counts[SOURCE] for node in operands})
     return Node(template, operands, width, is_complex, batch, (targets, sources))

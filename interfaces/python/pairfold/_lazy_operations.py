@@ -15,6 +15,15 @@ from ._expression import Node, combined, constant, transposed, variable
 Self = TypeVar("Self", bound="Operations")
 
 
+def array_of(value: Any) -> Any:
+    """The caller's own array, unless it is not one of numbers in a library."""
+    if isinstance(value, np.ndarray | np.generic):
+        is_usable = type(value) is np.ndarray and value.dtype.kind in "biufc"
+    else:
+        is_usable = hasattr(value, "__dlpack__") or hasattr(value, "__array_namespace__")
+    return value if is_usable else as_array(value, "a LazyTensor's array")
+
+
 def node_of(value: Any, axis: int | None = None) -> Node:
     if isinstance(value, Operations):
         return value._node
@@ -32,14 +41,11 @@ def node_of(value: Any, axis: int | None = None) -> Node:
         if len(value) != 3 or value[0] < 0 or value[1] < 1 or value[2] not in (0, 1, 2):
             raise ValueError("pairfold.LazyTensor: a tuple is (argument, components, axis)")
         return Node(width=value[1], axis=value[2], argument=value[0])
-    is_foreign = hasattr(value, "__dlpack__") or hasattr(value, "__array_namespace__")
-    if isinstance(value, np.ndarray):
-        is_foreign = value.dtype.kind in "biufc"
-    return variable(value if is_foreign else as_array(value, "a LazyTensor's array"), axis)
+    return variable(array_of(value), axis)
 
 
 def _method(template: str, doc: str, **result: Any) -> Callable[..., Any]:
-    """`result` has the width and whether it is complex, where they are not those of the operands."""
+    """`result` has the width and whether it is complex, where the operands do not say."""
     count = 1 + ("{1}" in template) + ("{2}" in template)
 
     def method(self: Self, *others: Any) -> Self:
@@ -87,8 +93,11 @@ class Operations:
     __rtruediv__ = _method("{1} / {0}", "The quotient of each component.")
     __rpow__ = _method("{1} ^ {0}", "The power of each component.")
     __mod__ = _method("mod({0}, {1})", "The remainder, with the sign of the divisor.")
+    __rmod__ = _method("mod({1}, {0})", "The remainder, with the sign of the divisor.")
+    __floordiv__ = _method("floor({0} / {1})", "The quotient, rounded down.")
+    __rfloordiv__ = _method("floor({1} / {0})", "The quotient, rounded down.")
+    __pos__ = _method("{0}", "The same values.")
     __neg__ = _method("-{0}", "The negative.")
-    __or__ = __ror__ = _method("dot({0}, {1})", "The dot product.", width=1)
     __and__ = __rand__ = _method("{0} != 0 & {1} != 0", "1 where neither is 0.", is_complex=False)
     __invert__ = _method("{0} == 0", "1 where it is 0.", is_complex=False)
     __abs__ = abs = _method("abs({0})", "The modulus of each component.", is_complex=False)
@@ -126,7 +135,6 @@ class Operations:
     atan2 = _method("atan2({0}, {1})", "The angle of the point (other, self).")
     step = _method("{0} >= 0", "1 from 0 on, and else 0.")
     relu = _method("max({0}, 0)", "x, or 0 if that is larger.")
-    clamp = _method("min(max({0}, {1}), {2})", "x, kept between two bounds.")
     ifelse = _method(
         "where({0} >= 0, {1}, {2})", "The first where x is at least 0, else the second."
     )
@@ -136,7 +144,6 @@ class Operations:
     norm2 = _method("norm({0})", "The length.", width=1, is_complex=False)
     sqdist = _method("sqdist({0}, {1})", "The squared distance.", width=1, is_complex=False)
     normalize = _method("{0} * rsqrt(sqnorm({0}))", "The vector of length 1, or of 0 for 0.")
-    cross = _method("cross({0}, {1})", "The cross product.")
 
     conj = _method("conj({0})", "The complex conjugate.")
     angle = _method("angle({0})", "The argument of each component.", is_complex=False)
@@ -154,6 +161,11 @@ class Operations:
 
     power = __pow__
 
+    def clamp(self: Self, min: Any = None, max: Any = None) -> Self:
+        """x, kept between two bounds, of which either may be left out."""
+        above = self if min is None else self._made("max({0}, {1})", self, min)
+        return above if max is None else self._made("min({0}, {1})", above, max)
+
     def mod(self: Self, modulus: Any, offset: Any = 0) -> Self:
         """The remainder, from `offset` up to `offset + modulus`."""
         return self._made("{0} - {1} * floor(({0} - {2}) / {1})", self, modulus, offset)
@@ -167,48 +179,20 @@ class Operations:
         self._require_last(dim)
         return self._made("norm({0})", self, width=1, is_complex=False)
 
-    def weightedsqnorm(self: Self, weights: Any) -> Self:
-        """x^T W x, where W is a number, a diagonal, or a matrix row by row."""
-        matrix, width = node_of(weights), self._node.width
-        if matrix.width not in (1, width, width**2):
-            raise ValueError(
-                f"pairfold.LazyTensor: the weights have {matrix.width} components, but must have "
-                f"1, {width} or {width**2}"
-            )
-        forms = {width**2: "dot({0}, matvec({1}, {0}))", width: "sum({1} * {0} ^ 2)"}
-        template = "{1} * sqnorm({0})" if matrix.width == 1 else forms[matrix.width]
-        return self._made(template, self, matrix, width=1)
-
-    def weightedsqdist(self: Self, other: Any, weights: Any) -> Self:
-        """The `weightedsqnorm` of the difference."""
-        return self._made("{0} - {1}", self, other).weightedsqnorm(weights)
-
-    def matvecmult(self: Self, vector: Any) -> Self:
-        """This matrix, row by row, times a vector."""
-        width = self._node.width // node_of(vector).width
-        return self._made("matvec({0}, {1})", self, vector, width=width)
-
-    def vecmatmult(self: Self, matrix: Any) -> Self:
-        """This vector times a matrix that is given row by row."""
-        width = node_of(matrix).width // self._node.width
-        return self._made("vecmat({0}, {1})", self, matrix, width=width)
-
-    def tensorprod(self: Self, other: Any) -> Self:
-        """The outer product, row by row."""
-        width = self._node.width * node_of(other).width
-        return self._made("outer({0}, {1})", self, other, width=width)
-
     def one_hot(self: Self, count: int) -> Self:
         """A vector with 1 at this index, and 0 elsewhere."""
         return self._made("round({0}) == {1}", self, list(range(count)))
 
-    def grad(self: Self, with_respect_to: Any, cotangent: Any = 1) -> Self:
-        """For each pair, the gradient of `(self | cotangent)` in one variable."""
-        leaf = node_of(with_respect_to)
-        if leaf.axis is None:
-            raise ValueError("pairfold.LazyTensor: a gradient is taken in a variable")
-        shape = {"width": leaf.width, "is_complex": leaf.is_complex}
-        return self._made("grad({0}, {1}, {2})", self, leaf, cotangent, **shape)
+    def bspline(self: Self, x: Any, k: int = 0) -> Self:
+        """The B-splines of degree k on these knots, at the number x."""
+        if node_of(x).width != 1 or not 0 <= k <= self._node.width - 2:
+            raise ValueError("pairfold.LazyTensor: B-splines need one x, and at least k + 2 knots")
+        splines = self._made("{0} <= {2} & {2} < {1}", self[:-1], self[1:], x)
+        for degree in range(1, k + 1):
+            ramp = "where({0} < {1}, ({2} - {0}) / ({1} - {0}), 0)"
+            rise = self._made(ramp, self[:-degree], self[degree:], x)
+            splines = rise[:-1] * splines[:-1] + (1 - rise[1:]) * splines[1:]
+        return splines
 
     def __getitem__(self: Self, key: Any) -> Self:
         """A component, or neighbouring ones."""
@@ -217,7 +201,10 @@ class Operations:
             if key[:-1] not in (whole, (Ellipsis,)):
                 raise ValueError("pairfold.LazyTensor: only the last axis can be indexed")
             key = key[-1]
-        chosen = range(self._node.width)[key if isinstance(key, slice) else operator.index(key)]
+        width = self._node.width
+        if not isinstance(key, slice) and not -width <= operator.index(key) < width:
+            raise IndexError(f"pairfold.LazyTensor: there is no component {key} among {width}")
+        chosen = range(width)[key]
         if isinstance(chosen, int):
             chosen = range(chosen, chosen + 1)
         if chosen.step != 1 or not chosen:
@@ -242,6 +229,8 @@ class Operations:
     def concatenate(cls: type[Self], parts: Sequence[Any], axis: int = -1) -> Self:
         """The components of all, one after another."""
         nodes = list(map(node_of, parts))
+        if not nodes:
+            raise ValueError("pairfold.LazyTensor: there is nothing to concatenate")
         template = "[" + ", ".join(["{}"] * len(nodes)) + "]"
         whole = cls._made(template, *nodes, width=sum(node.width for node in nodes))
         whole._require_last(axis)

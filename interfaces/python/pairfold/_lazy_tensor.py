@@ -4,15 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
-from ._device import reshaped
 from ._expression import PARAMETER, SOURCE, TARGET, Node, combined, in_order
-from ._lazy_operations import Operations, node_of
+from ._lazy_algebra import Algebra
+from ._lazy_operations import array_of, node_of
 from ._libraries import library_of
-from ._reductions import checked_options, log_sum_exp, selected, softmax_sum, summed
+from ._reductions import (
+    checked_options,
+    deciding_precision,
+    log_sum_exp,
+    selected,
+    softmax_sum,
+    summed,
+)
 from ._solve import solved
 
 
@@ -40,7 +47,22 @@ def _smallest(wants: str, doc: str) -> Callable[..., Any]:
     return method
 
 
-def _run(work: Callable[..., Any], nodes: list[Node], options: dict[str, Any]) -> Any:
+def _flipped(matrices: Any) -> Any:
+    return matrices.swapaxes(-1, -2) if hasattr(matrices, "swapaxes") else matrices.mT
+
+
+def _columns(given: Any, axis: int) -> tuple[Node, bool]:
+    """A variable with a row for each point, and whether it was given as a vector."""
+    if isinstance(given, LazyTensor):
+        return given._node, False
+    array = array_of(given)
+    is_vector = len(array.shape) == 1
+    return node_of(array[:, None] if is_vector else array, axis), is_vector
+
+
+def _run(
+    work: Callable[..., Any], nodes: list[Node], options: dict[str, Any], as_vector: bool = False
+) -> Any:
     """At once, unless it is asked for as a function or some arrays are still to come."""
     at_once = options.pop("call", True)
 
@@ -48,23 +70,24 @@ def _run(work: Callable[..., Any], nodes: list[Node], options: dict[str, Any]) -
         given = checked_options(options | later)
         if "positions" in given:
             given["positions"] = list(map(node_of, given["positions"]))
-        return work(given, *arrays)
+        result = work(given, *map(array_of, arrays))
+        return result[..., 0] if as_vector else result
 
     waits = any(node.argument is not None for root in nodes for node in in_order(root))
     return function() if at_once and not waits else function
 
 
-class LazyTensor(Operations):
+class LazyTensor(Algebra):
     """A number or a short vector for each pair of a target and a source, none of which is stored.
 
     It is made from an array of NumPy, PyTorch, JAX or another library with DLPack, of the shape
-    (..., N, 1, D) for the targets, (..., 1, M, D) for the sources, or (D,) for a parameter. An N x D
-    array needs an `axis` of 0 or 1. Leading axes are a batch, and broadcast.
+    (..., N, 1, D) for the targets, (..., 1, M, D) for the sources, or (D,) for a parameter. An
+    N x D array needs an `axis` of 0 or 1. Leading axes are a batch, and broadcast.
 
     Operations build a formula. A reduction over the targets' or the sources' axis computes it, and
     returns an array of the same library, through which gradients flow. Each reduction takes the
-    keywords `cutoff` and `positions`, and a sum takes `tolerance` and `plan`, as `reduce` does. With
-    `call=False`, it returns a function that computes it.
+    keywords `cutoff` and `positions`, and a sum takes `tolerance` and `plan`, as `reduce` does.
+    With `call=False`, it returns a function that computes it.
     """
 
     __slots__ = ("backend",)  # which scripts for KeOps may set
@@ -75,9 +98,13 @@ class LazyTensor(Operations):
     @property
     def shape(self) -> tuple[int, ...]:
         """The batch, the targets, the sources and, if there are several, the components."""
-        node = self._node
-        counts = (1 if count is None else count for count in node.counts)
-        return (*node.batch, *counts, *([node.width] if node.width > 1 else []))
+        return self._shape if self._node.width > 1 else self._shape[:-1]
+
+    @property
+    def _shape(self) -> tuple[int, ...]:
+        """Always with the components. Scripts for KeOps read it."""
+        counts = (1 if count is None else count for count in self._node.counts)
+        return (*self._node.batch, *counts, self._node.width)
 
     @property
     def ndim(self) -> int:
@@ -91,17 +118,20 @@ class LazyTensor(Operations):
 
     def dim(self) -> int:
         """The number of axes, with that of the components."""
-        return self.nbatchdims + 3
+        return len(self._shape)
 
     @property
     def dtype(self) -> np.dtype[Any]:
         """That of its sums."""
         nodes = [node for node in in_order(self._node) if node.array is not None]
-        data = [node.array for node in nodes if node.axis != PARAMETER] or [n.array for n in nodes]
+        data = deciding_precision(nodes)
         return np.dtype(library_of(data).type_for(data, self._node.is_complex))
 
     def __repr__(self) -> str:
         return f"LazyTensor of shape {self.shape}: {self._node!r}".rstrip("; ")
+
+    def __array__(self, *_: Any, **__: Any) -> NoReturn:
+        raise TypeError("pairfold.LazyTensor: it is not an array until it is reduced, as by `sum`")
 
     def _reduced(
         self, work: Callable[..., Any], axis: int | None, options: dict[str, Any], *others: Node
@@ -127,9 +157,9 @@ class LazyTensor(Operations):
         self, axis: int | None = None, dim: int | None = None, weight: Any = None, **options: Any
     ) -> Any:
         """ln sum exp(self) weight, with no overflow or underflow."""
-        factor = node_of(1 if weight is None else weight)
-        work = partial(log_sum_exp, self._node, factor)
-        return self._reduced(work, axis if dim is None else dim, options, factor)
+        factors = [] if weight is None else [node_of(weight)]
+        work = partial(log_sum_exp, self._node, factors)
+        return self._reduced(work, axis if dim is None else dim, options, *factors)
 
     def sumsoftmaxweight(
         self, weight: Any, axis: int | None = None, dim: int | None = None, **options: Any
@@ -160,13 +190,20 @@ class LazyTensor(Operations):
         """The product with M numbers, or with M x C, which `@` gives too."""
         if self._node.width != 1:
             raise ValueError(f"pairfold.LazyTensor: one of shape {self.shape} is not a matrix")
-        if not hasattr(v, "ndim") or isinstance(v, np.matrix):
-            v = np.asarray(v)
-        product = self._made("{0} * {1}", self, node_of(v[:, None] if v.ndim == 1 else v, SOURCE))
-        result = product.sum(product.nbatchdims + 1, **options)
-        return reshaped(result, result.shape[:-1]) if v.ndim == 1 else result
+        if isinstance(v, LazyTensor):
+            raise TypeError("pairfold.LazyTensor: `@` takes an array; use `*` and `sum` instead")
+        columns, is_vector = _columns(v, SOURCE)
+        product = combined("{0} * {1}", self._node, columns)
+        return _run(partial(summed, product, TARGET), [product], options, is_vector)
 
     __matmul__ = matvec
+
+    def __rmatmul__(self, v: Any) -> Any:
+        """The product of N numbers, or of C x N, with this matrix."""
+        rows = array_of(v)
+        if len(rows.shape) < 2:
+            return self.t().matvec(rows)
+        return _flipped(self.t().matvec(_flipped(rows)))
 
     def rmatvec(self, v: Any) -> Any:
         """The product of the conjugate transpose, as SciPy's LinearOperator asks."""
@@ -188,20 +225,13 @@ class LazyTensor(Operations):
         the true residual is then above a hundredth, it raises WrongResultError; under `jax.jit` the
         result is NaN.
         """
-        if (
-            not isinstance(other, LazyTensor)
-            and getattr(other, "ndim", 0) == 1
-            and options.get("call", True)
-        ):
-            limits: dict[str, Any] = {"alpha": alpha, "eps": eps, "max_iterations": max_iterations}
-            return self.solve(other[:, None], **limits, **options)[..., 0]
-        right = node_of(other, TARGET)
+        right, is_vector = _columns(other, TARGET)
         work = partial(solved, self._node, right, alpha, eps, max_iterations)
-        return _run(work, [self._node, right], options)
+        return _run(work, [self._node, right], options, is_vector)
 
 
 def Vi(array_or_argument: Any, components: int | None = None) -> LazyTensor:
-    """The targets' variable of an N x D array; or one whose array is that argument of a later call."""
+    """The targets' variable of an N x D array; or that argument of a later call."""
     return _variable(array_or_argument, components, TARGET)
 
 

@@ -21,8 +21,8 @@ Arrays = Sequence[Any]
 class Differentiable:
     """A function of arrays, and its rule for gradients in PyTorch's convention.
 
-    `backward(arrays, result, cotangent, needed)` gives one for each array that is needed. It is made
-    of such functions again, which gives gradients of any order.
+    `backward(arrays, result, cotangent, needed)` gives one for each array that is needed. It is
+    made of such functions again, which gives gradients of any order.
     """
 
     forward: Callable[[Arrays], Any]
@@ -31,16 +31,20 @@ class Differentiable:
 
 
 def type_name(array: Any) -> str:
-    return str(array.dtype).rpartition(".")[2]
+    """Without its package or its order of bytes."""
+    return str(getattr(array.dtype, "name", array.dtype)).rpartition(".")[2]
 
 
 class Library:
     """NumPy, or another that follows the array API and has no gradients."""
 
-    wide_types = frozenset(["float64", "complex128", "int32", "uint32", "int64", "uint64"])
+    wide_types = frozenset(
+        ["float64", "float128", "complex128", "complex256", "int32", "uint32", "int64", "uint64"]
+    )
 
-    def __init__(self, namespace: Any) -> None:
+    def __init__(self, namespace: Any, device: Any = None) -> None:
         self.xp = namespace
+        self.device = device
 
     def type_for(self, arrays: Arrays, is_complex: bool) -> str:
         if any(type_name(array) in self.wide_types for array in arrays):
@@ -49,16 +53,21 @@ class Library:
 
     def converted(self, array: Any, name: str) -> Any:
         """As an array of this library, of the type with this name."""
-        array = np.asanyarray(array) if self.xp is np else self.xp.asarray(array)
-        dtype = getattr(self.xp, name)
+        array, dtype = self._adopted(array), getattr(self.xp, name)
         return (
             array.astype(dtype, copy=False)
             if hasattr(array, "astype")
             else self.xp.astype(array, dtype, copy=False)
         )
 
+    def _adopted(self, array: Any) -> Any:
+        """On the caller's device, which for SYCL also means the caller's queue."""
+        if self.xp is np:
+            return np.asarray(array)
+        return self.xp.asarray(array, **({} if self.device is None else {"device": self.device}))
+
     def run(self, pair_sum: PairSum, arrays: Arrays) -> dict[str, Any]:
-        return pair_sum.call(arrays)
+        return {name: self._adopted(array) for name, array in pair_sum.call(arrays).items()}
 
     def apply(self, function: Differentiable, arrays: Arrays) -> Any:
         return function.forward(arrays)
@@ -90,4 +99,6 @@ def library_of(arrays: Arrays) -> Library:
         if package in packages:
             library: Library = importlib.import_module(module, __package__).library_for(foreign)
             return library
-    return Library(namespace_of(foreign))
+    if (namespace := namespace_of(foreign)) is None:
+        raise TypeError(f"pairfold.LazyTensor: {type(foreign).__name__} has no array library")
+    return Library(namespace, foreign.device if hasattr(foreign, "__array_namespace__") else None)

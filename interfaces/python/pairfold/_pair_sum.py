@@ -23,6 +23,8 @@ class PairSum:
     kept: int  # the axis that the results have
     reduction: str
     options: Mapping[str, Any]
+    # A pair of no weight, such as padding, must not set a shift under which the others underflow.
+    weights_may_vanish: bool = False
 
     @property
     def selects(self) -> bool:
@@ -37,8 +39,9 @@ class PairSum:
         groups = [Fields(), Fields(), Fields()]
         for number, (axis, array) in enumerate(zip(self.axes, arrays, strict=True)):
             groups[axis][f"v{number}"] = array
+        weighty = "[where(max(abs(f[1:])) == 0, -inf, f[0]), f[1:]]"
         arguments = {
-            "formula": self.statements + "f",
+            "formula": self.statements + (weighty if self.weights_may_vanish else "f"),
             **dict(zip(("targets", "sources", "parameters"), groups, strict=True)),
             "reduction": self.reduction,
             "over": "j" if self.kept == TARGET else "i",
@@ -63,11 +66,14 @@ class PairSum:
         xp = library.xp
         statements, given = self.statements, [*arrays, cotangent]
         if self.reduction == "shifted_sum":
-            statements += f"f = exp(real(f[0]) - v{len(given)}) * f[1:]; "
+            exponent = f"real(f[0]) - v{len(given)}"
+            if self.weights_may_vanish:  # Only such pairs reach the bound, and would overflow.
+                exponent = f"min({exponent}, 60)"
+            statements += f"f = exp({exponent}) * f[1:]; "
             given[-1:] = cotangent[..., 1:], library.constant(xp.real(result[..., :1]))
         axes = self.axes + (self.kept,) * (len(given) - len(arrays))
         options = {name: value for name, value in self.options.items() if name != "plan"}
-        plain = replace(self, axes=axes, reduction="sum", options=options)
+        plain = replace(self, axes=axes, reduction="sum", options=options, weights_may_vanish=False)
 
         gradients: list[Any] = [None] * len(arrays)
         for kept, group in self._passes(needed):

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 from ._expression import PARAMETER, SOURCE, TARGET, Node, combined, constant, text_of, variable
-from ._libraries import Arrays, library_of
+from ._libraries import Arrays, library_of, type_name
 from ._pair_sum import PairSum
 
 # These tell KeOps where and how to compute, and change no result.
@@ -47,10 +48,28 @@ def _filled_in(leaf: Node, arguments: Arrays) -> Node:
     return filled
 
 
-class Bound:
-    """A formula with all its arrays, in one library and one precision."""
+def deciding_precision(leaves: list[Node]) -> list[Any]:
+    """The arrays of the points. Parameters count only if those hold nothing but whole numbers."""
+    data = [leaf.array for leaf in leaves if leaf.axis != PARAMETER or leaf.is_lone]
+    if any("float" in name or "complex" in name for name in map(type_name, data)):
+        return data
+    return [leaf.array for leaf in leaves]
 
-    def __init__(self, root: Node, arguments: Arrays, options: Mapping[str, Any]) -> None:
+
+def _with_both_sides(leaves: list[Node]) -> list[Node]:
+    """A cut-off needs a target and a source, even if one of the sets has a single point."""
+    counts = combined("", *leaves, width=1).counts
+    single = [side for side in (TARGET, SOURCE) if counts[side] in (None, 1)]
+    sides = itertools.cycle(single or [PARAMETER])
+    return [replace(leaf, axis=next(sides)) if leaf.is_lone else leaf for leaf in leaves]
+
+
+class Bound:
+    """A formula with all its arrays, in one precision and in one library with its companions."""
+
+    def __init__(
+        self, root: Node, arguments: Arrays, options: Mapping[str, Any], *companions: Any
+    ) -> None:
         self.root = root
         self.statements, self.leaves = text_of(root)
         wanted = max(
@@ -73,9 +92,12 @@ class Bound:
             )
 
         filled = [_filled_in(leaf, arguments) for leaf in self.leaves]
+        if options.keys() & {"cutoff", "tolerance"}:
+            filled = _with_both_sides(filled)
+        self.axes = tuple(leaf.axis for leaf in filled if leaf.axis is not None)
         self.batch = combined("", *filled, width=1).batch
-        self.library = library_of([leaf.array for leaf in filled])
-        data = [leaf.array for leaf in filled if leaf.axis != PARAMETER] or [filled[0].array]
+        self.library = library_of([*(leaf.array for leaf in filled), *companions])
+        data = deciding_precision(filled)
         self.arrays = [
             self._as_problems(leaf, self.library.type_for(data, leaf.is_complex)) for leaf in filled
         ]
@@ -90,11 +112,10 @@ class Bound:
         return xp.reshape(whole, (math.prod(self.batch), *shape))
 
     def pair_sum(self, kept: int, reduction: str, k: int = 1) -> PairSum:
-        axes = tuple(leaf.axis for leaf in self.leaves if leaf.axis is not None)
         options = self.options | ({"k": k} if reduction == "k_smallest" else {})
         return PairSum(
             self.statements,
-            axes,
+            self.axes,
             k * self.root.width,
             self.root.is_complex,
             kept,
@@ -114,7 +135,12 @@ def summed(root: Node, kept: int, options: Mapping[str, Any], *arguments: Any) -
 
 
 def _shifted_sums(
-    score: Node, weights: list[Node], kept: int, options: Mapping[str, Any], arguments: Arrays
+    score: Node,
+    weights: list[Node],
+    kept: int,
+    options: Mapping[str, Any],
+    arguments: Arrays,
+    may_vanish: bool = False,
 ) -> tuple[Any, Any, Any]:
     """The caller's library, the shift m, and the sums of exp(score - m) times each weight."""
     if score.width != 1 or score.is_complex:
@@ -122,15 +148,20 @@ def _shifted_sums(
     template = "[" + ", ".join(["{}"] * (1 + len(weights))) + "]"
     root = combined(template, score, *weights, width=1 + sum(node.width for node in weights))
     bound = Bound(root, arguments, options)
-    sums = bound.unfolded(bound.pair_sum(kept, "shifted_sum").values(bound.library, bound.arrays))
+    pair_sum = replace(bound.pair_sum(kept, "shifted_sum"), weights_may_vanish=may_vanish)
+    sums = bound.unfolded(pair_sum.values(bound.library, bound.arrays))
     return bound.library.xp, bound.library.constant(sums[..., :1]), sums[..., 1:]
 
 
 def log_sum_exp(
-    score: Node, weight: Node, kept: int, options: Mapping[str, Any], *arguments: Any
+    score: Node, weights: list[Node], kept: int, options: Mapping[str, Any], *arguments: Any
 ) -> Any:
-    xp, shift, sums = _shifted_sums(score, [weight], kept, options, arguments)
-    return shift + xp.log(sums)
+    factors = weights or [constant([1])]
+    xp, shift, sums = _shifted_sums(score, factors, kept, options, arguments, bool(weights))
+    # A sum of nothing has the logarithm -inf, and must not put a NaN into the other gradients.
+    is_empty = sums == 0
+    logs = shift + xp.log(xp.where(is_empty, xp.ones_like(sums), sums))
+    return xp.where(is_empty, xp.full_like(logs, -math.inf), logs)
 
 
 def softmax_sum(
@@ -178,7 +209,8 @@ def selected(
     search = bound.pair_sum(kept, reduction, k)
     results = library.run(search, [library.constant(array) for array in bound.arrays])
     values, indices = results["values"], library.converted(results["indices"], "int64")
-    if wants != "indices" and library.may_differentiate(bound.arrays):
+    has_pairs = all(array.shape[1] > 0 for array in bound.arrays)
+    if wants != "indices" and has_pairs and library.may_differentiate(bound.arrays):
         values = _with_gradients(bound, search, values, indices)
     last = (k, root.width) if reduction == "k_smallest" and root.width > 1 else ()
     values, indices = bound.unfolded(values, *last), bound.unfolded(indices, *last)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ._expression import SOURCE, TARGET, Node, combined, transposed
+from ._lazy_operations import array_of
 from ._libraries import Arrays, Differentiable, Library, type_name
 from ._pair_sum import PairSum, summed_to
 from ._reductions import Bound
@@ -52,6 +53,16 @@ def _conjugate_gradients(
     return size * a, xp.sqrt(xp.max(quotient(inner(miss, miss), start, start != 0)))
 
 
+def _advice(miss: float, dtype: str) -> str:
+    if math.isnan(miss):
+        return "pairfold.LazyTensor.solve: the matrix, alpha or the right side is not finite"
+    return (
+        f"pairfold.LazyTensor.solve: the residual is {miss:.2g} of the right side. The matrix must "
+        "be symmetric and positive definite; raise alpha or max_iterations"
+        + (", or use float64" if dtype in ("float32", "complex64") else "")
+    )
+
+
 @dataclass(frozen=True)
 class _System:
     """Its arrays are those of the product, whose last is b, and then alpha."""
@@ -76,11 +87,7 @@ class _System:
         if not library.is_known(miss):
             return library.xp.where(miss <= wrong_above, a, math.nan)
         if not float(miss) <= doubtful_above:
-            reason = (
-                f"pairfold.LazyTensor.solve: the residual is {float(miss):.2g} of the right side. The "
-                "matrix must be symmetric and positive definite; raise alpha"
-                + (", or use float64" if type_name(b) in ("float32", "complex64") else "")
-            )
+            reason = _advice(float(miss), type_name(b))
             is_wrong = not float(miss) <= wrong_above
             present({"failures": [reason] * is_wrong, "doubts": [reason] * (not is_wrong)}, a)
         return a
@@ -107,9 +114,14 @@ def solved(
 ) -> Any:
     if right.axis not in (TARGET, SOURCE) or matrix.width not in (1, right.width):
         raise ValueError("pairfold.LazyTensor.solve: b must be an array with a row for each point")
+    if not 0 <= eps < 1 or (max_iterations is not None and max_iterations < 1):
+        raise ValueError(
+            "pairfold.LazyTensor.solve: eps must be from 0 to below 1, and max_iterations positive"
+        )
     # A variable of its own, even if the matrix reads b too.
     unknown = transposed(right) if right.axis == TARGET else replace(right)
-    bound = Bound(combined("{} * {}", matrix, unknown), arguments, options)
+    alpha = array_of(alpha)
+    bound = Bound(combined("{} * {}", matrix, unknown), arguments, options, alpha)
     library, xp = bound.library, bound.library.xp
     product = bound.pair_sum(TARGET, "sum")
     *arrays, b = bound.arrays
@@ -119,9 +131,12 @@ def solved(
             f"pairfold.LazyTensor.solve: the matrix is {shape[1]} x {b.shape[1]}, not square"
         )
     b = xp.broadcast_to(library.converted(b, library.type_for([b], product.is_complex)), shape)
+    lengths = [length for length in alpha.shape if length != 1]
+    if lengths not in ([], [shape[1]]) or "complex" in type_name(alpha):
+        raise ValueError(
+            "pairfold.LazyTensor.solve: alpha must be a real number, or one for each point"
+        )
     ridge = xp.reshape(library.converted(alpha, library.type_for([b], False)), (1, -1, 1))
-    if ridge.shape[1] not in (1, shape[1]):
-        raise ValueError("pairfold.LazyTensor.solve: alpha must be a number, or one for each point")
     if 0 in shape:
         return bound.unfolded(b)
     system = _System(library, product, eps, max_iterations or 10 * shape[1] + 100)

@@ -1,10 +1,27 @@
 import os
+import runpy
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
-DATA = Path(__file__).parents[2] / "data"
+import pairfold
+
+ROOT = Path(__file__).parents[3]
+DATA = ROOT / "tests/data"
+ON_SYCL = pairfold.build_info().device_space == "SYCL"
+
+# The device that stands in for a GPU is slow at each launch.
+many_launches = pytest.mark.skipif(ON_SYCL, reason="this would take long on a SYCL device")
+
+
+def seeds(count):
+    return range(count // 3 if ON_SYCL else count)
+
+
+def example(name):
+    return SimpleNamespace(**runpy.run_path(str(ROOT / f"examples/{name}.py")))
 
 
 def error_over_peak(found, expected):

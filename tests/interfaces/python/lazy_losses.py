@@ -1,4 +1,4 @@
-"""Losses of targets x, sources y, weights b and a scale s, lazily and in a library's dense arrays."""
+"""Losses of targets x, sources y, weights b and a scale s, both lazily and in dense arrays."""
 
 import numpy as np
 
@@ -19,6 +19,22 @@ def lazy_squares(x, y):
 def sorted_rows(xp, values):
     found = xp.sort(values, 1)
     return getattr(found, "values", found)
+
+
+def reductions_of(points, x):
+    """One of each kind, from another library's copy of x, and the same in NumPy."""
+    lazy, dense = -lazy_squares(points, points), -squares(x, x)
+    kernel, matrix = lazy.exp(), np.exp(dense)
+    b = points[:, 0]
+    return [
+        (kernel @ b, matrix @ x[:, 0]),
+        ((lazy * np.array([2.0])).exp1j() @ points, np.exp(2j * dense) @ x),
+        (lazy.logsumexp(1), np.log(matrix.sum(1, keepdims=True))),
+        (lazy.sumsoftmaxweight(Vj(points), 1), matrix @ x / matrix.sum(1, keepdims=True)),
+        ((-lazy).argKmin(3, 1), (-dense).argsort(1)[:, :3]),
+        (lazy.min(0), dense.min(0)[:, None]),
+        (kernel.solve(b, alpha=2), np.linalg.solve(matrix + 2 * np.eye(len(x)), x[:, 0])),
+    ]
 
 
 LOSSES = {

@@ -7,13 +7,12 @@ import sys
 
 import numpy as np
 import pytest
-from conftest import error_over_peak
+from conftest import ON_SYCL, error_over_peak
+from lazy_losses import reductions_of
 
 import pairfold
 
-on_sycl = pytest.mark.skipif(
-    pairfold.build_info().device_space != "SYCL", reason="this is not a SYCL build"
-)
+on_sycl = pytest.mark.skipif(not ON_SYCL, reason="this is not a SYCL build")
 POINTS = np.random.default_rng(1).random((300, 3))
 
 
@@ -23,9 +22,7 @@ def plain_gaussian_sum(points):
 
 @pytest.fixture
 def xp():
-    import dpctl.tensor
-
-    return dpctl.tensor
+    return pytest.importorskip("dpctl.tensor")
 
 
 @on_sycl
@@ -63,6 +60,18 @@ def test_each_solver_leaves_its_arrays_there(xp, random):
         found = solve(xp.asarray(given))
         assert isinstance(found, xp.usm_ndarray)
         assert error_over_peak(xp.asnumpy(found), solve(given)) < 1e-13
+
+
+@on_sycl
+@pytest.mark.parametrize("own_queue", [False, True])
+def test_a_lazy_tensor_leaves_its_results_there(xp, form, own_queue):
+    import dpctl
+
+    points = xp.asarray(form(POINTS[:40]), sycl_queue=dpctl.SyclQueue() if own_queue else None)
+    for found, expected in reductions_of(points, POINTS[:40]):
+        assert isinstance(found, xp.usm_ndarray)
+        assert found.device == points.device
+        assert error_over_peak(xp.asnumpy(found), expected) < form.limit(1e-4, 1e-5)
 
 
 class Elsewhere:

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from conftest import seeds
 from numpy.testing import assert_allclose, assert_array_equal
 from random_formulas import ROLES, by_role, random_arrays, random_formula
 
@@ -13,7 +14,7 @@ def assert_close(actual, expected, tolerance, text=""):
     assert np.abs(actual - expected).max() <= tolerance * max(np.abs(expected).max(), 1), text
 
 
-@pytest.mark.parametrize("seed", range(150))
+@pytest.mark.parametrize("seed", seeds(150))
 def test_a_random_formula_agrees_with_numpy(seed):
     generator = np.random.default_rng(seed)
     text, dense = random_formula(generator, generator.integers(1, 12))
@@ -39,7 +40,7 @@ def test_a_random_formula_agrees_with_numpy(seed):
         assert_close(single / values.shape[axis], values.mean(axis), 2e-5, text)
 
 
-@pytest.mark.parametrize("seed", range(100))
+@pytest.mark.parametrize("seed", seeds(100))
 def test_a_random_gradient_agrees_with_finite_differences(seed):
     generator = np.random.default_rng(1000 + seed)
     text, dense = random_formula(generator, generator.integers(1, 10))
@@ -57,7 +58,7 @@ def test_a_random_gradient_agrees_with_finite_differences(seed):
             assert (found * direction).sum() == pytest.approx(slope, rel=1e-6, abs=1e-6), text
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", seeds(30))
 def test_a_second_derivative_is_the_slope_of_the_first(seed):
     generator = np.random.default_rng(2000 + seed)
     text, _ = random_formula(generator, generator.integers(1, 8))
@@ -78,14 +79,12 @@ def each(formula, **arrays):
 
 SPECIAL = np.array([0, 1e-30, 1e-8, 0.3, 0.5, 1, 1.5, 2.5, 20, 1e4, 1e30, np.inf])
 SPECIAL = np.concatenate([SPECIAL, -SPECIAL[1:], [np.nan]])
+FUNCTIONS = "abs sqrt exp expm1 log log1p log2 tanh sinh cosh asin acos atan floor ceil"
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])
-@pytest.mark.parametrize(
-    "name",
-    "abs sqrt exp expm1 log log1p log2 tanh sinh cosh asin acos atan floor ceil".split(),
-)
+@pytest.mark.parametrize("name", FUNCTIONS.split())
 def test_a_function_keeps_its_digits_and_its_limits(name, dtype):
     x = SPECIAL.astype(dtype)
     x = x[np.isfinite(x)] if name in ("asin", "acos") else x

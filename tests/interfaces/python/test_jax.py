@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 import pytest
+from conftest import many_launches
 from lazy_losses import ARRAYS, LOSSES, lazy_squares
 
 jax = pytest.importorskip("jax")
@@ -32,6 +33,7 @@ def assert_same(found, expected):
         np.testing.assert_allclose(a, b, rtol=1e-8, atol=1e-8)
 
 
+@many_launches
 @pytest.mark.parametrize("name", LOSSES)
 def test_gradients_of_two_orders_under_jit(name, arrays):
     assert_same(*(jax.jit(partial(derivatives, function))(arrays) for function in LOSSES[name]))

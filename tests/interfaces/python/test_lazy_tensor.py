@@ -2,6 +2,8 @@
 
 import numpy as np
 import pytest
+from conftest import error_over_peak
+from lazy_losses import reductions_of
 from numpy.testing import assert_allclose, assert_array_equal
 
 import pairfold
@@ -30,6 +32,8 @@ MATRIX = GENERATOR.random((3, 3))
         ((x_i - y_j).clamp(-0.2, 0.3).sinxdivx(), np.sinc(GAPS.clip(-0.2, 0.3) / np.pi)),
         ((x_i - y_j).ifelse(x_i, -1), np.where(GAPS >= 0, X[:, None], -1)),
         ((x_i - y_j).mod(0.5, -0.25).round(2), ((GAPS + 0.25) % 0.5 - 0.25).round(2)),
+        ((+x_i - y_j).clamp(max=0.1) // 0.25, np.minimum(GAPS, 0.1) // 0.25),
+        (3 // (1 + d_ij) + 3 % (1 + d_ij), sum(divmod(3, 1 + SQUARES))),
         ((d_ij < 0.5) & ~(x_i > y_j), (SQUARES < 0.5) & (GAPS <= 0)),
         (
             x_i[:2].concat(d_ij)[1:] * y_j[:, :, -1],
@@ -44,6 +48,7 @@ MATRIX = GENERATOR.random((3, 3))
 )
 def test_an_expression_sums_over_either_axis(lazy, dense):
     assert lazy.shape == (dense.shape if dense.shape[-1] > 1 else dense.shape[:-1])
+    assert lazy._shape == dense.shape
     assert_allclose(lazy.sum(axis=1), dense.sum(1), atol=1e-11)
     assert_allclose(lazy.sum(dim=0), dense.sum(0), atol=1e-11)
     assert_allclose(lazy.T.sum(0), dense.sum(1), atol=1e-11)
@@ -79,6 +84,41 @@ def test_precision_follows_the_data_and_not_the_parameters():
     assert kernel.dtype == kernel.sum(1).dtype == np.float32
     assert (kernel @ B).dtype == np.float64
     assert (kernel * 1j).sum(1).dtype == np.complex64
+
+
+@pytest.mark.parametrize("dtype", [">f8", np.longdouble, object])
+def test_no_kind_of_double_loses_digits(dtype):
+    assert_allclose(Vi(X.astype(dtype)).sqdist(Vj(Y.astype(dtype))).sum(1), SQUARES.sum(1), 1e-14)
+
+
+def test_parameters_decide_the_precision_of_whole_numbers():
+    assert (Vi(X > 0.5) * Vj(Y > 0.5) * np.array([0.1])).sum(1).dtype == np.float64
+
+
+@pytest.mark.parametrize(("targets", "sources"), [(1, 53), (37, 1), (1, 1)])
+def test_a_set_may_have_one_point(targets, sources):
+    lazy = ((LazyTensor(X[:targets, None]) - LazyTensor(Y[None, :sources])) ** 2).sum(-1)
+    dense = SQUARES[:targets, :sources, 0]
+    assert_allclose(lazy.matvec(B[:sources], cutoff=1), (dense * (dense < 1)) @ B[:sources])
+    assert_allclose(lazy.sum(0, tolerance=1e-3)[:, 0], dense.sum(0), rtol=1e-3)
+    assert (LazyTensor(X[:1, None]) * Vj(Y.astype("f4"))).sum(1).dtype == np.float64
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_set_may_be_empty():
+    lazy = x_i.sqdist(Vj(Y[:0]))
+    assert_array_equal(lazy @ B[:0], np.zeros((37, 2)), strict=True)
+    assert_array_equal(lazy.logsumexp(1), -np.inf)
+    assert_array_equal(lazy.argmin(1), -1)
+    assert lazy.Kmin(2, axis=0).shape == (0, 2)
+
+
+def test_products_from_the_left_and_with_vectors():
+    dense = SQUARES[..., 0]
+    assert_allclose(X.T @ d_ij, X.T @ dense)
+    assert_allclose(X[:, 0] @ d_ij, X[:, 0] @ dense)
+    later = (Vi(0, 3).sqdist(y_j) * Pm(1, 1)) @ B[:, 0].tolist()
+    assert_allclose(later(X.tolist(), 2), 2 * dense @ B[:, 0])
 
 
 def test_it_sees_later_changes_and_later_arrays():
@@ -140,6 +180,14 @@ def test_scipy_takes_it_as_an_operator():
         (lambda: (x_i - y_j).logsumexp(1), ValueError, "one real number"),
         (lambda: d_ij.sum(1, ranges=(X,)), TypeError, "cutoff"),
         (lambda: setattr(d_ij, "ranges", (X,)), AttributeError, "ranges"),
+        (lambda: Vi(np.ones((2, 4, 1))) + Vj(np.ones((3, 4, 1))), ValueError, "batches of shapes"),
+        (lambda: Vi(X[:, :0]), ValueError, "no components"),
+        (lambda: x_i[3], IndexError, "no component 3 among 3"),
+        (lambda: np.asarray(d_ij), TypeError, "until it is reduced"),
+        (lambda: d_ij @ d_ij.T, TypeError, "takes an array"),
+        (lambda: (y_j | y_j.T).solve(B, alpha=1j), ValueError, "a real number"),
+        (lambda: (y_j | y_j.T).solve(B, max_iterations=0), ValueError, "max_iterations"),
+        (lambda: (y_j | y_j.T).solve(B * np.nan), pairfold.WrongResultError, "not finite"),
         (lambda: 0 < d_ij < 1, TypeError, "truth value"),
         (lambda: (d_ij * Vj(B[:, :1] * np.nan)).argmin(1), ValueError, "NaN"),
     ],
@@ -147,3 +195,11 @@ def test_scipy_takes_it_as_an_operator():
 def test_a_mistake_is_named(mistake, kind, message):
     with pytest.raises(kind, match=message):
         mistake()
+
+
+def test_a_library_needs_only_the_array_api(form):
+    xp = pytest.importorskip("array_api_strict")
+    points = xp.asarray(form(X))
+    for found, expected in reductions_of(points, X):
+        assert type(found) is type(points)
+        assert error_over_peak(np.from_dlpack(found), expected) < form.limit(1e-4, 1e-5)

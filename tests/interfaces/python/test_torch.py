@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from conftest import example
 from lazy_losses import ARRAYS, LOSSES, lazy_squares, squares
 
 from pairfold import LazyTensor, Vj
@@ -52,3 +53,61 @@ def test_results_are_tensors_that_may_change_in_place():
     sums += 1
     sums.sum().backward()
     torch.testing.assert_close(x.grad, torch.full((5, 2), 20.0))
+
+
+def test_the_example_recovers_an_ellipse(capsys):
+    example("fit_shape").main()
+    truth, fitted = (line.split()[1:] for line in capsys.readouterr().out.splitlines())
+    np.testing.assert_allclose(np.double(fitted), np.double(truth), atol=0.01)
+
+
+@pytest.mark.parametrize("name", LOSSES)
+def test_gradients_inside_and_outside_of_vmap(name):
+    x, y, b, s = map(torch.tensor, ARRAYS)
+
+    def both_ways(function):
+        def loss(own):
+            return function(torch, x, own, b, s).sin().sum()
+
+        sources = torch.stack([y, y * y], dim=1)
+        inside = torch.vmap(torch.func.grad(loss), in_dims=1, out_dims=1)(sources)
+        return inside, torch.func.grad(lambda all: torch.vmap(loss, 1)(all).sum())(sources)
+
+    torch.testing.assert_close(*map(both_ways, LOSSES[name]))
+
+
+def test_padding_of_no_weight_changes_no_log_sum_exp():
+    x, y = (torch.tensor(array, dtype=torch.float32, requires_grad=True) for array in ARRAYS[:2])
+    weights = torch.eye(7)[:, 2:3].requires_grad_()
+    found = (-1e4 * lazy_squares(x, y)).logsumexp(1, weight=Vj(weights)) / 1e4
+    expected = -squares(x, y)[:, 2:3]
+    torch.testing.assert_close(found, expected)
+    *gradients, of_weights = torch.autograd.grad(found.sum(), (x, y, weights))
+    torch.testing.assert_close(gradients, torch.autograd.grad(expected.sum(), (x, y)))
+    assert of_weights.isfinite().all()
+
+
+def test_a_target_without_pairs_spoils_no_gradient():
+    x = torch.tensor([[0.0], [9.0]], requires_grad=True)
+    y = torch.tensor([[0.5], [20.0]], requires_grad=True)
+    lazy_squares(x, y).logsumexp(1, cutoff=1).exp().sum().backward()
+    slope = torch.tensor([[0.25], [-torch.inf]]).exp()
+    torch.testing.assert_close((x.grad, y.grad), (-slope, slope))
+    assert lazy_squares(x, y[:0]).min(1).isposinf().all()
+
+
+def test_only_alpha_need_be_a_tensor():
+    _, y, b, s = ARRAYS
+    alpha = torch.tensor(s, requires_grad=True)
+    (-lazy_squares(y, y)).exp().solve(b, alpha=alpha, eps=1e-12).sum().backward()
+    inverse = np.linalg.inv(np.exp(-squares(y, y)) + s * np.eye(7))
+    assert alpha.grad.item() == pytest.approx(-(inverse @ inverse @ b).sum())
+
+
+def test_nothing_is_recorded_without_grad():
+    x = torch.tensor(ARRAYS[0], requires_grad=True)
+    for mode in (torch.no_grad, torch.inference_mode):
+        with mode():
+            distances = lazy_squares(x, x)
+            assert not distances.sum(1).requires_grad
+            assert not distances.min(1).requires_grad
