@@ -85,11 +85,7 @@ class Bound:
             )
         self.options = dict(options)
         if "positions" in options:
-            if not set(options["positions"]) <= set(self.leaves):
-                raise ValueError("pairfold.LazyTensor: positions must be variables of the formula")
-            self.options["positions"] = ",".join(
-                f"v{self.leaves.index(leaf)}" for leaf in options["positions"]
-            )
+            self.options["positions"] = ",".join(map(self._name_of, options["positions"]))
 
         filled = [_filled_in(leaf, arguments) for leaf in self.leaves]
         if options.keys() & {"cutoff", "tolerance"}:
@@ -101,6 +97,12 @@ class Bound:
         self.arrays = [
             self._as_problems(leaf, self.library.type_for(data, leaf.is_complex)) for leaf in filled
         ]
+
+    def _name_of(self, position: Node) -> str:
+        for number, leaf in enumerate(self.leaves):
+            if leaf.is_same_variable(position):
+                return f"v{number}"
+        raise ValueError("pairfold.LazyTensor: positions must be variables of the formula")
 
     def _as_problems(self, leaf: Node, dtype: str) -> Any:
         xp = self.library.xp

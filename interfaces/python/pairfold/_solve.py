@@ -75,6 +75,12 @@ class _System:
     def solution(self, arrays: Arrays) -> Any:
         return self.library.apply(Differentiable(self._forward, self._backward, True), arrays)
 
+    def _transposed(self) -> _System:
+        other = {TARGET: SOURCE, SOURCE: TARGET}
+        axes = (*(other.get(axis, axis) for axis in self.product.axes[:-1]), SOURCE)
+        options = {name: value for name, value in self.product.options.items() if name != "plan"}
+        return replace(self, product=replace(self.product, axes=axes, options=options))
+
     def _forward(self, arrays: Arrays) -> Any:
         *matrix, b, alpha = arrays
         library = self.library
@@ -95,7 +101,8 @@ class _System:
     def _backward(self, arrays: Arrays, a: Any, cotangent: Any, needed: Sequence[bool]) -> Arrays:
         *matrix, _, alpha = arrays
         xp = self.library.xp
-        adjoint = self.solution([*matrix, cotangent, alpha])
+        # A matrix that is only nearly Hermitian is solved too, and needs its true adjoint.
+        adjoint = xp.conj(self._transposed().solution([*matrix, xp.conj(cotangent), alpha]))
         of_matrix = self.product.gradients(
             self.library, [*matrix, a], None, -adjoint, [*needed[:-2], False]
         )

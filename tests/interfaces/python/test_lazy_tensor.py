@@ -141,6 +141,7 @@ def test_a_cutoff_leaves_out_far_pairs():
     assert_allclose(d_ij.sum(1, cutoff=0.5), (SQUARES * (SQUARES <= 0.25)).sum(1))
     dots = (x_i | y_j).sum(0, cutoff=0.5, positions=(x_i, y_j))
     assert_allclose(dots, ((X @ Y.T)[..., None] * (SQUARES <= 0.25)).sum(0))
+    assert_allclose((Vi(X) | Vj(Y)).sum(0, cutoff=0.5, positions=(Vi(X), Vj(Y))), dots)
 
 
 def test_solve():
