@@ -1,11 +1,13 @@
 """LazyTensor's gradients, against those of PyTorch's dense arrays."""
 
+import re
+
 import numpy as np
 import pytest
-from conftest import example
+from conftest import ROOT, example
 from lazy_losses import ARRAYS, LOSSES, lazy_squares, squares
 
-from pairfold import LazyTensor, Vj
+from pairfold import LazyTensor, Vi, Vj
 
 torch = pytest.importorskip("torch")
 
@@ -111,3 +113,40 @@ def test_nothing_is_recorded_without_grad():
             distances = lazy_squares(x, x)
             assert not distances.sum(1).requires_grad
             assert not distances.min(1).requires_grad
+
+
+def test_the_guides_snippet():
+    """It is marked `py`, since tests/docs runs those marked `python`, and has no PyTorch."""
+    guide = (ROOT / "docs/guides/lazy-tensors.md").read_text(encoding="utf-8")
+    (snippet,) = re.findall(r"^```py\n(.*?)^```", guide, re.DOTALL | re.MULTILINE)
+    exec(snippet, names := {})
+    x, y, width = (names[name] for name in ("x", "y", "width"))
+    loss = -(-squares(x, y) / width**2).logsumexp(1).mean()
+    torch.testing.assert_close((x.grad, width.grad), torch.autograd.grad(loss, (x, width)))
+
+
+@pytest.mark.parametrize("name", ["sum", "logsumexp", "softmax", "nearest"])
+def test_gradients_in_many_dimensions_far_from_the_origin(name):
+    generator = torch.Generator().manual_seed(1)
+    x, y, b = (torch.rand(count, 200, generator=generator) / 10 for count in (40, 70, 70))
+
+    def derivatives_in(dtype, function):
+        given = (x + 100, y + 100, b * (name != "nearest"), torch.ones(1))
+        arrays = [array.to(dtype).requires_grad_() for array in given]
+        value = function(torch, *arrays)
+        return value, *torch.autograd.grad(value.square().sum(), arrays)
+
+    both = map(derivatives_in, (torch.float32, torch.float64), LOSSES[name])
+    for found, expected in zip(*both, strict=True):
+        assert (found - expected).abs().max() < 1e-4 * expected.abs().max() + 1e-6
+
+
+def test_a_solve_that_is_not_quite_hermitian_has_the_true_gradient():
+    def solution(y, b):
+        y_i, y_j = Vi(y), Vj(y)
+        kernel = (-y_i.sqdist(y_j)).exp() * (1 + 0.05j * y_j[0] + 0.1 * y_i[1])
+        return kernel.solve(b, alpha=3, eps=1e-14, cutoff=0.7, positions=(y_i, y_j))
+
+    arrays = [torch.tensor(array, requires_grad=True) for array in ARRAYS[1:3]]
+    assert torch.autograd.gradcheck(solution, arrays, fast_mode=True)
+    assert torch.autograd.gradgradcheck(solution, arrays, fast_mode=True)
