@@ -142,6 +142,24 @@ Pass<Real> some_problems(Pass<Real> pass, Index first, Index count) {
   return pass;
 }
 
+/// As one of the call's `stages`.
+template <class Real>
+void fold_exactly(const detail::Call& call, const Space& space, Arena& arena,
+                  const Program& program, const Pass<Real>& pass, int stage, int stages) {
+  const double folds = 2.0 * static_cast<double>(program.channels.size()) * pass.k;
+  const double bytes =
+      sizeof(Real) * ((pass.targets.count + 64.0) * (program.tables.targets.columns + folds) +
+                      1.0 * pass.sources.count * program.tables.sources.columns);
+  const Index at_once = program.horizon != Horizon::none
+                            ? 1
+                            : static_cast<Index>(std::max(bytes_of_tables / bytes, 1.0));
+  const std::int64_t parts = detail::divide_up(pass.problems, at_once);
+  for (std::int64_t part = 0; part < parts; ++part) {
+    run_pass(call, space, program, some_problems(pass, static_cast<Index>(part * at_once), at_once),
+             arena.part(stage * parts + part, stages * parts));
+  }
+}
+
 }  // namespace
 
 std::string literal(double value) {
@@ -155,7 +173,7 @@ Approximation reduce_within(const detail::Call& call, const Space& space, const 
                             Columns<Index> indices, const FormulaOptions& options) {
   const Pass<Real> pass =
       checked_pass<Real>(call, space, formula, arrays, {values.parts(), indices.parts()}, options);
-  const auto [graph, fold] = oriented(call, formula, options);
+  auto [graph, fold] = oriented(call, formula, options);
   require_precision(call, graph, pass);
   if (pass.problems == 0 || pass.targets.count == 0) return {};
 
@@ -176,17 +194,24 @@ Approximation reduce_within(const detail::Call& call, const Space& space, const 
     if (done > 0) return whole;
   }
 
-  const Program program = compile(graph, fold, static_cast<int>(arrays.size()), is_large);
-  const double folds = 2.0 * static_cast<double>(program.channels.size()) * pass.k;
-  const double bytes = sizeof(Real) * ((targets + 64) * (program.tables.targets.columns + folds) +
-                                       sources * program.tables.sources.columns);
-  const Index at_once = program.horizon != Horizon::none
-                            ? 1
-                            : static_cast<Index>(std::max(bytes_of_tables / bytes, 1.0));
-  const std::int64_t parts = detail::divide_up(pass.problems, at_once);
-  for (std::int64_t part = 0; part < parts; ++part) {
-    run_pass(call, space, program, some_problems(pass, static_cast<Index>(part * at_once), at_once),
-             arena.part(part, parts));
+  const auto variables = static_cast<int>(arrays.size());
+  if (fold.reduction != Reduction::logsumexp) {
+    fold_exactly(call, space, arena, compile(graph, fold, variables, is_large), pass, 0, 1);
+    return {};
+  }
+  // A pair of weight 0 must not set a shift under which the others underflow. So each column of
+  // weights has a shift, and a pass, of its own.
+  const auto columns = static_cast<int>(fold.values.size());
+  for (int c = 0; c < columns; ++c) {
+    const Id weight = fold.values[c];
+    const Fold own{fold.reduction,
+                   {weight},
+                   graph.select(weight, fold.score, graph.constant(-HUGE_VAL)),
+                   fold.positions,
+                   fold.cutoff};
+    Pass<Real> column = pass;
+    column.out.values = pass.out.values.slice(2, c, 1);
+    fold_exactly(call, space, arena, compile(graph, own, variables, is_large), column, c, columns);
   }
   return {};
 }

@@ -48,6 +48,8 @@ nav:
       - Beamforming: docs/guides/beamforming.md
   - Your own sums:
       - docs/guides/engine.md
+      - docs/guides/formulas.md
+      - docs/guides/lazy-tensors.md
       - docs/guides/far-field.md
       - docs/guides/conventions.md
   - Languages and files:

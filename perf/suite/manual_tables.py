@@ -20,11 +20,14 @@ RIVALS = {
     "direct": "the direct sum",
     "fast_math": "a fast-math loop",
     "finufft": "FINUFFT",
+    "functor": "a functor",
+    "jax": "JAX",
     "keops": "KeOps",
     "numpy": "NumPy",
     "octave": "Octave",
     "odeint": "Boost.Odeint",
     "openmp": "an OpenMP loop",
+    "products": "its products alone",
     "pymust": "PyMUST",
     "python": "Python",
     "scipy": "SciPy",
@@ -92,6 +95,26 @@ TABLES = {
         Row("B-mode, one frame, float", "kernel/b_mode_1_frame/float", "serial"),
         Row("B-mode, 32 frames, float", "kernel/b_mode_32_frames/float", "serial"),
         Row("1,024 orbits with J2, double", "kernel/orbits/double", "serial"),
+    ],
+    "formulas": [
+        Row(job, f"formulas/{name}", rivals, notes)
+        for job, name, rivals, notes in [
+            (
+                "A new gradient, 1,000²",
+                "first_result",
+                "",
+                {"first_ms": "{:.1f} ms the first time"},
+            ),
+            ("Gaussian, 20,000²", "functor/gaussian", "functor jax keops", {}),
+            ("Matérn 5/2, 20,000²", "functor/matern", "functor jax keops", {}),
+            ("Log-sum-exp, 20,000²", "functor/logsumexp", "functor jax keops", {}),
+            ("The Gaussian's gradient, 20,000²", "functor/gradient", "functor jax keops", {}),
+            ("Gaussian in 700 dimensions, 5,000²", "wide/gaussian", "numpy products", {}),
+            ("The same, with 700 columns of weights", "wide/weights", "numpy products", {}),
+            ("E-step in 700 dimensions, 5,000²", "wide/estep", "numpy", {}),
+            ("The nearest neighbour in 3-D, 100,000²", "neighbours/1", "scipy", {}),
+            ("100 neighbours in 3-D, 100,000²", "neighbours/100", "scipy", {}),
+        ]
     ],
     "far_field": [
         Row(f"{job}, to {tolerance}", f"far_field/{name}", rivals, notes)

@@ -29,6 +29,8 @@ struct Most {
 const std::vector<Most> limits{
     {"reduce", 4, 0, 0, 0},
     {"radial_sum", 69, 25, 104684, 390368},
+    {"reduce_formula", 0, 0, 0, 0},
+    {"reduce_formula", 0, 0, 0, 0},
     {"nearest_neighbours", 6, 0, 0, 0},
     {"kramers_kronig", 13, 1, 0, 48},
     {"kramers_kronig", 10, 1, 0, 48},

@@ -2,6 +2,7 @@
 
 #include <pairfold/beamforming.hpp>
 #include <pairfold/dislocation.hpp>
+#include <pairfold/formula.hpp>
 #include <pairfold/kernel_sums.hpp>
 #include <pairfold/kramers_kronig.hpp>
 #include <pairfold/orbits.hpp>
@@ -56,6 +57,22 @@ Job far_field_job() {
             radial_sum(Device{}, RadialKernel::coulomb(), x, x, w, sums, {options, 1e-4});
           },
           bytes_of(sums)};
+}
+
+Job formula_job(int count, int dimensions, Reduction reduction, double cutoff) {
+  const auto x = noise<float**>(count, dimensions);
+  const auto b = noise<float**>(count, 2);
+  const auto values = noise<float**>(count, 2);
+  const Formula formula("s = -sqdist(x, y); " + std::string(cutoff > 0 ? "exp(s) * b" : "[s, b]"),
+                        {{"x", Variable::Role::target, dimensions},
+                         {"y", Variable::Role::source, dimensions},
+                         {"b", Variable::Role::source, 2}});
+  return {"reduce_formula",
+          [=](const SolverOptions& options) {
+            reduce_formula(Device{}, formula, {x, x, b}, values, {},
+                           {options, reduction, FormulaOptions::Over::j, 1, cutoff});
+          },
+          bytes_of(values)};
 }
 
 Job neighbours_job() {
@@ -270,6 +287,8 @@ Job propagate_job() {
 std::vector<std::function<Job()>> every_call() {
   return {engine_job,
           far_field_job,
+          [] { return formula_job(301, 40, Reduction::softmax_sum, 0); },
+          [] { return formula_job(2101, 3, Reduction::sum, 0.1); },
           neighbours_job,
           [] { return kramers_kronig_job({}); },
           [] { return kramers_kronig_job({AxisUnit::nm}); },

@@ -25,7 +25,7 @@ TYPED_TEST(KernelSums, EachKernelMatchesAPlainLoop) {
       {RadialKernel::gaussian(0.5), [](double r) { return std::exp(-2 * r * r); }},
       {RadialKernel::laplace(0.5), [](double r) { return std::exp(-2 * r); }},
       {RadialKernel::coulomb(), [](double r) { return r > 0 ? 1 / r : 0; }}};
-  for (const int dimensions : {1, 3, 4, 16}) {
+  for (const int dimensions : {1, 3, 4, 17}) {
     const auto x = random_exact<Real>(37, dimensions, 1);
     const auto y = random_exact<Real>(70, dimensions, 1);  // the first are the targets
     const auto w = random_exact<Real>(70, 1, 2);
@@ -43,7 +43,7 @@ TYPED_TEST(KernelSums, EachKernelMatchesAPlainLoop) {
   }
 }
 
-// Points of a small lattice tie often, also across the passes of eight.
+// Points of a small lattice tie often.
 TYPED_TEST(KernelSums, NeighboursComeInTheOrderOfAStableSort) {
   using Real = typename TypeParam::Real;
   for (const auto& [dimensions, k] : {std::pair{2, 1}, {3, 8}, {2, 21}, {5, 60}}) {
@@ -71,11 +71,11 @@ TYPED_TEST(KernelSums, NeighboursComeInTheOrderOfAStableSort) {
 
 TEST(KernelSumsRefuse, BadArguments) {
   const Kokkos::View<double**> points("points", 2, 3);
-  const Kokkos::View<double**> wide("wide", 2, 17);
+  const Kokkos::View<double**> wide("wide", 2, 100'001);
   const Kokkos::View<double*> sums("sums", 2);
   const Kokkos::View<Index**> indices("indices", 2, 3);
   EXPECT_THAT(refusal([&] { radial_sum(Device{}, {}, wide, wide, {}, sums); }),
-              testing::HasSubstr("from 1 to 16"));
+              testing::HasSubstr("from 1 to 100000"));
   EXPECT_THAT(
       refusal([&] { radial_sum(Device{}, RadialKernel::gaussian(0), points, points, {}, sums); }),
       testing::HasSubstr("width is 0"));

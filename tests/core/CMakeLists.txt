@@ -1,5 +1,6 @@
 pairfold_add_test(core_tests LIBRARIES pairfold_test_support)
 add_subdirectory(far_field)
+add_subdirectory(formula)
 
 # Each public header must compile alone.
 file(GLOB public_headers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/core/*/pairfold/*.hpp"

@@ -39,6 +39,7 @@ def write_clouds(folder):
     np.savetxt(folder / "b.ply", points + 0.1, header=header, comments="")
     for name in ("more.csv", "points.csv"):
         save(folder / name, "x,y,z", points)
+    save(folder / "samples.csv", "x,y,z,weight", points, points[:, 0])
 
 
 def write_orbits(folder):

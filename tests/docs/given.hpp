@@ -38,6 +38,11 @@ extern std::uint64_t seed;
 extern double low, high, mean, deviation;
 }  // namespace engine_page
 
+namespace formulas_page {
+extern Table X, Y, B, sums;
+extern Column s;
+}  // namespace formulas_page
+
 namespace far_field_page {
 extern View<double* [3]> points;
 extern Column charges, potential;

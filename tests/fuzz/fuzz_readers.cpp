@@ -1,5 +1,6 @@
 // libFuzzer's entry points, for the reader that --reader=NAME picks. A reader must give a sound
 // result or an Error of one line. Each input becomes a file in the working folder.
+#include <formula/language/expression.hpp>
 #include <recording/acquisition_from.hpp>
 #include <recording/recording.hpp>
 
@@ -19,6 +20,7 @@
 #include <fstream>
 #include <functional>
 #include <iostream>
+#include <iterator>
 #include <numeric>
 
 namespace {
@@ -175,6 +177,26 @@ void parameters(const Path& path) {
   require(!acquisition.waves.empty(), "there is a wave");
 }
 
+void formula(const Path& path) {
+  using Role = pairfold::Variable::Role;
+  std::ifstream file(path, std::ios::binary);
+  const std::string text(std::istreambuf_iterator<char>(file), {});
+  const auto expression = pairfold::formula::parse(
+      text, {{"x", Role::target, 3}, {"y", Role::source, 3}, {"q", Role::source, 2, true}, {"s"}},
+      0);
+  const auto& graph = expression.graph;
+  require(expression.result.width() > 0, "a formula has a component");
+  for (const auto& [real, imaginary] : expression.result.components) {
+    require(std::max(real, imaginary) < graph.size(), "a component is a node");
+    require(expression.result.is_complex || imaginary == graph.zero, "a real formula is real");
+  }
+  for (int id = 0; id < graph.size(); ++id) {
+    graph.for_each_operand(id, [&](int operand) {
+      require(operand >= 0 && operand < id, "a node comes after its operands");
+    });
+  }
+}
+
 struct Reader {
   std::string_view name;  ///< Also that of its folder of seeds.
   const char* file;
@@ -201,7 +223,8 @@ constexpr Reader readers[] = {{"table", "input.csv", table},
                               {"paradis-data", "input.data", paradis_data},
                               {"paradis-control", "input.ctrl", paradis_control},
                               {"transform", "input.json", transform},
-                              {"parameters", "input.json", parameters}};
+                              {"parameters", "input.json", parameters},
+                              {"formula", "input.txt", formula}};
 
 const Reader* chosen = nullptr;
 

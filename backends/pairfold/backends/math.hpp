@@ -49,7 +49,7 @@ PAIRFOLD_INLINE Real rsqrt(Real x) {
 
 #endif
 
-/// exp(rate x) for x <= 0, in two thirds of the time of `exp`. It is exactly 1 at 0, and 0 instead
+/// exp(rate x) below overflow, in two thirds of the time of `exp`. It is 1 at 0, and 0 instead
 /// of a subnormal number. Its error, 2e-7 in float and 2e-14 in double, is about what the rounding
 /// of a Gaussian's argument costs anyway.
 template <class Real>

@@ -145,7 +145,7 @@ PAIRFOLD_INLINE double exp2_series(double r) {
                 1.5252990017253486e-5, 1.3258337219882985e-6, 1.014834345915801e-7);
 }
 
-/// 2^(rate x) for floor <= x <= 0, where rate floor is minus the exponent's bias; 0 below that.
+/// 2^(rate x) from floor to overflow, where rate floor is minus the exponent's bias; 0 below that.
 template <class Real>
 PAIRFOLD_INLINE Real exp2_falling(Real x, Real rate, Real floor) {
   using F = Format<Real>;

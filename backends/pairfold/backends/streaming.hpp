@@ -49,6 +49,12 @@ PAIRFOLD_INLINE void stream(T* to, const T (&from)[Size], int count) {
 
 // NOLINTEND(*reinterpret-cast,portability-simd-intrinsics,google-runtime-int)
 
+PAIRFOLD_INLINE void prefetch([[maybe_unused]] const void* position) {
+#if !defined(PAIRFOLD_DEVICE_CODE)
+  __builtin_prefetch(position);
+#endif
+}
+
 /// Asks for the Count objects that a sweep through memory will reach shortly after `position`. A
 /// sweep that also computes does not look far enough ahead by itself.
 template <int Count, class T>

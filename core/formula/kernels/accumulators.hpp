@@ -34,6 +34,9 @@ struct Accumulators {
   /// A cell of sources' indices has them in numbers as wide as a Real, for one vector loop.
   using Wide = std::conditional_t<sizeof(Real) == 4, std::int32_t, std::int64_t>;
 
+  /// It stands in for infinite scores and shifts, whose difference would be NaN.
+  static constexpr Real largest = -Exponentials<Real>::lowest;
+
   Real* cells;
   int count;
   Span<const Channel, 1> channels;
@@ -103,35 +106,51 @@ struct Accumulators {
     }
   }
 
-  PAIRFOLD_OUT_OF_LINE PAIRFOLD_FLATTEN KOKKOS_FUNCTION void shift(Real* __restrict__ weights,
-                                                                   Operand<Real> scores,
+  /// scores = first second + source, and the shifts rise to within their headroom.
+  PAIRFOLD_OUT_OF_LINE PAIRFOLD_FLATTEN KOKKOS_FUNCTION void score(Real* __restrict__ scores,
+                                                                   Operand<Real> first,
+                                                                   Operand<Real> second,
+                                                                   Operand<Real> source,
                                                                    int rows) const {
-    using Rule = Exponentials<Real>;
     Real highest[lanes];
-    Real* const references = shifts();
-    backends::for_each_lane<lanes>([&](int lane) { highest[lane] = references[lane]; });
-    for_each_pair(rows, [&](int row, int lane) {
-      highest[lane] = detail::larger(highest[lane], scores.row(row)[lane]);
+    backends::for_each_lane<lanes>([&](int lane) { highest[lane] = shifts()[lane]; });
+    fill_block<Shape>(scores, rows, [&](int row, int lane) {
+      const Real value =
+          backends::multiply_add(first.row(row)[lane], second.row(row)[lane], *source.row(row));
+      highest[lane] = detail::larger(highest[lane], value);
+      return value;
     });
-    int raised = 0;
+    int high = 0;
+    int infinite = 0;
     backends::for_each_lane<lanes>([&](int lane) {
-      const bool raise = Rule::gap(highest[lane], references[lane]) > Rule::headroom;
-      highest[lane] = raise ? highest[lane] : references[lane];
-      raised |= raise ? 1 : 0;
+      high |= highest[lane] - shifts()[lane] > Exponentials<Real>::headroom ? 1 : 0;
+      infinite |= highest[lane] > largest ? 1 : 0;
     });
-    if (raised != 0) {
-      Real factors[lanes];
-      backends::for_each_lane<lanes>([&](int lane) {
-        factors[lane] = pairfold::exp(Rule::gap(references[lane], highest[lane]));
-        references[lane] = highest[lane];
-      });
-      Real* const totals = cells;
-      for_each_pair(count - 1,
-                    [&](int number, int lane) { totals[number * tile + lane] *= factors[lane]; });
+    if (high != 0) raise_shifts(highest);
+    for (int row = 0; infinite != 0 && row < rows; ++row) {
+      for (int lane = 0; lane < lanes; ++lane) {
+        if (scores[row * tile + lane] > largest) scores[row * tile + lane] = largest;
+      }
     }
-    fill_block<Shape>(weights, rows, [&](int row, int lane) {
-      return pairfold::exp(Rule::gap(scores.row(row)[lane], highest[lane]));
+  }
+
+  /// `decay` is the quicker exp that float can afford.
+  PAIRFOLD_OUT_OF_LINE PAIRFOLD_FLATTEN KOKKOS_FUNCTION void weigh(
+      Real* __restrict__ weights, Operand<Real> scores, int rows,
+      backends::Decay<Real> decay) const {
+    Real references[lanes];
+    Real totals[lanes];
+    backends::for_each_lane<lanes>([&](int lane) {
+      references[lane] = detail::smaller(shifts()[lane], Real{largest});
+      totals[lane] = 0;
     });
+    fill_block<Shape>(weights, rows, [&](int row, int lane) {
+      const Real gap = scores.row(row)[lane] - references[lane];
+      const Real weight = sizeof(Real) == 4 ? decay(gap) : pairfold::exp(gap);
+      totals[lane] += weight;
+      return weight;
+    });
+    backends::for_each_lane<lanes>([&](int lane) { cell(0)[lane] += totals[lane]; });
   }
 
   PAIRFOLD_OUT_OF_LINE PAIRFOLD_FLATTEN KOKKOS_FUNCTION void keep_least(
@@ -165,7 +184,7 @@ struct Accumulators {
     for (int base = 0; base < rows; base += bits) {
       std::uint32_t hits[lanes] = {};
       for_each_pair(detail::smaller(bits, rows - base), [&](int row, int lane) {
-        const Real bound = detail::smaller(worst[lane], -Exponentials<Real>::lowest);
+        const Real bound = detail::smaller(worst[lane], Real{largest});
         hits[lane] |= values.row(base + row)[lane] <= bound ? 1U << row : 0U;
       });
       for (int lane = 0; lane < lanes; ++lane) {
@@ -185,6 +204,17 @@ struct Accumulators {
   PAIRFOLD_INLINE static void for_each_pair(int rows, const Body& body) {
     backends::for_each_item_and_lane<lanes>(
         0, rows, [](int row) { return row; }, [&](int lane, int row, int) { body(row, lane); });
+  }
+
+  PAIRFOLD_INLINE void raise_shifts(const Real* highest) const {
+    using Rule = Exponentials<Real>;
+    Real factors[lanes];
+    backends::for_each_lane<lanes>([&](int lane) {
+      const Real old = shifts()[lane];
+      shifts()[lane] = Rule::gap(highest[lane], old) > Rule::headroom ? highest[lane] : old;
+      factors[lane] = pairfold::exp(Rule::gap(old, shifts()[lane]));
+    });
+    for_each_pair(count - 1, [&](int number, int lane) { cell(number)[lane] *= factors[lane]; });
   }
 
   PAIRFOLD_INLINE static void fill(Real* to, Real value) {

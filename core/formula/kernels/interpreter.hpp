@@ -32,6 +32,7 @@ struct Interpreter {
   bool holds_targets;
   TeamCells<Real> cells = {};
   Folds<Real> folds = {};
+  backends::Decay<Real> decay = backends::Decay<Real>(1);
 
   struct Block {
     Real* slots;
@@ -105,6 +106,8 @@ struct Interpreter {
         return apply_with_source<Shape>(step.op, out, block.rows, in(0), in(1), s);
       case Step::distance:
         return Product::distances(out, block.rows, t, s, step.count);
+      case Step::length:
+        return Product::lengths(out, block.rows, t, s, step.count);
       case Step::dot:
         return Product::dots(out, block.rows, t, s, step.count);
       case Step::expanded_distance:
@@ -114,9 +117,11 @@ struct Interpreter {
       case Step::add_differences:
         return Product::add_differences(sums, step.count, in(0), t, s, block.rows);
       case Step::add_products:
-        return Product::add_products(sums, in(0), in(1), block.rows);
-      case Step::shift:
-        return accumulators.shift(out, in(0), block.rows);
+        return Product::add_products(sums, in(0), in(1), s, block.rows);
+      case Step::score:
+        return accumulators.score(out, in(0), in(1), s, block.rows);
+      case Step::weigh:
+        return accumulators.weigh(out, in(0), block.rows, decay);
       case Step::keep_least:
         return accumulators.keep_least(step.accumulator, in(0), source_items, block.first,
                                        block.rows);

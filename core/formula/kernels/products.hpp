@@ -3,6 +3,7 @@
 #pragma once
 
 #include <pairfold/backends/pack.hpp>
+#include <pairfold/backends/streaming.hpp>
 
 #include "cells.hpp"
 
@@ -22,6 +23,20 @@ struct Products {
                                                                               Rows sources,
                                                                               int depth) {
     contract<6>({targets, tile}, depth, rows, SquaredDifference{sources}, Store{out});
+  }
+
+  /// The roots of those. The divider works on them beside the next sources' multiplications.
+  PAIRFOLD_OUT_OF_LINE PAIRFOLD_FLATTEN KOKKOS_FUNCTION static void lengths(Real* out, int rows,
+                                                                            const Real* targets,
+                                                                            Rows sources,
+                                                                            int depth) {
+    contract<2>({targets, tile}, depth, rows, SquaredDifference{sources},
+                [&](int row, int lane, auto squares) {
+                  Real* const roots = out + row * tile + lane;
+                  store(roots, squares);
+                  backends::for_each_lane<sizeof squares / sizeof(Real)>(
+                      [&](int k) { roots[k] = std::sqrt(roots[k]); });
+                });
   }
 
   /// out(source) = the sum over `depth` columns of target source
@@ -58,10 +73,20 @@ struct Products {
   /// sums(c) += the sum over the sources of value source(c)
   PAIRFOLD_OUT_OF_LINE PAIRFOLD_FLATTEN KOKKOS_FUNCTION static void add_weighted(
       Real* sums, int count, Operand<Real> values, Rows sources, int rows) {
-    contract<6>(
-        values, rows, count,
-        [&](auto value, int c, int row, int /*lane*/) { return value * sources.row(row)[c]; },
-        Add{sums});
+    constexpr int together = 6;
+    constexpr int ahead = 128 / sizeof(Real);
+    for (int first = 0; first < count; first += together) {
+      // Long rows of weights are more streams than a CPU follows by itself.
+      for (int row = first / together % 2; first + ahead < count && row < rows; row += 2) {
+        backends::prefetch(sources.row(row) + first + ahead);
+      }
+      contract<together>(
+          values, rows, detail::smaller(together, count - first),
+          [&](auto value, int c, int row, int /*lane*/) {
+            return value * sources.row(row)[first + c];
+          },
+          Add{sums + first * tile});
+    }
   }
 
   /// sums(c) += the sum over the sources of value (target(c) - source(c))
@@ -75,13 +100,13 @@ struct Products {
         Add{sums});
   }
 
-  /// sum += the sum over the sources of first second
+  /// sum += the sum over the sources of first second source
   PAIRFOLD_OUT_OF_LINE PAIRFOLD_FLATTEN KOKKOS_FUNCTION static void add_products(
-      Real* sum, Operand<Real> first, Operand<Real> second, int rows) {
+      Real* sum, Operand<Real> first, Operand<Real> second, Rows sources, int rows) {
     contract<1>(
         first, rows, 1,
         [&](auto value, int /*c*/, int row, int lane) {
-          return value * load(second.row(row) + lane);
+          return value * load(second.row(row) + lane) * *sources.row(row);
         },
         Add{sum});
   }

@@ -115,9 +115,8 @@ class Columns {
 /// @param arrays   one for each of the formula's variables, in their order. One that is not a batch
 ///                 is shared by all problems.
 /// @param values   N x `result_width`, and complex if the formula is
-/// @param indices  for `min`, `max` and `k_smallest`: where each value was found, or -1 if there
-/// was
-///                 none. Either result may be `{}`.
+/// @param indices  for `min`, `max` and `k_smallest`: where each value was found, or -1 if
+///                 there was none. Either result may be `{}`.
 Approximation reduce_formula(const Space& space, const Formula& formula,
                              const std::vector<Columns<const double>>& arrays,
                              Columns<double> values, Columns<Index> indices = {},

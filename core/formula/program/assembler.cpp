@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <optional>
 
 namespace pairfold::formula {
 namespace {
@@ -57,6 +58,48 @@ Code with_slots(std::vector<Instruction> instructions) {
     }
   }
   return {std::move(instructions), slots};
+}
+
+/// One instruction that does the work of two, and so saves a pass over the block.
+std::optional<Instruction> joined(const Instruction& first, Instruction second) {
+  if (first.step == Step::distance && second.op == Op::sqrt) {
+    return Instruction{Step::length, Op::sqrt,     second.out, {-1, -1, -1},
+                       first.column, first.source, 0,          first.count};
+  }
+  if (first.step == Step::apply && first.op == Op::multiply && second.step == Step::add_weighted &&
+      second.count == 1) {
+    second.step = Step::add_products;
+    std::copy_n(first.in, 2, second.in);
+    return second;
+  }
+  return std::nullopt;
+}
+
+/// Joins neighbours, where nothing else reads the result of the first.
+std::vector<Instruction> fused(const std::vector<Instruction>& instructions) {
+  std::vector<int> readers(instructions.size());
+  for (const Instruction& instruction : instructions) {
+    for (const int operand : instruction.in) {
+      if (operand >= 0) ++readers[operand];
+    }
+  }
+  std::vector<Instruction> kept;
+  std::vector<int> places;
+  for (Instruction instruction : instructions) {
+    const int read = instruction.in[0];
+    const bool follows =
+        read >= 0 && read + 1 == static_cast<int>(places.size()) && readers[read] == 1;
+    for (int& operand : instruction.in) {
+      if (operand >= 0) operand = places[operand];
+    }
+    if (const auto both = follows ? joined(kept.back(), instruction) : std::nullopt) {
+      kept.back() = *both;
+    } else {
+      kept.push_back(instruction);
+    }
+    places.push_back(static_cast<int>(kept.size()) - 1);
+  }
+  return kept;
 }
 
 int append_result(std::vector<Instruction>& instructions, Instruction instruction) {
@@ -135,11 +178,15 @@ int PairAssembler::ready_operand(Id id) {
   if (graph_[id].level != of_source) return ~targets.column_of(id);
   Instruction broadcast{Step::broadcast};
   broadcast.source = sources.column_of(id);
-  return append_result(instructions_, broadcast);
+  return append_result(broadcast);
+}
+
+int PairAssembler::append_result(const Instruction& instruction) {
+  return formula::append_result(instructions_, instruction);
 }
 
 void PairAssembler::define(Id id, Instruction instruction) {
-  results_[id] = append_result(instructions_, instruction);
+  results_[id] = append_result(instruction);
 }
 
 void PairAssembler::set_columns(Instruction& instruction, const Terms& terms) {
@@ -172,6 +219,6 @@ void PairAssembler::compute(Id id) {
   define(id, instruction);
 }
 
-Code PairAssembler::finish() { return with_slots(std::move(instructions_)); }
+Code PairAssembler::finish() { return with_slots(fused(instructions_)); }
 
 }  // namespace pairfold::formula

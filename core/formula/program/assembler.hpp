@@ -38,6 +38,8 @@ class PairAssembler {
   /// From now on a node stands for the result of this instruction.
   void define(Id id, Instruction instruction);
   void append(const Instruction& instruction) { instructions_.push_back(instruction); }
+  /// Returns the operand that it makes.
+  int append_result(const Instruction& instruction);
   void set_columns(Instruction& instruction, const Terms& terms);
 
   Code finish();

@@ -27,13 +27,16 @@ class Compiler {
   /// With exponentials, accumulator 0 is their sum, and the last one holds the shift.
   void add_sums(std::vector<Id> values, std::optional<Id> score) {
     if (score) {
-      // A node for the exponential, which only `shift` computes.
-      const Id weight = g_.index(of_pair);
-      assembler_.define(weight, {Step::shift, {}, -1, {assembler_.operand(*score), -1, -1}});
+      // A node for the exponential, which only `weigh` computes.
+      const Id weight = exponential_ = g_.index(of_pair);
+      Instruction weigh{Step::weigh};
+      weigh.in[0] = assembler_.append_result(scoring(*score));
+      assembler_.define(weight, weigh);
       for (Id& value : values) {
         value = g_.make(g_[value].level == of_pair ? Op::mask : Op::multiply, weight, value);
       }
-      place_of(weight);
+      groups_.push_back({Step::weigh, weight});
+      program_.accumulators = 1;
     }
     std::vector<std::pair<int, int>> places;
     for (const Id value : values) {
@@ -41,7 +44,9 @@ class Compiler {
       places.push_back(place);
       program_.channels.push_back({0, assembler_.targets.column_of(factor)});
     }
-    for (Group& group : groups_) append(group);
+    for (Group& group : groups_) {
+      if (group.step != Step::weigh) append(group);
+    }
     for (std::size_t c = 0; c < values.size(); ++c) {
       program_.channels[c].accumulator = groups_[places[c].first].accumulator + places[c].second;
     }
@@ -75,7 +80,7 @@ class Compiler {
                        table_code(g_, assembler_.sources.nodes())};
     for (const Instruction& instruction : program_.pairs.instructions) {
       const bool is_function = instruction.op > Op::abs && instruction.op < Op::floor;
-      program_.cost += (is_function ? 10 : 2 + instruction.count) / 20.0;
+      program_.cost += ((is_function ? 10 : 2) + instruction.count) / 20.0;
     }
   }
 
@@ -83,6 +88,19 @@ class Compiler {
   Tables tables_of(const Terms& terms) const {
     return {table_code(g_, side_of(terms, &Term::first)),
             table_code(g_, side_of(terms, &Term::second))};
+  }
+
+  /// Takes in the score's last product and sum, where it has them.
+  Instruction scoring(Id score) {
+    const Node node = g_[score];
+    std::array<Id, 3> parts{score, Graph::one, Graph::zero};
+    const bool adds_source =
+        node.op == Op::multiply_add && (g_[node.operands[2]].level & of_target) == 0;
+    if (node.op == Op::multiply || adds_source) parts = node.operands;
+    Instruction step{Step::score};
+    for (const int k : {0, 1}) step.in[k] = assembler_.operand(parts[k]);
+    step.source = assembler_.sources.column_of(parts[2]);
+    return step;
   }
 
   /// A value's group and its place there, and the factor that is left for after the sum.
@@ -106,6 +124,9 @@ class Compiler {
       of_pair.pop_back();
     }
     const Id common = product(g_, of_pair);
+    if (step == Step::add_weighted && weight == Graph::one && common == exponential_) {
+      return {{0, 0}, product(g_, of_target)};
+    }
     const Id own = step == Step::add_products ? term.second : -1;
     const auto [number, is_new] =
         numbers_.try_emplace({step, common, own}, static_cast<int>(groups_.size()));
@@ -125,6 +146,7 @@ class Compiler {
     program_.accumulators += add.count;
     if (group.step == Step::add_products) {
       add.in[1] = assembler_.operand(group.terms[0].second);
+      add.source = assembler_.sources.column_of(Graph::one);
     } else if (group.step == Step::add_differences) {
       assembler_.set_columns(add, group.terms);
     } else {
@@ -136,6 +158,7 @@ class Compiler {
   Graph& g_;
   Program& program_;
   PairAssembler assembler_;
+  Id exponential_ = -1;
   std::vector<Group> groups_;
   std::map<std::tuple<Step, Id, Id>, int> numbers_;
 };

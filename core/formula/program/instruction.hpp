@@ -22,14 +22,16 @@ enum class Step : std::uint8_t {
   broadcast,          ///< out = s
   apply_with_source,  ///< out = op(in..., s)
   distance,           ///< out = the sum of `count` squares of t - s
+  length,             ///< the root of that
   dot,                ///< out = the sum of `count` products t s
   expanded_distance,  ///< the same as `distance`, from the dot product and the norms that are `in`
 
   // These fold the block into accumulators, from `accumulator` on.
   add_weighted,     ///< `count` sums of in s
   add_differences,  ///< `count` sums of in (t - s)
-  add_products,     ///< the sum of in[0] in[1]
-  shift,            ///< out = exp(in - shift), with the shift raised first if it must be
+  add_products,     ///< the sum of in[0] in[1] s
+  score,            ///< out = in[0] in[1] + s, and the shift is raised if it must be
+  weigh,            ///< out = exp(in - shift), and its sum
   keep_least,       ///< the least value, and in the next accumulator its source
   keep_listed  ///< list number `accumulator` of the k least, whose worst is in that accumulator
 };

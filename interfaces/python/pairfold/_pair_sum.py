@@ -39,7 +39,7 @@ class PairSum:
         groups = [Fields(), Fields(), Fields()]
         for number, (axis, array) in enumerate(zip(self.axes, arrays, strict=True)):
             groups[axis][f"v{number}"] = array
-        weighty = "[where(max(abs(f[1:])) == 0, -inf, f[0]), f[1:]]"
+        weighty = "[where(f[1] == 0, -inf, f[0]), f[1]]"
         arguments = {
             "formula": self.statements + (weighty if self.weights_may_vanish else "f"),
             **dict(zip(("targets", "sources", "parameters"), groups, strict=True)),

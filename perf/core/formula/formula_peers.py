@@ -41,7 +41,7 @@ def keops(job: str, points: int) -> list[Work]:
 
 
 def jax(job: str, points: int) -> list[Work]:
-    """For each of a few sizes of tile. The gradient is written out, which is quicker than its own."""
+    """For a few sizes of tile. The gradient is written out, which is quicker than its own."""
     library = importlib.import_module("jax")
     xp = library.numpy
     x, e, y, b = map(xp.asarray, noise(points, 3, 1, 3, 1))
@@ -62,7 +62,7 @@ def jax(job: str, points: int) -> list[Work]:
     def tiled(rows: int) -> Work:
         def whole(x: Any, e: Any, y: Any, b: Any) -> Any:
             sources, tiles = y.T, (x.reshape(-1, rows, 3), e.reshape(-1, rows, 1))
-            return library.lax.map(lambda own: tile(*own, sources, b[:, 0]), tiles)
+            return library.lax.map(lambda own: tile(own[0], own[1], sources, b[:, 0]), tiles)
 
         compiled = library.jit(whole)
         return lambda: compiled(x, e, y, b).block_until_ready()

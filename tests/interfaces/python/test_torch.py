@@ -80,9 +80,9 @@ def test_gradients_inside_and_outside_of_vmap(name):
 
 def test_padding_of_no_weight_changes_no_log_sum_exp():
     x, y = (torch.tensor(array, dtype=torch.float32, requires_grad=True) for array in ARRAYS[:2])
-    weights = torch.eye(7)[:, 2:3].requires_grad_()
+    weights = torch.eye(7)[:, 2:5].requires_grad_()
     found = (-1e4 * lazy_squares(x, y)).logsumexp(1, weight=Vj(weights)) / 1e4
-    expected = -squares(x, y)[:, 2:3]
+    expected = -squares(x, y)[:, 2:5]
     torch.testing.assert_close(found, expected)
     *gradients, of_weights = torch.autograd.grad(found.sum(), (x, y, weights))
     torch.testing.assert_close(gradients, torch.autograd.grad(expected.sum(), (x, y)))

@@ -1,0 +1,1 @@
+pairfold_add_test(formula_tests LIBRARIES pairfold_test_support)
