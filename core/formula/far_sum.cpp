@@ -109,9 +109,8 @@ class ProgramPairs final : public far::Pairs {
   void sum_listed(const far::Listed& listed, const Options& options) const override {
     Arena arena(space_, options);
     Pass<Real> pass = pass_;
-    const auto place = [&](int added, Span<Real, 2> own, Span<Index, 1> order,
+    const auto place = [&](int added, Span<Real, 2> own, std::int64_t count, Span<Index, 1> order,
                            Span<far::Point, 1> points, Index proxy_number) {
-      const std::int64_t count = std::max(order.size(), points.size());
       const PlaceItems<Real> kernel{own,
                                     order,
                                     points,
@@ -124,11 +123,11 @@ class ProgramPairs final : public far::Pairs {
       return Items{static_cast<Index>(count), {}, kernel.numbers};
     };
     // The proxies' indices differ, so that no formula takes two of them for one point.
-    pass.targets =
-        place(Separated::target_positions, targets_, listed.slot_targets, listed.slot_points, -1);
+    pass.targets = place(Separated::target_positions, targets_, listed.slot_targets.size(),
+                         listed.slot_targets, listed.slot_points, -1);
     if (listed.source_points.size() > 0) {
-      pass.sources = place(Separated::source_positions, sources_, listed.source_order,
-                           listed.source_points, -2);
+      pass.sources = place(Separated::source_positions, sources_, listed.source_points.size(),
+                           listed.source_order, listed.source_points, -2);
       const auto weights = arena.take<Real>(pass.sources.count, weights_.extent(1));
       copy(weights, listed.source_weights.transposed());
       pass.arrays[variables_ + Separated::weights] = as_array(weights);

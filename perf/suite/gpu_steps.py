@@ -31,9 +31,10 @@ TESTS = {
     "registration_tests": "",
     "alignment_tests": "Alignment.OfACopy*",
     "far_field_tests": "ApproximateSum.APlanServes*",
+    "formula_tests": "FormulaReductions/0.Exponentials*:FormulaReductions/0.ALongProgram*",
 }
 BENCHMARKS = ["phase_product", "kramers_kronig", "beamforming", "dislocation"]
-BENCHMARKS += ["registration", "picard", "far_field"]
+BENCHMARKS += ["registration", "picard", "far_field", "formulas"]
 PROFILED = ["gaussian/float", "stress/double", "estep/float", "kramers_kronig_uneven/double"]
 PROFILED += ["delay_and_sum/float", "b_mode_32_frames/float", "orbits/double"]
 METRICS = {

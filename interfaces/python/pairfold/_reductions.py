@@ -161,7 +161,7 @@ def log_sum_exp(
     if weights and weights[0].width > 1:  # Each column needs a shift that suits its own zeros.
         parts = (combined(f"{{}}[{c}]", weights[0], width=1) for c in range(weights[0].width))
         columns = [log_sum_exp(score, [part], kept, options, *arguments) for part in parts]
-        return library_of(columns).xp.concat(columns, axis=-1)
+        return library_of(columns).xp.stack([column[..., 0] for column in columns], axis=-1)
     factors = weights or [constant([1])]
     xp, shift, sums = _shifted_sums(score, factors, kept, options, arguments, bool(weights))
     # A sum of nothing has the logarithm -inf, and must not put a NaN into the other gradients.

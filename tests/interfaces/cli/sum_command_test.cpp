@@ -30,7 +30,7 @@ TEST_F(SumCommand, SharesAFilesColumnsAmongVariables) {
 }
 
 TEST_F(SumCommand, WritesIndicesBesideTheValuesThatItSelects) {
-  EXPECT_EQ(output_of("norm(x - y)", "--reduction k-smallest --k 2"),
+  EXPECT_EQ(output_of("norm(x - y)", "--reduction k_smallest --k 2"),
             "value_1,value_2,index_1,index_2\n0,3,0,1\n0,4,2,1\n");
 }
 

@@ -2,6 +2,7 @@
 // writes each result as cpp_NAME.npy.
 #include <pairfold/beamforming.hpp>
 #include <pairfold/dislocation.hpp>
+#include <pairfold/formula.hpp>
 #include <pairfold/io/gravity_field.hpp>
 #include <pairfold/io/npy.hpp>
 #include <pairfold/io/table.hpp>
@@ -72,6 +73,11 @@ void point_sets() {
   Matrix<> moved{moving.rows, 3};
   const Registration fit = register_points(Host{}, fixed.all(), {}, moving.all(), moved.all());
   save("registration", moved);
+  const Formula formula("exp(-norm(x - y)) * y",
+                        {{"x", Variable::Role::target, 3}, {"y", Variable::Role::source, 3}});
+  Matrix<> folded{moving.rows, 3};
+  reduce_formula(Host{}, formula, {moving.all(), fixed.all()}, folded.all());
+  save("formula", folded);
   Matrix<> further{fixed.rows, 3};
   transform_points(Host{}, fit.transform, fixed.all(), further.all());
   save("transform", further);

@@ -17,6 +17,7 @@ fit = pairfold.register_points(fixed, moving);
 found.registration = fit.moved;
 found.transform = pairfold.transform_points(fit.transform, fixed);
 [~, ~, found.estep] = pairfold.cpd_estep(fixed, moving, 0.1);
+found.formula = pairfold.reduce('exp(-norm(x - y)) * y', struct('x', moving), struct('y', fixed));
 found.gaussian = pairfold.gaussian_sum(moving, fixed, [], 0.3);
 found.laplace = pairfold.laplace_sum(moving, fixed, [], 0.3);
 found.coulomb = pairfold.coulomb_sum(moving, fixed, []);

@@ -38,6 +38,7 @@ COMMANDS = {
         lambda t: t,
     ),
     "transform": ("transform fit.json --points fixed.csv", lambda t: t),
+    "formula": ("sum exp(-norm(x-y))*y -i x=moving.csv -j y=fixed.csv", lambda t: t),
     "orbits": ("propagate states.csv --until 3000", lambda t: t[:, :6]),
     "orbits_in_field": (
         "propagate states.csv --until 3000 --gravity field.gfc",
@@ -122,6 +123,7 @@ def python_results():
     yield "registration", fit.moved
     yield "transform", pairfold.transform_points(fit.transform, fixed)
     yield "estep", pairfold.cpd_estep(fixed, moving, 0.1).px
+    yield "formula", pairfold.reduce("exp(-norm(x - y)) * y", {"x": moving}, {"y": fixed})
     yield "gaussian", pairfold.gaussian_sum(moving, fixed, sigma=0.3)
     yield "laplace", pairfold.laplace_sum(moving, fixed, length=0.3)
     yield "coulomb", pairfold.coulomb_sum(moving, fixed)

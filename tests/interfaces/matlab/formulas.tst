@@ -40,4 +40,4 @@
 %!        -1e9 * min(D2, [], 2), -1e-12);
 
 %!error <character 13 .* norm\(x - y\)  ... b> pairfold.reduce('norm(x - y) b', targets, sources)
-%!error <69 x 2> pairfold.reduce('y(1) * b', targets, struct('y', Y, 'b', B(2:end, :)))
+%!error <b has 69 rows> pairfold.reduce('y(1) * b', targets, struct('y', Y, 'b', B(2:end, :)))
