@@ -3,6 +3,7 @@
 
 #include <limits>
 
+#include <pairfold/detail/checks.hpp>
 #include <pairfold/detail/launch.hpp>
 
 #include "program/assembler.hpp"
@@ -50,6 +51,18 @@ struct PlaceItems {
   }
 };
 
+template <class Real>
+struct RowsDiffer {
+  Span<Real, 2> first;
+  Span<Real, 2> second;
+
+  KOKKOS_FUNCTION Real operator()(std::int64_t row) const {
+    int differing = 0;
+    for (int c = 0; c < first.extent(1); ++c) differing += first(row, c) != second(row, c) ? 1 : 0;
+    return static_cast<Real>(differing);
+  }
+};
+
 template <class T>
 Span<T, 4> as_array(Span<T, 2> table) {
   return {table.data(),
@@ -83,6 +96,14 @@ class ProgramPairs final : public far::Pairs {
 
   const Arrays<Real>& arrays() const { return pass_.arrays; }
   double pair_cycles() const { return program_.cost * sizeof(Real) / 4; }
+
+  /// As far as both have items.
+  bool has_one_set() const {
+    const std::int64_t count = std::min(targets_.extent(0), sources_.extent(0));
+    return space_.visit([&](const auto& instance) {
+      return detail::largest_of(instance, count, RowsDiffer<Real>{targets_, sources_}) == 0;
+    });
+  }
 
   far::Form form() const {
     constexpr double epsilon = std::numeric_limits<Real>::epsilon();
@@ -207,6 +228,7 @@ std::optional<Approximation> far_sum(const detail::Call& call, const Space& spac
   if (!parts) return std::nullopt;
   Arena arena(space, stage);
   const ProgramPairs<Real> pairs(call, space, arena, graph, fold, *parts, pass);
+  if (parts->needs_one_set && !pairs.has_one_set()) return std::nullopt;
   far::Terms terms{options.tolerance};
   terms.pair_cycles = pairs.pair_cycles();
   const Approximation report =

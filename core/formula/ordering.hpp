@@ -4,22 +4,62 @@
 #include <numeric>
 
 #include <pairfold/detail/curve.hpp>
+#include <pairfold/math.hpp>
+#include <pairfold/reducers.hpp>
 
 namespace pairfold::formula {
 
-/// A row of a table with three columns, for every `step`-th item.
+/// The box that holds most of a sample of the points.
+template <class Real>
+struct FindCore {
+  static constexpr int samples = 32;
+  static constexpr int spared = 3;  // at each end
+
+  Span<Real, 2> table;
+  Span<double, 2> core;  // axis, low and high
+
+  KOKKOS_FUNCTION void operator()(std::int64_t d) const {
+    const auto sample = [&](int n) { return table(n * table.extent(0) / samples, d); };
+    core(d, 0) = core(d, 1) = 0;
+    for (int n = 0; n < samples; ++n) {
+      int rank = 0;
+      for (int m = 0; m < samples; ++m) {
+        rank += sample(m) < sample(n) || (sample(m) == sample(n) && m < n) ? 1 : 0;
+      }
+      if (rank == spared) core(d, 0) = sample(n);
+      if (rank == samples - 1 - spared) core(d, 1) = sample(n);
+    }
+  }
+};
+
+/// A row of a table with three columns, for every `step`-th item. Away from the core it grows only
+/// as a logarithm, so that a stray point does not take all of a curve's resolution.
 template <class Real>
 struct PositionIn {
   Span<Real, 2> table;
+  Span<double, 2> core;
   Span<const Index, 1> order = {};
   Index step = 1;
 
   PAIRFOLD_INLINE Vec<double, 3> operator()(Index number) const {
     const auto item = detail::smaller<std::int64_t>(number * step + step / 2, table.extent(0) - 1);
     const std::int64_t row = order.size() > 0 ? order(item) : item;
-    return Vec<double, 3>::from([&](int d) { return table(row, d); });
+    double reach = 0;
+    for (int d = 0; d < 3; ++d) reach = detail::larger(reach, 4 * (core(d, 1) - core(d, 0)));
+    return Vec<double, 3>::from([&](int d) {
+      const double x = table(row, d) - detail::FiniteOrZero{}(core(d, 0));
+      if (!(reach > 0 && std::abs(x) > reach)) return x;
+      return std::copysign(reach * (1 + pairfold::log(std::abs(x) / reach)), x);
+    });
   }
 };
+
+template <class ExecutionSpace, class Real>
+PositionIn<Real> positions_in(const ExecutionSpace& space, Arena& arena, Span<Real, 2> table) {
+  const auto core = arena.take<double>(3, 2);
+  detail::for_each("pairfold::formula::core", space, 3, FindCore<Real>{table, core});
+  return {table, core};
+}
 
 template <class Real>
 struct BoundsIn {

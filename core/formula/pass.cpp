@@ -25,7 +25,8 @@ struct SampleRows {
 };
 
 /// Halfway between the means of some targets and some sources, and so the same if they exchange
-/// their roles. What is not finite counts as 0.
+/// their roles. What is not finite counts as 0. It is rounded to an eighth or less of their range,
+/// so that whole numbers keep exact distances.
 template <class Real>
 struct FindCentres {
   Span<Real, 3> targets;
@@ -35,14 +36,23 @@ struct FindCentres {
   KOKKOS_FUNCTION void operator()(std::int64_t number) const {
     const std::int64_t problem = number / centres.extent(1);
     const std::int64_t column = number % centres.extent(1);
+    double low = backends::infinity<double>;
+    double high = -low;
     const auto mean = [&](const Span<Real, 3>& sample) {
       double sum = 0;
       for (int n = 0; n < sample.extent(1); ++n) {
-        sum += detail::FiniteOrZero{}(sample(problem, n, column));
+        const double x = detail::FiniteOrZero{}(sample(problem, n, column));
+        sum += x;
+        low = detail::smaller(low, x);
+        high = detail::larger(high, x);
       }
       return sum / static_cast<double>(detail::larger<std::int64_t>(sample.extent(1), 1));
     };
-    centres(problem, column) = static_cast<Real>((mean(targets) + mean(sources)) / 2);
+    const double middle = (mean(targets) + mean(sources)) / 2;
+    using backends::polynomial::bit_cast;
+    const auto step = bit_cast<double>(bit_cast<std::uint64_t>((high - low) / 8) >> 52 << 52);
+    centres(problem, column) =
+        static_cast<Real>(step > 0 ? step * std::rint(middle / step) : middle);
   }
 };
 
@@ -179,17 +189,20 @@ class PassOn {
   void order_by_position(const Tabulator<ExecutionSpace, Real>& tabulator, Routes<Real>& routes) {
     const auto targets = tabulator.rows(program_.positions.targets, 1, pass_.targets).layer(0, 0);
     const auto sources = tabulator.rows(program_.positions.sources, 1, pass_.sources).layer(0, 0);
-    const auto along_curve = [&](Span<Real, 2> table) {
-      return detail::order_along_curve(space_, arena_, PositionIn<Real>{table}, table.extent(0),
+    const auto along_curve = [&](const PositionIn<Real>& position) {
+      return detail::order_along_curve(space_, arena_, position, position.table.extent(0),
                                        program_.axes);
     };
-    pass_.out.rows = pass_.targets.rows = order_of(along_curve(targets));
-    const detail::Curve curve = along_curve(sources);
+    pass_.out.rows = pass_.targets.rows =
+        order_of(along_curve(positions_in(space_, arena_, targets)));
+    const PositionIn<Real> of_source = positions_in(space_, arena_, sources);
+    const detail::Curve curve = along_curve(of_source);
     pass_.sources.rows = order_of(curve);
     if (program_.horizon == Horizon::cutoff) return;
-    routes.starts = places_on(space_, arena_, curve,
-                              PositionIn<Real>{targets, pass_.targets.rows, Kernel::lanes},
-                              divide_up(pass_.targets.count, tile) * Shape::threads, program_.axes);
+    routes.starts =
+        places_on(space_, arena_, curve,
+                  PositionIn<Real>{targets, of_source.core, pass_.targets.rows, Kernel::lanes},
+                  divide_up(pass_.targets.count, tile) * Shape::threads, program_.axes);
   }
 
   template <class Reducer, class State>

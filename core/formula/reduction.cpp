@@ -10,6 +10,7 @@
 
 #include "far_sum.hpp"
 #include "fold.hpp"
+#include "ordering.hpp"
 
 namespace pairfold {
 namespace formula {
@@ -17,7 +18,6 @@ namespace {
 
 /// Sorting an item takes about as long as this many pairs.
 constexpr double pairs_per_sorted_item = 1000;
-/// A batch's tables are made for as many problems at a time as fit in this.
 constexpr double bytes_of_tables = 64 << 20;
 
 struct IsNumber {
@@ -142,21 +142,39 @@ Pass<Real> some_problems(Pass<Real> pass, Index first, Index count) {
   return pass;
 }
 
-/// As one of the call's `stages`.
+/// As one of the call's `stages`. It takes as many problems, or as many targets of one, at a time
+/// as keep the tables small. Those have a copy of the parameters for each target.
 template <class Real>
 void fold_exactly(const detail::Call& call, const Space& space, Arena& arena,
                   const Program& program, const Pass<Real>& pass, int stage, int stages) {
   const double folds = 2.0 * static_cast<double>(program.channels.size()) * pass.k;
-  const double bytes =
-      sizeof(Real) * ((pass.targets.count + 64.0) * (program.tables.targets.columns + folds) +
-                      1.0 * pass.sources.count * program.tables.sources.columns);
-  const Index at_once = program.horizon != Horizon::none
-                            ? 1
-                            : static_cast<Index>(std::max(bytes_of_tables / bytes, 1.0));
-  const std::int64_t parts = detail::divide_up(pass.problems, at_once);
+  const double of_target = sizeof(Real) * (program.tables.targets.columns + folds);
+  const double of_sources =
+      1.0 * sizeof(Real) * pass.sources.count * program.tables.sources.columns;
+  const auto fitting = [](double bytes, double each, double fewest) {
+    return static_cast<Index>(std::clamp<double>(bytes / each, fewest, detail::most_items));
+  };
+  const bool sorts = program.horizon != Horizon::none;
+  const Index count = pass.targets.count;
+  const Index problems =
+      sorts ? 1 : fitting(bytes_of_tables, (count + 64.0) * of_target + of_sources, 1);
+  const Index targets = sorts ? count : fitting(2 * bytes_of_tables, of_target, 1024);
+  const std::int64_t slabs = detail::divide_up(count, targets);
+  const auto rows = arena.take<Index>(slabs > 1 ? count : 0);
+  if (slabs > 1) {
+    space.visit([&](const auto& instance) {
+      detail::for_each("pairfold::formula::rows", instance, count, StepThrough{rows, 1});
+    });
+  }
+  const std::int64_t parts = detail::divide_up(pass.problems, problems) * slabs;
   for (std::int64_t part = 0; part < parts; ++part) {
-    run_pass(call, space, program, some_problems(pass, static_cast<Index>(part * at_once), at_once),
-             arena.part(stage * parts + part, stages * parts));
+    Pass<Real> own = some_problems(pass, static_cast<Index>(part / slabs * problems), problems);
+    if (slabs > 1) {
+      const auto first = static_cast<Index>(part % slabs * targets);
+      own.targets.count = std::min(targets, count - first);
+      own.out.rows = own.targets.rows = rows.slice(0, first, own.targets.count);
+    }
+    run_pass(call, space, program, own, arena.part(stage * parts + part, stages * parts));
   }
 }
 
@@ -181,34 +199,36 @@ Approximation reduce_within(const detail::Call& call, const Space& space, const 
   const double targets = pass.targets.count;
   const double sources = pass.sources.count;
   const bool is_large = targets * sources > pairs_per_sorted_item * (targets + sources);
+  const auto variables = static_cast<int>(arrays.size());
   if (is_large && options.tolerance > 0 && fold.cutoff == 0 && !fold.positions.empty() &&
       fold.positions.size() <= 3) {
     Approximation whole = detail::far_field::no_parts;
-    Index done = 0;
-    for (; done < pass.problems; ++done) {
-      const auto part = far_sum(call, space, graph, fold, some_problems(pass, done, 1), options,
-                                arena.part(done, pass.problems));
-      if (!part) break;
-      detail::far_field::add_part(whole, *part, pass.problems);
+    for (Index problem = 0; problem < pass.problems; ++problem) {
+      const Pass<Real> own = some_problems(pass, problem, 1);
+      const auto part =
+          far_sum(call, space, graph, fold, own, options, arena.part(problem, pass.problems));
+      if (!part) {
+        fold_exactly(call, space, arena, compile(graph, fold, variables, false), own, problem,
+                     pass.problems);
+      }
+      detail::far_field::add_part(whole, part.value_or(Approximation{}), pass.problems);
     }
-    if (done > 0) return whole;
+    return whole;
   }
 
-  const auto variables = static_cast<int>(arrays.size());
   if (fold.reduction != Reduction::logsumexp) {
     fold_exactly(call, space, arena, compile(graph, fold, variables, is_large), pass, 0, 1);
     return {};
   }
-  // A pair of weight 0 must not set a shift under which the others underflow. So each column of
-  // weights has a shift, and a pass, of its own.
+  // A pair of little or no weight must not set a shift under which the others underflow. So a
+  // weight's size goes into the score, and each column of weights has a pass of its own.
   const auto columns = static_cast<int>(fold.values.size());
   for (int c = 0; c < columns; ++c) {
-    const Id weight = fold.values[c];
-    const Fold own{fold.reduction,
-                   {weight},
-                   graph.select(weight, fold.score, graph.constant(-HUGE_VAL)),
-                   fold.positions,
-                   fold.cutoff};
+    Fold own{fold.reduction, {Graph::one}, fold.score, fold.positions, fold.cutoff};
+    if (const Id weight = fold.values[c]; weight != Graph::one) {
+      own.values = {graph.sign(weight)};
+      own.score = graph.add(fold.score, graph.make(Op::log, graph.make(Op::abs, weight)));
+    }
     Pass<Real> column = pass;
     column.out.values = pass.out.values.slice(2, c, 1);
     fold_exactly(call, space, arena, compile(graph, own, variables, is_large), column, c, columns);

@@ -51,28 +51,55 @@ VariableFile variable_file(const std::string& text) {
            form);
     result.widths.emplace_back(item.substr(0, colon), static_cast<std::size_t>(width));
   }
+  const auto is_named = [](const auto& variable) { return variable.first != "_"; };
+  expect(std::any_of(result.widths.begin(), result.widths.end(), is_named), form);
   return result;
+}
+
+/// Each variable's columns. A header decides them if it names all, and must not contradict them.
+std::vector<std::vector<std::size_t>> columns_of(const VariableFile& file, const io::Table& table) {
+  std::size_t needed = 0;
+  for (const auto& [name, width] : file.widths) needed += std::max<std::size_t>(width, 1);
+  if (file.widths.back().second == 0 ? table.columns() < needed : table.columns() != needed) {
+    io::fail(file.path, io::counted(table.columns(), "column") + ", but its variables need " +
+                            std::to_string(needed));
+  }
+  std::vector<std::vector<std::size_t>> in_order;
+  std::vector<std::vector<std::size_t>> by_name;
+  std::string misplaced;
+  std::size_t first = 0;
+  for (const auto& [name, width] : file.widths) {
+    auto& columns = in_order.emplace_back(width > 0 ? width : table.columns() - first);
+    std::iota(columns.begin(), columns.end(), first);
+    if (name == "_") {
+      by_name.push_back(columns);
+    } else if (columns.size() == 1) {
+      if (const auto named = table.find_column(name)) {
+        by_name.push_back({*named});
+        if (*named != first) misplaced = name;
+      }
+    }
+    first += columns.size();
+  }
+  if (by_name.size() == in_order.size()) return by_name;
+  if (!misplaced.empty()) {
+    io::fail(file.path,
+             "its header has " + misplaced + " in another place than the list of variables has");
+  }
+  return in_order;
 }
 
 /// The tables must outlast the run.
 std::vector<Record> read_variables(const std::list<VariableFile>& files, Run& run,
                                    std::list<io::Table>& tables) {
   Record variables;
-  for (const auto& [widths, path] : files) {
-    const io::Table whole = io::read_table(path);
-    std::size_t needed = 0;
-    for (const auto& [name, width] : widths) needed += std::max<std::size_t>(width, 1);
-    if (widths.back().second == 0 ? whole.columns() < needed : whole.columns() != needed) {
-      io::fail(path, io::counted(whole.columns(), "column") + ", but its variables need " +
-                         std::to_string(needed));
-    }
-    std::size_t first = 0;
-    for (const auto& [name, width] : widths) {
-      std::vector<std::size_t> columns(width > 0 ? width : whole.columns() - first);
-      std::iota(columns.begin(), columns.end(), first);
-      first += columns.size();
-      if (name != "_")
-        variables.push_back(run.rows(name, tables.emplace_back(whole.select(columns))));
+  for (const VariableFile& file : files) {
+    const io::Table whole = io::read_table(file.path);
+    const auto columns = columns_of(file, whole);
+    for (std::size_t v = 0; v < columns.size(); ++v) {
+      const std::string& name = file.widths[v].first;
+      if (name == "_") continue;
+      variables.push_back(run.rows(name, tables.emplace_back(whole.select(columns[v]))));
     }
   }
   return {variables};

@@ -44,6 +44,8 @@ PAIRFOLD_OUT_OF_LINE PAIRFOLD_FLATTEN KOKKOS_FUNCTION void apply(Op op, Real* __
     case Op::expm1: return of_one([](Real a) { return math::expm1(a); });
     case Op::log: return of_one([](Real a) { return pairfold::log(a); });
     case Op::log1p: return of_one([](Real a) { return math::log1p(a); });
+    case Op::log2: return of_one([](Real a) { return std::log2(a); });
+    case Op::log10: return of_one([](Real a) { return std::log10(a); });
     case Op::sin: return of_one([](Real a) { return pairfold::sincos(a).sin; });
     case Op::cos: return of_one([](Real a) { return pairfold::sincos(a).cos; });
     case Op::tanh: return of_one([](Real a) { return math::tanh(a); });
@@ -56,7 +58,8 @@ PAIRFOLD_OUT_OF_LINE PAIRFOLD_FLATTEN KOKKOS_FUNCTION void apply(Op op, Real* __
     case Op::multiply: return of_two([](Real a, Real b) { return a * b; });
     case Op::divide: return of_two([](Real a, Real b) { return a / b; });
     case Op::mask: return of_two([](Real a, Real b) { const Real p = a * b; return a == 0 ? a : p; });
-    case Op::power: return of_two([](Real a, Real b) { return math::power(a, b); });
+    case Op::power: return of_two([](Real a, Real b) { return std::pow(a, b); });
+    case Op::quick_power: return of_two([](Real a, Real b) { return math::power(a, b); });
     case Op::atan2: return of_two([](Real a, Real b) { return math::atan2(a, b); });
     case Op::min: return of_two([](Real a, Real b) { return math::min(a, b); });
     case Op::max: return of_two([](Real a, Real b) { return math::max(a, b); });

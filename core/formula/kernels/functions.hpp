@@ -53,7 +53,7 @@ PAIRFOLD_INLINE Real power(Real base, Real exponent) {
   return exponent == 0 ? Real{1} : (base == 1 ? Real{1} : result);
 }
 
-/// Symmetries bring the angle within pi / 8, where its series is short.
+/// Symmetries bring the angle within pi / 8, where its series is short. A zero has no sign.
 template <class Real>
 PAIRFOLD_INLINE Real atan2(Real y, Real x) {
   constexpr int terms = sizeof(Real) == 4 ? 9 : 20;
@@ -68,7 +68,8 @@ PAIRFOLD_INLINE Real atan2(Real y, Real x) {
   detail::unroll<terms>([&](int k) { series = Real{1} / (2 * (terms - k) - 1) - t * t * series; });
   const Real in_octant = t * series + (turned ? pi / 4 : Real{0});
   const Real in_quadrant = steep ? pi / 2 - in_octant : in_octant;
-  return std::copysign(x < 0 ? pi - in_quadrant : in_quadrant, y);
+  const Real in_half = x < 0 ? pi - in_quadrant : in_quadrant;
+  return y < 0 ? -in_half : in_half;
 }
 
 /// NaN wins, as it does in a sum.

@@ -98,6 +98,7 @@ struct Interpreter {
     Real* const sums = accumulators.cell(step.accumulator);
     const Real* const t = block.targets + step.column * tile;
     const Operand<Real> s{block.sources.cells + step.source, block.sources.step};
+    const bool masks = step.op == Op::mask;
     switch (step.step) {
       case Step::apply:
         return apply<Shape>(step.op, out, block.rows, in(0), in(1), in(2));
@@ -113,9 +114,13 @@ struct Interpreter {
       case Step::expanded_distance:
         return Product::expanded_distances(out, block.rows, in(0), in(1), t, s, step.count);
       case Step::add_weighted:
-        return Product::add_weighted(sums, step.count, in(0), s, block.rows);
+        if (masks)
+          return Product::template add_weighted<true>(sums, step.count, in(0), s, block.rows);
+        return Product::template add_weighted<false>(sums, step.count, in(0), s, block.rows);
       case Step::add_differences:
-        return Product::add_differences(sums, step.count, in(0), t, s, block.rows);
+        if (masks)
+          return Product::template add_differences<true>(sums, step.count, in(0), t, s, block.rows);
+        return Product::template add_differences<false>(sums, step.count, in(0), t, s, block.rows);
       case Step::add_products:
         return Product::add_products(sums, in(0), in(1), s, block.rows);
       case Step::score:

@@ -71,6 +71,7 @@ struct Products {
   }
 
   /// sums(c) += the sum over the sources of value source(c)
+  template <bool Masks>
   PAIRFOLD_OUT_OF_LINE PAIRFOLD_FLATTEN KOKKOS_FUNCTION static void add_weighted(
       Real* sums, int count, Operand<Real> values, Rows sources, int rows) {
     constexpr int together = 6;
@@ -83,19 +84,20 @@ struct Products {
       contract<together>(
           values, rows, detail::smaller(together, count - first),
           [&](auto value, int c, int row, int /*lane*/) {
-            return value * sources.row(row)[first + c];
+            return times<Masks>(value, sources.row(row)[first + c]);
           },
           Add{sums + first * tile});
     }
   }
 
   /// sums(c) += the sum over the sources of value (target(c) - source(c))
+  template <bool Masks>
   PAIRFOLD_OUT_OF_LINE PAIRFOLD_FLATTEN KOKKOS_FUNCTION static void add_differences(
       Real* sums, int count, Operand<Real> values, const Real* targets, Rows sources, int rows) {
     contract<3>(
         values, rows, count,
         [&](auto value, int c, int row, int lane) {
-          return value * (load(targets + c * tile + lane) - sources.row(row)[c]);
+          return times<Masks>(value, load(targets + c * tile + lane) - sources.row(row)[c]);
         },
         Add{sums});
   }
@@ -119,6 +121,16 @@ struct Products {
   template <class Pack>
   PAIRFOLD_INLINE static void store(Real* to, Pack pack) {
     backends::Packs<Real, backends::pack_width<Shape, Real>>::store(to, pack);
+  }
+
+  /// With a mask, a value of 0 gives 0 even if the factor is not finite.
+  template <bool Masks, class Pack, class Factor>
+  PAIRFOLD_INLINE static Pack times(Pack value, Factor factor) {
+    if constexpr (Masks) {
+      return value == Pack{} ? value : value * factor;
+    } else {
+      return value * factor;
+    }
   }
 
   struct SquaredDifference {

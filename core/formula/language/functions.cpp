@@ -306,10 +306,8 @@ const std::multimap<std::string_view, Function>& functions() {
       {"rsqrt", of_real([](Graph& g, Id x) { return g.make(Op::inverse, g.make(Op::sqrt, x)); })},
       {"expm1", operation(Op::expm1)},
       {"log1p", operation(Op::log1p)},
-      {"log2",
-       of_real([](Graph& g, Id x) { return g.scale(1 / std::log(2.0), g.make(Op::log, x)); })},
-      {"log10",
-       of_real([](Graph& g, Id x) { return g.scale(1 / std::log(10.0), g.make(Op::log, x)); })},
+      {"log2", operation(Op::log2)},
+      {"log10", operation(Op::log10)},
       {"xlogx", of_real([](Graph& g, Id x) {
          return g.select(x, g.multiply(x, g.make(Op::log, x)), zero);
        })},

@@ -1,5 +1,7 @@
 #include "gradient.hpp"
 
+#include <cmath>
+
 namespace pairfold::formula {
 namespace {
 
@@ -58,6 +60,9 @@ class Adjoints {
         return chain(a, 1, g.make(Op::exp, a));
       case Op::log:
         return chain(a, 1, g.divide(one, a));
+      case Op::log2:
+      case Op::log10:
+        return chain(a, 1 / std::log(node.op == Op::log2 ? 2.0 : 10.0), g.divide(one, a));
       case Op::log1p:
         return chain(a, 1, g.divide(one, g.add(one, a)));
       case Op::sin:
@@ -84,10 +89,10 @@ class Adjoints {
       case Op::mask:
         chain(a, 1, b);
         return give(b, g.make(Op::mask, a, adjoint), true);
-      case Op::power:
+      case Op::power:  // As for a root, an infinite slope at 0 counts as 0.
         chain(a, 1,
-              g.select(a, g.multiply(b, g.make(Op::power, a, g.subtract(b, one))),
-                       g.make(Op::equal, b, one)));
+              g.select(g.select(a, one, g.make(Op::less_equal, one, b)),
+                       g.multiply(b, g.make(Op::power, a, g.subtract(b, one))), Graph::zero));
         return chain(b, 1, g.make(Op::mask, id, g.make(Op::log, a)));
       case Op::atan2: {
         const Id inverse = g.make(Op::inverse, g.add(g.square(a), g.square(b)));

@@ -97,6 +97,11 @@ std::optional<Id> Graph::shortcut(Op op, Id a, Id b, Id c) {
   if ((is_product && a == one) || (op == Op::add && a == zero)) return b;
   if ((is_product || op == Op::divide) && b == one) return a;
   if ((op == Op::add || op == Op::subtract) && b == zero) return a;
+  if (op == Op::multiply && a == b && nodes_[a].op == Op::sqrt) {
+    const Id square =
+        nodes_[a].operands[0];  // It has the second derivatives that its root lacks at 0.
+    if (nodes_[square].op == Op::distance) return square;
+  }
   if (op == Op::subtract && a == zero) return scale(-1, b);
   if (op == Op::select && (first || b == c)) return a == zero ? c : b;
   return std::nullopt;

@@ -46,7 +46,13 @@ Number conjugate(Graph& g, Number z) { return {z.real, g.scale(-1, z.imaginary)}
 Id squared_modulus(Graph& g, Number z) { return g.add(g.square(z.real), g.square(z.imaginary)); }
 
 Id modulus(Graph& g, Number z) {
-  return z.is_real() ? g.make(Op::abs, z.real) : g.make(Op::sqrt, squared_modulus(g, z));
+  if (z.is_real()) return g.make(Op::abs, z.real);
+  // Unscaled squares would leave the range of float at 1e19 and 1e-19.
+  const Id size = g.add(g.make(Op::abs, z.real), g.make(Op::abs, z.imaginary));
+  const Id scale = g.select(
+      g.make(Op::less, size, g.constant(0x1p-40)), g.constant(0x1p80),
+      g.select(g.make(Op::less, g.constant(0x1p40), size), g.constant(0x1p-80), Graph::one));
+  return g.divide(g.make(Op::sqrt, squared_modulus(g, multiply(g, z, {scale}))), scale);
 }
 
 Id angle(Graph& g, Number z) { return g.make(Op::atan2, z.imaginary, z.real); }

@@ -18,6 +18,8 @@ enum class Op : std::uint8_t {
   expm1,
   log,
   log1p,
+  log2,
+  log10,
   sin,
   cos,
   tanh,
@@ -40,6 +42,7 @@ enum class Op : std::uint8_t {
   less_equal,
   equal,
   exp_of_product,
+  quick_power,        ///< It vectorises, but is not exact for whole numbers.
   expanded_distance,  ///< b - 2 a, from a dot product and the sum of two squared norms
 
   select,  ///< b where a is not 0, and else c

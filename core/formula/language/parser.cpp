@@ -85,7 +85,7 @@ class Parser {
   }
 
   Value signed_value(Value (Parser::*operand)()) {
-    if (++depth_ > most_nesting) {
+    if (depth_++ > most_nesting) {
       fail(next(), "the formula nests more than " + std::to_string(most_nesting) + " deep");
     }
     const Token* sign = accept("+", "-", "~");
@@ -109,6 +109,8 @@ class Parser {
   Value indexed() {
     Value value = primary();
     while (const Token* open = accept("[", "(")) {
+      if (in_brackets_ && open[-1].end < open->start)
+        fail(*open, "put a comma before this, or no space");
       const int width = value.width();
       const bool from_zero = open->text == "[";
       const std::string close = from_zero ? "]" : ")";

@@ -22,7 +22,9 @@ struct Group {
 
 class Compiler {
  public:
-  Compiler(Graph& graph, Program& program) : g_(graph), program_(program), assembler_(graph) {}
+  /// The pairs where `is_far` holds get the value that changes no fold.
+  Compiler(Graph& graph, Program& program, Id is_far)
+      : g_(graph), program_(program), assembler_(graph), is_far_(is_far) {}
 
   /// With exponentials, accumulator 0 is their sum, and the last one holds the shift.
   void add_sums(std::vector<Id> values, std::optional<Id> score) {
@@ -30,7 +32,7 @@ class Compiler {
       // A node for the exponential, which only `weigh` computes.
       const Id weight = exponential_ = g_.index(of_pair);
       Instruction weigh{Step::weigh};
-      weigh.in[0] = assembler_.append_result(scoring(*score));
+      weigh.in[0] = assembler_.append_result(scoring(if_near(*score, -HUGE_VAL)));
       assembler_.define(weight, weigh);
       for (Id& value : values) {
         value = g_.make(g_[value].level == of_pair ? Op::mask : Op::multiply, weight, value);
@@ -56,7 +58,7 @@ class Compiler {
   void add_selections(const std::vector<Id>& values, double sign) {
     for (const Id value : values) {
       Instruction keep{program_.keeps_lists ? Step::keep_listed : Step::keep_least};
-      keep.in[0] = assembler_.operand(value);
+      keep.in[0] = assembler_.operand(if_near(value, HUGE_VAL));
       keep.accumulator = program_.accumulators;
       assembler_.append(keep);
       program_.channels.push_back(
@@ -85,6 +87,10 @@ class Compiler {
   }
 
  private:
+  Id if_near(Id value, double otherwise) {
+    return g_.select(is_far_, g_.constant(otherwise), value);
+  }
+
   Tables tables_of(const Terms& terms) const {
     return {table_code(g_, side_of(terms, &Term::first)),
             table_code(g_, side_of(terms, &Term::second))};
@@ -106,6 +112,11 @@ class Compiler {
   /// A value's group and its place there, and the factor that is left for after the sum.
   std::pair<std::pair<int, int>, Id> place_of(Id value) {
     auto [of_target, of_source, of_pair] = factors_of(g_, value);
+    const bool cuts_off = is_far_ != Graph::zero;
+    if (cuts_off) {  // A factor that is not finite must not reach a target without pairs.
+      of_pair.insert(of_pair.begin(), of_target.begin(), of_target.end());
+      of_target.clear();
+    }
     const Id weight = product(g_, of_source);
     Step step = Step::add_weighted;
     Term term{Graph::zero, weight};
@@ -118,7 +129,7 @@ class Compiler {
       if (g_[*difference].operands[0] != term.first) of_target.push_back(g_.constant(-1));
       of_pair.erase(std::next(difference).base());
       of_pair.push_back(weight);
-    } else if (of_source.empty() && of_pair.size() > 1) {
+    } else if (!cuts_off && of_source.empty() && of_pair.size() > 1) {
       step = Step::add_products;
       term = {Graph::zero, of_pair.back()};
       of_pair.pop_back();
@@ -139,8 +150,8 @@ class Compiler {
   }
 
   void append(Group& group) {
-    Instruction add{group.step};
-    add.in[0] = assembler_.operand(group.common);
+    Instruction add{group.step, is_far_ == Graph::zero ? Op::multiply : Op::mask};
+    add.in[0] = assembler_.operand(if_near(group.common, 0));
     add.count = static_cast<int>(group.terms.size());
     add.accumulator = group.accumulator = program_.accumulators;
     program_.accumulators += add.count;
@@ -158,35 +169,11 @@ class Compiler {
   Graph& g_;
   Program& program_;
   PairAssembler assembler_;
+  Id is_far_;
   Id exponential_ = -1;
   std::vector<Group> groups_;
   std::map<std::tuple<Step, Id, Id>, int> numbers_;
 };
-
-/// Gives the pairs beyond a cut-off the value that changes no fold.
-void leave_out_far_pairs(Graph& g, const Terms& positions, double cutoff, Reduction reduction,
-                         std::vector<Id>& values, Id& score) {
-  const Id is_far = g.make(Op::less, g.constant(cutoff * cutoff), g.make(Op::distance, positions));
-  if (takes_exponentials(reduction)) {
-    score = g.select(is_far, g.constant(-HUGE_VAL), score);
-    return;
-  }
-  for (Id& value : values) {
-    if (selects(reduction)) {
-      value = g.select(is_far, g.constant(HUGE_VAL), value);
-      continue;
-    }
-    // Weights stay outside, so that channels still share what they have in common.
-    Factors factors = factors_of(g, value);
-    const auto first_difference =
-        std::stable_partition(factors.of_pair.begin(), factors.of_pair.end(),
-                              [&](Id id) { return !g.term_in(id, Op::subtract); });
-    const Id near =
-        g.select(is_far, Graph::zero, product(g, {factors.of_pair.begin(), first_difference}));
-    value = product(g, {near, product(g, {first_difference, factors.of_pair.end()}),
-                        product(g, factors.of_source), product(g, factors.of_target)});
-  }
-}
 
 }  // namespace
 
@@ -204,8 +191,10 @@ Program compile(const Graph& graph, const Fold& fold, int variables, bool may_sk
   for (const auto& [x, y] : fold.positions) positions.emplace_back(copies[x], copies[y]);
 
   Program program;
+  Id is_far = Graph::zero;
   if (fold.cutoff > 0) {
-    leave_out_far_pairs(g, positions, fold.cutoff, fold.reduction, values, score);
+    is_far =
+        g.make(Op::less, g.constant(fold.cutoff * fold.cutoff), g.make(Op::distance, positions));
     program.cutoff = fold.cutoff;
     if (may_skip) program.horizon = Horizon::cutoff;
   } else if (may_skip && selects(fold.reduction) && values.size() == 1) {
@@ -219,7 +208,7 @@ Program compile(const Graph& graph, const Fold& fold, int variables, bool may_sk
   program.keeps_lists =
       fold.reduction == Reduction::k_smallest || program.horizon > Horizon::cutoff;
 
-  Compiler compiler(g, program);
+  Compiler compiler(g, program, is_far);
   if (selects(fold.reduction)) {
     compiler.add_selections(values, sign);
   } else {

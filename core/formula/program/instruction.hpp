@@ -26,7 +26,7 @@ enum class Step : std::uint8_t {
   dot,                ///< out = the sum of `count` products t s
   expanded_distance,  ///< the same as `distance`, from the dot product and the norms that are `in`
 
-  // These fold the block into accumulators, from `accumulator` on.
+  // These fold the block into accumulators, from `accumulator` on. The first two multiply by `op`.
   add_weighted,     ///< `count` sums of in s
   add_differences,  ///< `count` sums of in (t - s)
   add_products,     ///< the sum of in[0] in[1] s

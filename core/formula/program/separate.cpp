@@ -9,18 +9,28 @@
 namespace pairfold::formula {
 namespace {
 
+/// Whether a node is i == j, which proxies can answer if the targets are the sources.
+bool is_self_test(const Graph& graph, Id id) {
+  if (graph[id].op != Op::equal || graph[id].level != of_pair) return false;
+  const Node a = graph[graph[id].operands[0]];
+  const Node b = graph[graph[id].operands[1]];
+  const auto counts_from_one = [&](const Node& node) {
+    return node.op == Op::add && node.operands[0] == Graph::one &&
+           graph[node.operands[1]].op == Op::index;
+  };
+  return (a.op == Op::index && b.op == Op::index) || (counts_from_one(a) && counts_from_one(b));
+}
+
 /// Which nodes read something of one side that a proxy does not have.
 std::vector<bool> beyond_position(const Graph& graph, const std::vector<Id>& position, Level side) {
   std::vector<bool> beyond(graph.size());
   for (Id id = 0; id < graph.size(); ++id) {
     const Node node = graph[id];
-    beyond[id] = node.op == Op::input && node.level == side &&
+    beyond[id] = (node.op == Op::input || node.op == Op::index) && node.level == side &&
                  std::find(position.begin(), position.end(), id) == position.end();
+    if (is_self_test(graph, id)) continue;
     graph.for_each_operand(id, [&](Id operand) {
-      // An index may be compared with the other side's, but anything made from it alone is data.
-      const bool from_index = graph[operand].op == Op::index && node.level == side &&
-                              !(node.op == Op::add && graph.constant_in(node.operands[0]));
-      if (beyond[operand] || from_index) beyond[id] = true;
+      if (beyond[operand]) beyond[id] = true;
     });
   }
   return beyond;
@@ -63,7 +73,7 @@ std::vector<Id> weights_in(const Graph& graph, const std::vector<Id>& values,
   };
   const std::vector<bool> used = graph.below(values);
   for (Id id = 0; id < graph.size(); ++id) {
-    if (used[id] && graph[id].level == of_pair) graph.for_each_operand(id, note);
+    if (used[id] && weighted[id] && graph[id].level == of_pair) graph.for_each_operand(id, note);
   }
   std::for_each(values.begin(), values.end(), note);
   std::sort(weights.begin(), weights.end());
@@ -101,6 +111,14 @@ std::optional<Separated> separated(const Graph& graph, const Fold& fold, int var
   if (!is_linear(g, values, weighted)) weights.clear();
 
   Separated result;
+  for (Id id = 0; id < g.size(); ++id) {
+    if (!is_self_test(g, id)) continue;
+    result.needs_one_set = true;
+    const auto is_weight = [&](int k) {
+      return std::binary_search(weights.begin(), weights.end(), g[id].operands[k]);
+    };
+    if (is_weight(0) || is_weight(1)) return {};
+  }
   std::map<Id, Id> replaced;
   const auto replace = [&](const std::vector<Id>& ids, int added, Level level) {
     for (std::size_t c = 0; c < ids.size(); ++c) {

@@ -18,6 +18,8 @@ struct Separated {
   /// positions from the added variables. Without any, it reads the sources' own.
   Code weigh;
   Code finish;
+  /// It tests i == j. That is smooth at a distance only if the targets are the sources.
+  bool needs_one_set = false;
 };
 
 std::optional<Separated> separated(const Graph& graph, const Fold& fold, int variables);

@@ -9,16 +9,15 @@
 namespace pairfold::formula {
 namespace {
 
-/// The nodes on which a step depends. A last bit may decide it, so they are computed as written.
-std::vector<bool> below_steps(const Graph& graph, const std::vector<bool>& used) {
-  std::vector<Id> steps;
+/// The nodes of a kind among some, and all that they are made of.
+template <class Kind>
+std::vector<bool> below_kind(const Graph& graph, const std::vector<bool>& among,
+                             const Kind& is_kind) {
+  std::vector<Id> found;
   for (Id id = 0; id < graph.size(); ++id) {
-    const Op op = graph[id].op;
-    if (used[id] && (op == Op::floor || op == Op::round || (op >= Op::less && op <= Op::equal))) {
-      steps.push_back(id);
-    }
+    if (among[id] && is_kind(graph[id].op)) found.push_back(id);
   }
-  return graph.below(steps);
+  return graph.below(found);
 }
 
 class Simplifier {
@@ -41,6 +40,11 @@ class Simplifier {
       case Op::exp:
         return is_product(a) ? g_.make(Op::exp_of_product, g_[a].operands[0], g_[a].operands[1])
                              : id;
+      case Op::log2:
+      case Op::log10:
+        return g_.scale(1 / std::log(node.op == Op::log2 ? 2.0 : 10.0), g_.make(Op::log, a));
+      case Op::power:
+        return g_.make(Op::quick_power, a, b);
       case Op::add:
         return is_product(b) ? fused(b, a) : is_product(a) ? fused(a, b) : id;
       case Op::subtract:
@@ -113,15 +117,24 @@ class Simplifier {
 
 Simplified simplified(const Graph& graph, const std::vector<Id>& roots, int centres) {
   const std::vector<bool> used = graph.below(roots);
-  const std::vector<bool> as_written = below_steps(graph, used);
+  // A last bit may decide a step, or take 1 - r / s out of a root's domain. So these stay as
+  // written.
+  const auto in_step = below_kind(graph, used, [](Op op) {
+    return op == Op::floor || op == Op::round || (op >= Op::less && op <= Op::equal);
+  });
+  const auto in_root = below_kind(graph, used, [](Op op) {
+    return op == Op::sqrt || op == Op::power || (op >= Op::log && op <= Op::log10);
+  });
+  const auto at_edge = below_kind(graph, in_root, [](Op op) { return op == Op::subtract; });
   Simplified result{{}, std::vector<Id>(graph.size()), {}};
   Simplifier simplifier(result, centres);
   for (Id id = 0; id < graph.size(); ++id) {
     if (!used[id]) continue;
     Id& copy = result.copies[id] = result.graph.copy(graph, id, result.copies);
+    const bool as_written = in_step[id] || at_edge[id] || (in_root[id] && graph[id].op == Op::add);
     if (graph[id].op == Op::distance && graph.terms(id).size() >= fewest_expanded_dimensions) {
-      if (!as_written[id]) copy = simplifier.expanded(copy);
-    } else if (result.graph[copy].level == of_pair && !as_written[id]) {
+      if (!in_step[id]) copy = simplifier.expanded(copy);
+    } else if (result.graph[copy].level == of_pair && !as_written) {
       copy = simplifier.quicker(copy);
     }
   }

@@ -36,10 +36,20 @@ TEST(FormulaText, MeansWhatMatlabAndPythonMean) {
       {"[argmax(y), min(y), min(y, 5), mod(-b, 3), round(-b - 0.5)]", {1, 3, 4, 5, 3, 1, -3}},
       {"[imag((b + 1i)^2), abs(complex(3, b * b)), i, j]", {4, 5, 0, 0}},
       {"[grad(sqdist(x, y), x), grad(grad(b^3, b), b)]", {-6, -8, 0, 12}},
+      {"floor([log10(500 * b), log2(4 * b), x^b, (x - y)[0]^b])", {3, 3, 1, 4, 9, 9}},
+      {"[grad(grad((x - y)[2]^b, x)[2], x)[2], grad(grad(norm(x[2] - y[2])^2, x)[2], x)[2]]",
+       {2, 2}},
+      {"r = norm(x - y); [sqrt(1 - r / 5), sqrt(1 - r^2 / 25), sqrt(-r / 5 + 1)]", {0, 0, 0}},
+      {"z = complex(b, b - 2); [imag(sqrt(1 - z)), imag(log(1 - z)) > 0]", {1, 1}},
       {"[rsqrt(b - 2), grad(norm(x - x * b / 2), x)]", {0, 0, 0, 0}}};
   for (const auto& [text, expected] : meanings) {
     EXPECT_THAT(pair.reduce(text).values.values, ElementsAreArray(expected)) << text;
   }
+}
+
+TEST(FormulaText, AModulusHasTheWholeRangeOfFloat) {
+  EXPECT_THAT(Pairs<float>(1, 1).reduce("abs((3 + 4i) * [2^-100, 2^100])").values.values,
+              testing::ElementsAre(5 * 0x1p-100, 5 * 0x1p100));
 }
 
 TEST(FormulaText, AMistakeIsShownInItsPlace) {
@@ -57,6 +67,7 @@ TEST(FormulaText, AMistakeIsShownInItsPlace) {
       {"x(0)", "the components are (1) to (3)"},
       {"b(x + y)", "a product needs its *"},
       {"[b -b]", "put a comma before this sign"},
+      {"[x (1)]", "put a comma before this"},
       {"b^2^3", "needs parentheses"},
       {"0 < b < 1", "join two comparisons"},
       {"b & 1", "only comparisons"},
@@ -70,7 +81,7 @@ TEST(FormulaText, AMistakeIsShownInItsPlace) {
 TEST(FormulaText, RunsUpToItsLimitsAndIsRefusedPastThem) {
   Pairs<double> pair(1, 1);
   pair.b.values = {2};
-  EXPECT_EQ(pair.reduce(repeated("(", 99) + "b" + repeated(")", 99)).values(0), 2);
+  EXPECT_EQ(pair.reduce(repeated("(", 100) + "b" + repeated(")", 100)).values(0), 2);
   EXPECT_EQ(pair.reduce("b" + repeated("+b", 49'999)).values(0), 100'000);
   EXPECT_THAT(mistake_in(repeated("(", 101) + "b"), HasSubstr("nests more than 100"));
   EXPECT_THAT(mistake_in(repeated("-", 101) + "b"), HasSubstr("nests more than 100"));

@@ -96,6 +96,10 @@ TYPED_TEST(FormulaReductions, APairOfNoWeightHidesNoOther) {
   const Reduced logs = Pairs<TypeParam>(1, 3).reduce("[-1000 * j, j == [0, 1, 2, 3]]",
                                                      reducing(Reduction::logsumexp));
   EXPECT_THAT(logs.values.values, ElementsAre(0, -1000, -2000, -inf));
+  Pairs<TypeParam> p(1, 2);
+  p.b.values = {1e-35, 1e5};
+  EXPECT_NEAR(p.reduce("[-90 * j, b]", reducing(Reduction::logsumexp)).values(0),
+              std::log(1e-35 + 1e5 * std::exp(-90.0)), 1e-4);
 }
 
 // The larger sets go through the tree of boxes. Points of a lattice tie often.
@@ -107,6 +111,7 @@ TYPED_TEST(FormulaReductions, SelectionsComeInTheOrderOfAStableSort) {
     for (auto* points : {&p.x, &p.y}) {
       for (double& value : points->values) value = std::floor(16 * value);
     }
+    if (dimensions == 3) p.x(1) = p.y(1) = 1e12;  // strays, which must not upset the sorting
     const Reduced least = p.reduce("sqdist(x, y)", reducing(Reduction::k_smallest, k));
     const Reduced nearest = p.reduce("norm(x - y)", reducing(Reduction::min));
     const Reduced greatest = p.reduce("-sqdist(x, y)", reducing(Reduction::max));
@@ -115,12 +120,8 @@ TYPED_TEST(FormulaReductions, SelectionsComeInTheOrderOfAStableSort) {
       for (int j = 0; j < p.y.rows; ++j) order[j] = {p.square(i, j), j};
       std::partial_sort(order.begin(), order.begin() + k, order.end());
       for (int n = 0; n < k; ++n) {
-        ASSERT_NEAR(least.values(i, n), order[n].first, 1e-6 * order[n].first);
-        // A matrix product rounds, and so may break a tie either way.
-        ASSERT_EQ(p.square(i, least.indices(i, n)), order[n].first);
-        if (dimensions < 32) {
-          ASSERT_EQ(least.indices(i, n), order[n].second);
-        }
+        ASSERT_EQ(least.values(i, n), order[n].first);
+        ASSERT_EQ(least.indices(i, n), order[n].second);
       }
       ASSERT_EQ(nearest.indices(i), least.indices(i));
       ASSERT_EQ(greatest.indices(i), least.indices(i));
@@ -163,6 +164,21 @@ TYPED_TEST(FormulaReductions, ALongProgramKeepsItsOperands) {
   });
   EXPECT_LE(error_over_peak(p.reduce("s = sin(x * y); s / norm(s)").values, expected),
             limit_in<TypeParam>(2e-6, 1e-14));
+}
+
+// Each target has 2,000 columns, so that their table is made in two parts.
+TEST(FormulaTables, ThatWouldBeLargeAreMadeInParts) {
+  const Pairs<double> p(9000, 2, 1, 2000);
+  const Formula formula("sum(abs(x * a - y)) + i",
+                        {{"x", Role::target}, {"y", Role::source}, {"a", Role::parameter, 2000}});
+  const auto sums = poisoned<Kokkos::View<double*>>(9000);
+  reduce_formula(Device{}, formula, {upload(p.x), upload(p.y), upload(p.b.every(2))}, sums);
+  const auto expected = p.plain_sums(1, [&](int i, int j, int) {
+    double sum = i;
+    for (int c = 0; c < 2000; ++c) sum += std::abs(p.x(i) * p.b(0, c) - p.y(j));
+    return sum;
+  });
+  EXPECT_LE(error_over_peak(download(sums), expected), 1e-13);
 }
 
 TEST(FormulaBatches, ShareWhatIsNotABatch) {

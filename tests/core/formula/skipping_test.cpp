@@ -45,6 +45,21 @@ TYPED_TEST(FormulaCutoff, LeavesOutExactlyTheFarPairs) {
   }
 }
 
+TYPED_TEST(FormulaCutoff, KeepsOutWhatIsNotFiniteAtTheFarPairs) {
+  Pairs<TypeParam> p(2, 3, 1);
+  p.x.values = {1, 0};
+  p.y.values = {2, 900, inf};
+  p.b.values = {4, 0, 0};
+  FormulaOptions options;
+  options.cutoff = 1;
+  const Reduced sums =
+      p.reduce("d = y - x; [d / b, d * d / b, d / x, exp(y - 2), log(b / 4) * d]", options);
+  EXPECT_THAT(sums.values.values, testing::ElementsAre(0.25, 0, 0.25, 0, 1, 0, 1, 0, 0, 0));
+  options.reduction = Reduction::softmax_sum;
+  EXPECT_THAT(p.reduce("[-sqdist(x, y), 1 / b]", options).values.values,
+              testing::ElementsAre(0.25, 0));
+}
+
 class FormulaTolerance : public testing::Test {
  protected:
   FormulaTolerance() { options.tolerance = 1e-4; }
@@ -92,6 +107,11 @@ TEST_F(FormulaTolerance, KeepsTheIndicesOfNearPairs) {
       sum += i == j ? 0 : pairs.b(j) / std::sqrt(pairs.square(i, j));
     EXPECT_NEAR(far.values(i), sum, 2 * options.tolerance * sum);
   }
+  EXPECT_EQ(pairs.reduce("(i != j + 1) * norm(x - y)", options).approximation.method,
+            Method::direct);
+  pairs.y(17) += 0.5;
+  EXPECT_EQ(pairs.reduce("where(i == j, 0, b / norm(x - y))", options).approximation.method,
+            Method::direct);
 }
 
 TEST_F(FormulaTolerance, APlanServesNewWeightsAndNewPositions) {

@@ -40,7 +40,15 @@ TEST_F(SumCommand, ReadsTablesAsPeopleSaveThem) {
   EXPECT_EQ(output_of("norm(x - y) * b"), "value\n20\n30\n");
 }
 
+TEST_F(SumCommand, ObeysAHeaderThatNamesItsVariables) {
+  save("ba.csv", "B,note,A\n1,0,10\n2,0,20\n");
+  files = "-i x=x.csv -j a:1,_:1,b=ba.csv";
+  EXPECT_EQ(output_of("a - b"), "value\n27\n27\n");
+  expect_refused("sum b -i x=x.csv -j y:2,b=ba.csv", "header has b in another place");
+}
+
 TEST_F(SumCommand, RefusesMistakes) {
+  expect_refused("sum x -i x=x.csv -j _=y.csv", "NAME=FILE");
   expect_refused("sum 'norm(x - y) b' -o out.csv " + files, "norm(x - y)  >>> b");
   expect_refused("sum 'x - y' -i x=x.csv -j y=y.csv", "vectors of 2 and 4 components");
   expect_refused("sum 'x - y' -i x=x.csv -j y:2=y.csv", "4 columns, but its variables need 2");
