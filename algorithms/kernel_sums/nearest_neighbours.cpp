@@ -26,11 +26,13 @@ void find_neighbours(const ExecutionSpace& space, Span<const Real, 2> targets,
   call.require("the number of neighbours", static_cast<double>(k), k <= sources.extent(0),
                "at most the number of sources");
   if (k == 0) return;
+  FormulaOptions least{options, Reduction::k_smallest, FormulaOptions::Over::j,
+                       static_cast<int>(k)};
+  least.check_finite = false;  // which has been done
   // By their squares, of which two may differ and have the same root.
   formula::reduce_within<Real>(
       call, space, Formula("sqdist(x, y)", kernel_sums::point_variables(targets.extent(1))),
-      {targets, sources}, distances, indices,
-      {{options, false}, Reduction::k_smallest, FormulaOptions::Over::j, static_cast<int>(k)});
+      {targets, sources}, distances, indices, least);
   detail::for_each_cell("pairfold::nearest_neighbours::roots", space, targets.extent(0), k,
                         TakeRoots<Real>{distances});
 }

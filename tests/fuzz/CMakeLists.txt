@@ -19,7 +19,6 @@ file(GLOB readers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/interfaces/recording/
 add_executable(pairfold_fuzz fuzz_readers.cpp probes_and_waves.cpp ${readers})
 target_include_directories(pairfold_fuzz PRIVATE "${PROJECT_SOURCE_DIR}/interfaces"
                                                  "${PROJECT_SOURCE_DIR}/algorithms/beamforming"
-                                                 "${PROJECT_SOURCE_DIR}/core"
                                                  "${PROJECT_SOURCE_DIR}/core/formula"
                                                  "${PROJECT_SOURCE_DIR}/core/math")
 target_link_libraries(pairfold_fuzz PRIVATE pairfold::io)

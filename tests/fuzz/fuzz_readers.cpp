@@ -1,6 +1,5 @@
 // libFuzzer's entry points, for the reader that --reader=NAME picks. A reader must give a sound
 // result or an Error of one line. Each input becomes a file in the working folder.
-#include <formula/language/expression.hpp>
 #include <recording/acquisition_from.hpp>
 #include <recording/recording.hpp>
 
@@ -22,6 +21,8 @@
 #include <iostream>
 #include <iterator>
 #include <numeric>
+
+#include "../../core/formula/language/expression.hpp"
 
 namespace {
 

@@ -45,7 +45,10 @@ struct Products {
                                                                          Rows sources, int depth) {
     contract<6>(
         {targets, tile}, depth, rows,
-        [&](auto x, int row, int d, int /*lane*/) { return x * sources.row(row)[d]; }, Store{out});
+        [&](auto sum, auto x, int row, int d, int /*lane*/) {
+          return add_product(sum, x, sources.row(row)[d]);
+        },
+        Store{out});
   }
 
   /// norms - 2 dots, where that loses at most three bits. Nearer pairs are summed directly.
@@ -83,8 +86,8 @@ struct Products {
       }
       contract<together>(
           values, rows, detail::smaller(together, count - first),
-          [&](auto value, int c, int row, int /*lane*/) {
-            return times<Masks>(value, sources.row(row)[first + c]);
+          [&](auto sum, auto value, int c, int row, int /*lane*/) {
+            return add_product<Masks>(sum, value, sources.row(row)[first + c]);
           },
           Add{sums + first * tile});
     }
@@ -96,21 +99,22 @@ struct Products {
       Real* sums, int count, Operand<Real> values, const Real* targets, Rows sources, int rows) {
     contract<3>(
         values, rows, count,
-        [&](auto value, int c, int row, int lane) {
-          return times<Masks>(value, load(targets + c * tile + lane) - sources.row(row)[c]);
+        [&](auto sum, auto value, int c, int row, int lane) {
+          return add_product<Masks>(sum, value,
+                                    load(targets + c * tile + lane) - sources.row(row)[c]);
         },
         Add{sums});
   }
 
-  /// sum += the sum over the sources of first second source
+  /// sums(0) += the sum over the sources of first second source
   PAIRFOLD_OUT_OF_LINE PAIRFOLD_FLATTEN KOKKOS_FUNCTION static void add_products(
-      Real* sum, Operand<Real> first, Operand<Real> second, Rows sources, int rows) {
+      Real* sums, Operand<Real> first, Operand<Real> second, Rows sources, int rows) {
     contract<1>(
         first, rows, 1,
-        [&](auto value, int /*c*/, int row, int lane) {
-          return value * load(second.row(row) + lane) * *sources.row(row);
+        [&](auto sum, auto value, int /*c*/, int row, int lane) {
+          return add_product(sum, value * load(second.row(row) + lane), *sources.row(row));
         },
-        Add{sum});
+        Add{sums});
   }
 
  private:
@@ -123,13 +127,15 @@ struct Products {
     backends::Packs<Real, backends::pack_width<Shape, Real>>::store(to, pack);
   }
 
-  /// With a mask, a value of 0 gives 0 even if the factor is not finite.
-  template <bool Masks, class Pack, class Factor>
-  PAIRFOLD_INLINE static Pack times(Pack value, Factor factor) {
+  /// It rounds alike wherever it stands, so a pair's distance has the same bits over either axis.
+  /// With a mask, a value of 0 adds nothing even if the factor is not finite.
+  template <bool Masks = false, class Pack, class Factor>
+  PAIRFOLD_INLINE static Pack add_product(Pack sum, Pack value, Factor factor) {
+    const Pack more = backends::multiply_add(value, factor - Pack{}, sum);
     if constexpr (Masks) {
-      return value == Pack{} ? value : value * factor;
+      return value == Pack{} ? sum : more;
     } else {
-      return value * factor;
+      return more;
     }
   }
 
@@ -137,9 +143,9 @@ struct Products {
     Rows sources;
 
     template <class Pack>
-    PAIRFOLD_INLINE Pack operator()(Pack x, int row, int d, int /*lane*/) const {
+    PAIRFOLD_INLINE Pack operator()(Pack sum, Pack x, int row, int d, int /*lane*/) const {
       const Pack difference = x - sources.row(row)[d];
-      return difference * difference;
+      return add_product(sum, difference, difference);
     }
   };
 
@@ -161,8 +167,8 @@ struct Products {
     }
   };
 
-  /// Calls end(n, lane, the sum over k of term(left(k), n, k, lane)) for each n below `count`, and
-  /// each pack of lanes. `Together` of them share the loads of `left`.
+  /// Calls end(n, lane, sum) for each n below `count` and each pack of lanes, after sum =
+  /// term(sum, left(k), n, k, lane) for each k. `Together` of them share the loads of `left`.
   template <int Together, class Term, class End>
   PAIRFOLD_INLINE static void contract(Operand<Real> left, int depth, int count, const Term& term,
                                        const End& end) {
@@ -189,7 +195,7 @@ struct Products {
         Pack x[packs];
         detail::unroll<packs>([&](int p) { x[p] = load(left.row(k) + lane + p * width); });
         detail::unroll<Together * packs>([&](int s) {
-          sums[s] += term(x[s % packs], first + s / packs, k, lane + s % packs * width);
+          sums[s] = term(sums[s], x[s % packs], first + s / packs, k, lane + s % packs * width);
         });
       }
       detail::unroll<Together * packs>(
