@@ -1,4 +1,5 @@
 #include <pairfold/detail/formula_step.hpp>
+#include <pairfold/detail/padded_points.hpp>
 #include <pairfold/far_field.hpp>
 
 #include "points.hpp"
@@ -86,31 +87,15 @@ void keep_sign_of_weights(const ExecutionSpace& space, Span<const Real, 1> weigh
   }
 }
 
-template <class Real>
-struct Pad {
-  Span<const Real, 2> points;
-  Span<Vec<Real, 3>, 1> padded;
-
-  KOKKOS_FUNCTION void operator()(std::int64_t i) const {
-    padded(i) = Vec<Real, 3>::from([&](int d) { return d < points.extent(1) ? points(i, d) : 0; });
-  }
-};
-
 template <class ExecutionSpace, class Profile, class Real>
 Approximation sum_in_space(const detail::Call& call, const ExecutionSpace& space,
                            const Profile& profile, const RadialArrays<Real>& arrays,
                            const RadialSumOptions& options) {
   Arena arena(space, options);
-  const auto padded = [&](Span<const Real, 2> points) {
-    const auto vectors = arena.take<Vec<Real, 3>>(points.extent(0));
-    detail::for_each("pairfold::radial_sum::pad", space, vectors.size(),
-                     Pad<Real>{points, vectors});
-    return vectors;
-  };
-  const auto targets = padded(arrays.targets);
+  const auto targets = detail::padded(space, arena, arrays.targets);
   const auto sources = detail::packed(
       space, arena,
-      weighted(padded(arrays.sources),
+      weighted(detail::padded(space, arena, arrays.sources),
                computed(arrays.sources.extent(0), WeightOrOne<Real>{arrays.weights})));
   const Approximation report =
       detail::approximate_within(call, space, Radial<Profile>{profile}, targets, sources,

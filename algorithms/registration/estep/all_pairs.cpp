@@ -5,6 +5,7 @@
 #include <limits>
 
 #include <pairfold/detail/formula_step.hpp>
+#include <pairfold/detail/padded_points.hpp>
 #include <pairfold/reduce.hpp>
 
 #include "posterior.hpp"
@@ -27,17 +28,6 @@ struct Normalise {
     log_s(n) = posterior.log_s;
     arrays.pt1(n) = matched;
     return matched / sum;
-  }
-};
-
-/// A point, with zeros past its own coordinates.
-template <class Real>
-struct PointIn {
-  Span<const Real, 2> points;
-
-  PAIRFOLD_INLINE Vec<Real, 3> operator()(Index row) const {
-    return Vec<Real, 3>::from(
-        [&](int d) { return d < points.extent(1) ? points(row, d) : Real{0}; });
   }
 };
 
@@ -84,7 +74,7 @@ struct Moments {
 /// shows that every sum of Gaussians is far from underflow.
 template <class ExecutionSpace, class Real>
 void find_shifts(const detail::Call& call, const ExecutionSpace& space, Arena& arena,
-                 PointIn<Real> point, Span<Vec<Real, 3>, 1> moving, double gamma,
+                 detail::PaddedPoint<Real> point, Span<Vec<Real, 3>, 1> moving, double gamma,
                  Span<Real, 1> shifts) {
   constexpr std::int64_t step = 64;
   const double safe_exponent = -std::log(std::numeric_limits<Real>::min()) / 3;
@@ -110,14 +100,10 @@ void sum_in_space(const detail::Call& call, const ExecutionSpace& space, Arena& 
   const EStepArrays<Real> arrays = normalise.arrays;
   const std::int64_t count = arrays.fixed.extent(0);
   const RelativeGaussian<Real> gaussian{backends::Decay<Real>(gamma)};
-  const PointIn<Real> fixed{arrays.fixed};
-  const auto moving = arena.take<Vec<Real, 3>>(arrays.moving.extent(0));
+  const detail::PaddedPoint<Real> fixed{arrays.fixed};
+  const auto moving = detail::padded(space, arena, arrays.moving);
   const auto shifts = arena.take<Real>(count);
   const auto donors = arena.take<Donor<Real>>(count);
-  detail::for_each(
-      "pairfold::cpd_estep::prepare", space, moving.size(), KOKKOS_LAMBDA(std::int64_t m) {
-        moving(m) = PointIn<Real>{arrays.moving}(static_cast<Index>(m));
-      });
   find_shifts(call, space, arena, fixed, moving, gamma, shifts);
 
   const auto anchored = KOKKOS_LAMBDA(Index n) { return Anchored<Real>{fixed(n), shifts(n)}; };
