@@ -22,8 +22,8 @@ inline void require_film(const detail::Call& call, const Film& film) {
 }
 
 inline void require_film_options(const detail::Call& call, const DislocationOptions& options) {
-  const auto [size_x, size_y, images] = options.periodic;
-  if (images > 0 || (images != 0 && (size_x != 0 || size_y != 0))) {
+  const auto [size_x, size_y, images, size_z] = options.periodic;
+  if (images > 0 || (images != 0 && (size_x != 0 || size_y != 0 || size_z != 0))) {
     call.fail("periodic must be left out, since a Film has its own images");
   }
   call.require_tolerance(options.tolerance);

@@ -47,7 +47,7 @@ Approximation run_tractions(const ExecutionSpace& space, const Film& film,
 
   Arena arena(space, options);
   const auto network = prepare_network<Real>(
-      call, space, arena, take_lines(space, arena, segments, virtual_segments), lattice, medium);
+      call, space, arena, {take_lines(space, arena, segments, virtual_segments), lattice, medium});
   const Approximation report = sum_tractions(call, space, network, grid, {}, tractions,
                                              in_stage(options, arena.stage(0, 1)));
   remove_means(call, space, arena, tractions);

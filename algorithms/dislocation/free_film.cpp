@@ -77,16 +77,18 @@ Approximation FreeFilm::stress_on_plane(FilmStress part, double z, Span<float, 3
   });
 }
 
-void FreeFilm::forces(const UniformStress& applied, Span<double, 2> forces,
-                      const DislocationOptions& options) {
-  state_->visit(options,
-                [&](auto& solver) { dislocation::film_forces(solver, applied, forces, options); });
+Approximation FreeFilm::forces(const UniformStress& applied, Span<double, 2> forces,
+                               const DislocationOptions& options) {
+  return state_->visit(options, [&](auto& solver) {
+    return dislocation::film_forces(solver, applied, forces, options);
+  });
 }
 
-void FreeFilm::forces(const UniformStress& applied, Span<float, 2> forces,
-                      const DislocationOptions& options) {
-  state_->visit(options,
-                [&](auto& solver) { dislocation::film_forces(solver, applied, forces, options); });
+Approximation FreeFilm::forces(const UniformStress& applied, Span<float, 2> forces,
+                               const DislocationOptions& options) {
+  return state_->visit(options, [&](auto& solver) {
+    return dislocation::film_forces(solver, applied, forces, options);
+  });
 }
 
 }  // namespace pairfold

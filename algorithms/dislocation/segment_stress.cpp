@@ -21,9 +21,9 @@ Approximation run_stress(const ExecutionSpace& space, Span<const Real, 2> points
   Arena arena(space, options);
   const Lines lines = take_lines(space, arena, segments);
   const Lattice lattice = checked_lattice(call, space, options.periodic, lines, points);
-  const auto network = prepare_network<Real>(call, space, arena, lines, lattice, medium);
-  return stress_at_points(call, space, network, points, stress,
-                          in_stage(options, arena.stage(0, 1)));
+  const auto network = prepare_network<Real>(call, space, arena, {lines, lattice, medium});
+  return stress_at_points(call, space, network, points, stress, options.tolerance,
+                          arena.stage(0, 1));
 }
 
 }  // namespace

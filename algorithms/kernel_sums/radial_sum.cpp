@@ -97,9 +97,11 @@ Approximation sum_in_space(const detail::Call& call, const ExecutionSpace& space
       space, arena,
       weighted(detail::padded(space, arena, arrays.sources),
                computed(arrays.sources.extent(0), WeightOrOne<Real>{arrays.weights})));
+  detail::far_field::Terms terms{options.tolerance};
+  terms.period = detail::far_field::period_of(options.period);
   const Approximation report =
       detail::approximate_within(call, space, Radial<Profile>{profile}, targets, sources,
-                                 arrays.sums, {options.tolerance}, options.plan, arena.stage(0, 1));
+                                 arrays.sums, terms, options.plan, arena.stage(0, 1));
   if (report.method == Approximation::Method::far_field) {
     keep_sign_of_weights(space, arrays.weights, arrays.sums);
   }
@@ -140,8 +142,13 @@ Approximation sum_radial(const ExecutionSpace& space, RadialKernel kernel,
                           options);
   }
   call.require_array(space, "sums", arrays.sums, {arrays.targets.extent(0)});
+  const std::int64_t axes = arrays.targets.extent(1);
+  for (std::int64_t d = axes > 3 ? 0 : axes; d < 3; ++d) {
+    call.require("period", options.period[d], options.period[d] == 0,
+                 "0 past the points' last coordinate, and in more than three dimensions");
+  }
 
-  if (arrays.targets.extent(1) > 3) return sum_as_formula(call, space, kernel, arrays, options);
+  if (axes > 3) return sum_as_formula(call, space, kernel, arrays, options);
   const auto sum = [&](const auto& profile) {
     return sum_in_space(call, space, profile, arrays, options);
   };

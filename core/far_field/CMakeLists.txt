@@ -1,1 +1,1 @@
-pairfold_add_module(GROUP core LARGE evaluation/attempt.cpp)
+pairfold_add_module()

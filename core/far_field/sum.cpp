@@ -1,186 +1,157 @@
-// Chooses between the far field and the direct sum, and refines the far field until it passes.
-#include <utility>
+// Chooses among the regular route, the general route and the direct sum.
+#include <pairfold/detail/checks.hpp>
 
-#include <pairfold/backends/device.hpp>
-
-#include "far_field/evaluation/attempt.hpp"
+#include "far_field/general/route.hpp"
+#include "far_field/regular/route.hpp"
 
 namespace pairfold {
+namespace detail::far_field {
+
+struct Plan {
+  std::optional<GeneralPlan> general;
+  RegularPlan regular;
+
+  static Plan& in(FarFieldPlan& kept) {
+    if (!kept.plan_) kept.plan_ = std::make_unique<Plan>();
+    return *kept.plan_;
+  }
+};
+
+namespace {
+
+using Route = Terms::Route;
+
+/// The most of the direct sum's time to spend on all attempts together.
+constexpr double attempts_share = 0.7;
+/// Its square is finite too.
+constexpr double largest_coordinate = 1e150;
+
+double direct_cycles(const Form& form, const Terms& terms) {
+  if (terms.route != Route::cheapest) return backends::infinity<double>;
+  return terms.pair_cycles *
+         (terms.rival_pairs > 0 ? terms.rival_pairs : 1.0 * form.targets * form.sources);
+}
+
+/// Nothing if a position is not finite.
+std::optional<Located> locate(const Problem& problem, Arena& arena) {
+  const Form& form = problem.form;
+  const Located located{arena.take<double>(form.targets, 3),
+                        arena.take<double>(form.sources, form.extended ? 7 : 3)};
+  problem.pairs.locate(located.targets, located.sources);
+  for (const Span<double, 2>& rows : {located.targets, located.sources}) {
+    const Span<double, 1> all(rows.data(), {rows.size()}, rows.reach());
+    const std::int64_t breach = problem.space.visit([&](const auto& instance) {
+      return first_breach(instance, all, InRange::about_zero(largest_coordinate));
+    });
+    if (breach < all.size()) return std::nullopt;
+  }
+  return located;
+}
+
+/// Returns whether it wrote the outputs.
+bool sum_free(const Problem& problem, Plan& plan, Arena& arena, Account& account) {
+  const Form& form = problem.form;
+  const Terms& terms = problem.terms;
+  if (terms.tolerance < 10 * form.rounding) return false;
+  const double direct = direct_cycles(form, terms);
+  account.budget = attempts_share * direct;
+  const bool general = terms.route != Route::regular && worth_a_general_plan(problem, direct);
+  // A softened formula does best with the few large boxes of the general route.
+  const bool regular = terms.route != Route::general && terms.softening == 0 &&
+                       RegularSum::may_pay(problem, account.budget);
+  if (!general && !regular) return false;
+  const std::optional<Located> located = locate(problem, arena);
+  if (!located) return false;
+
+  if (plan.general && plan.general->fingerprint != fingerprint_of(problem, *located)) {
+    plan.general.reset();
+  }
+  std::optional<RegularSum> rival;
+  if (regular && !plan.general) {
+    rival.emplace(problem, *located, plan.regular, arena);
+    if (!rival->within(account.budget)) rival.reset();
+  }
+  if (rival && (rival->is_near_its_best() || !general)) {
+    if (rival->sum(account)) return true;
+    rival.reset();
+  }
+  if (!general || account.budget <= 0) return false;
+
+  const auto fingerprint =
+      plan.general ? plan.general->fingerprint : fingerprint_of(problem, *located);
+  plan_generally(problem, *located, fingerprint, rival ? rival->cycles() : account.budget,
+                 plan.general, arena.silent_stage());
+  if (sum_generally(problem, *located, *plan.general, arena, account)) return true;
+  // Other weights may do better, so the next call starts afresh.
+  if (rival || account.report.method == Approximation::Method::fell_back) plan.general.reset();
+  return rival && rival->within(account.budget) && rival->sum(account);
+}
+
+void sum_periodic(const Problem& problem, Plan& plan, Arena& arena, Account& account) {
+  const std::optional<Located> located = locate(problem, arena);
+  if (!located) problem.call.fail("with a period, every position must be finite");
+  account.budget = backends::infinity<double>;
+  if (!RegularSum(problem, *located, plan.regular, arena).sum(account)) {
+    problem.call.fail(
+        "the periodic sum does not reach the tolerance; the formula must be smooth away from each "
+        "source, and fade or vary ever more slowly with distance");
+  }
+}
+
+/// The terms of a call, if they are valid.
+Terms checked_terms(const Call& call, const Form& form, Terms terms) {
+  call.require_tolerance(terms.tolerance);
+  for (int d = 0; d < 3; ++d) {
+    const double period = terms.period[d];
+    call.require("period", period, period == 0 || (period > 1e-150 && period < largest_coordinate),
+                 "0, or from 1e-150 to 1e150");
+    call.require("period", period, period == 0 || d < form.axes,
+                 "0 past the positions' last coordinate");
+  }
+  if (terms.periodic()) {
+    if (form.weights == 0 || form.laden_targets) call.fail(needs_of_a_period);
+    const bool in_float = std::max(form.rounding, form.resolution) > 1e-10;
+    terms.tolerance = std::max(terms.tolerance, in_float ? 1e-5 : 1e-11);
+  }
+  const Index most = std::max(form.targets, form.sources);
+  call.require("the number of points", most, terms.tolerance == 0 || most <= most_points,
+               "at most 500 million with a tolerance");
+  call.require("softening", terms.softening, terms.softening >= 0, "at least 0");
+  return terms;
+}
+
+}  // namespace
+
+Approximation sum(const Call& call, const Space& space, const Pairs& pairs, const Form& form,
+                  const Terms& terms, FarFieldPlan* plan, const Options& options) {
+  const Terms checked = checked_terms(call, form, terms);
+  Arena arena(space, options);
+  Account account;
+  const Problem problem{call, space, pairs, form, checked, [&] {
+                          if (options.progress) call.report(options.progress, account.done);
+                        }};
+  bool written = false;
+  if (form.targets > 0 && form.sources > 0) {
+    Plan own;
+    Plan& kept = plan != nullptr ? Plan::in(*plan) : own;
+    if (checked.periodic()) sum_periodic(problem, kept, arena, account);
+    written = checked.periodic() || sum_free(problem, kept, arena, account);
+  }
+  if (!written && terms.rival_pairs == 0) {
+    pairs.sum_directly({}, {}, arena.stage(account.done, 1));
+    account.report.work += 1;
+  } else if (options.progress) {
+    arena.wait();
+    call.report(options.progress, 1);
+  }
+  return account.report;
+}
+
+}  // namespace detail::far_field
 
 FarFieldPlan::FarFieldPlan() = default;
 FarFieldPlan::~FarFieldPlan() = default;
 FarFieldPlan::FarFieldPlan(FarFieldPlan&&) noexcept = default;
 FarFieldPlan& FarFieldPlan::operator=(FarFieldPlan&&) noexcept = default;
 
-namespace detail::far_field {
-namespace {
-
-using Method = Approximation::Method;
-
-/// Sorting a point and planning for it, in cycles of a CPU core.
-constexpr double planning_cycles = 500;
-/// Of the direct sum's time: the most to spend on planning, and on all attempts together.
-constexpr double planning_share = 0.1;
-constexpr double attempts_share = 0.7;
-constexpr int most_attempts = 5;
-
-bool on_a_line(const Form& form, const Terms& terms) {
-  return form.axes == 1 && terms.softening == 0;
-}
-
-/// The error to allow in one interpolation at first. The rates of convergence are about right on a
-/// line and for a Gaussian. Otherwise they overstate it, and more so at high orders: this fit
-/// passes the check at once for 1 / r on most sets of points.
-double first_error(const Form& form, const Terms& terms) {
-  if (on_a_line(form, terms)) return terms.tolerance / 3;
-  return std::min(terms.softening > 0 ? terms.tolerance / 1.5
-                                      : 2 * std::pow(terms.tolerance, 0.85) / terms.steepness,
-                  0.05);
-}
-
-double direct_cycles(const Form& form, const Terms& terms) {
-  if (terms.always) return backends::infinity<double>;
-  return terms.pair_cycles *
-         (terms.rival_pairs > 0 ? terms.rival_pairs : 1.0 * form.targets * form.sources);
-}
-
-bool worth_planning(const Space& space, const Form& form, const Terms& terms) {
-  if (form.targets == 0 || form.sources == 0 || terms.tolerance < 10 * form.rounding) return false;
-  // A device's pairs are quicker than a CPU's, while the host's planning is not.
-  const double slowness = space.is_host() ? 1 : backends::device_speedup();
-  return slowness * planning_cycles * (1.0 * form.targets + form.sources) <
-         planning_share * direct_cycles(form, terms);
-}
-
-/// Gives a plan the cheapest lists for an error, if any are within the budget. Orders rise in
-/// steps, so costly lists are worth a few tries; a softened formula may do best with large boxes.
-void choose_lists(Plan& plan, double error, const Form& form, const Terms& terms, double budget,
-                  const Pause& pause) {
-  const double blur = form.resolution / std::min(first_error(form, terms), 0.01);
-  std::optional<Lists> best;
-  const double cheap = 5 * planning_cycles * (1.0 * form.targets + form.sources);
-  for (const double separation : {2.3, 2.8, 1.9, 1.4, 0.9, 0.6}) {
-    const Accuracy accuracy{error, separation, terms.softening, blur, on_a_line(form, terms)};
-    if (!accuracy.feasible() || (separation < 1.5 && terms.softening == 0)) continue;
-    auto lists = make_lists(plan.targets, plan.sources, form, terms, accuracy,
-                            best ? best->cycles : budget, pause);
-    if (lists) best = std::move(lists);
-    if (terms.softening == 0 && (!best || best->cycles < cheap)) break;
-  }
-  // Only now, so that cancelling leaves a kept plan whole.
-  plan.error = error;
-  plan.lists = std::move(best);
-  plan.probes = plan.lists ? probes_for(plan.targets, *plan.lists, form.tile) : Probes{};
-}
-
-/// A thirtieth of the work goes on the check.
-Index sample_size(const Lists& lists, const Form& form, const Terms& terms) {
-  const double affordable = lists.cycles / 30 / (terms.pair_cycles * form.sources);
-  return static_cast<Index>(std::clamp(affordable / 32, 3.0, 32.0)) * 32;
-}
-
-}  // namespace
-
-class Attempts {
- public:
-  Attempts(const Call& call, const Space& space, const Pairs& pairs, const Form& form,
-           const Terms& terms, const Progress& progress)
-      : space_(space), pairs_(pairs), form_(form), terms_(terms), pause_([this, &call, &progress] {
-          if (progress) call.report(progress, done_);
-        }) {}
-
-  /// The share of the progress that has been reported.
-  double done() const { return done_; }
-
-  /// Writes the outputs only if it returns the method `far_field`.
-  Approximation run(Arena& arena, FarFieldPlan& kept) {
-    Approximation result = no_parts;
-    const Located located{arena.take<double>(form_.targets, 3),
-                          arena.take<double>(form_.sources, form_.extended ? 7 : 3)};
-    double budget = attempts_share * direct_cycles(form_, terms_);
-    if (!prepare(kept.plan_, located, budget, arena.silent_stage())) return result;
-
-    Plan& plan = *kept.plan_;
-    double last_error = backends::infinity<double>;
-    for (int number = 1, stalls = 0; plan.lists; ++number) {
-      const Index sample = sample_size(*plan.lists, form_, terms_);
-      const double from = std::exchange(done_, done_ + 0.8 * (1 - done_));
-      const double error =
-          attempt(space_, {pairs_, form_, terms_, plan, located, sample}, arena.stage(from, done_));
-      result.work += (plan.lists->pairs / form_.sources + sample) / form_.targets;
-      if (error <= terms_.tolerance) return {Method::far_field, error, result.work};
-
-      result.method = Method::fell_back;
-      budget -= plan.lists->cycles + terms_.pair_cycles * sample * form_.sources;
-      const bool stalled = !(error < last_error / 1.5);
-      stalls += stalled ? 1 : 0;
-      if (number == most_attempts || stalls == 2 || !std::isfinite(error)) break;
-      last_error = error;
-      // Orders rise in steps, and a wave gains nothing until they resolve it.
-      const double factor = stalled ? plan.error / 10 : terms_.tolerance / error / 3;
-      choose_lists(plan, std::max(plan.error * std::clamp(factor, 1e-6, 0.25), 1e-18), form_,
-                   terms_, budget, pause_);
-    }
-    // Other weights may do better, so the next call starts afresh.
-    if (result.method == Method::fell_back) kept.plan_.reset();
-    return result;
-  }
-
- private:
-  /// Leaves a plan for these positions, and the positions in its frame. Fails if one is not finite.
-  bool prepare(std::unique_ptr<Plan>& kept, const Located& located, double budget,
-               const Options& options) const {
-    pairs_.locate(located.targets, located.sources);
-    const auto fingerprint = fingerprint_of(space_, located, form_, terms_);
-    if (!fingerprint) return false;
-    if (kept && kept->fingerprint == *fingerprint) {
-      turn_into(space_, kept->frame, located);
-      return true;
-    }
-    kept.reset();
-    auto plan = std::make_unique<Plan>();
-    plan->fingerprint = *fingerprint;
-    plan->frame = choose_frame(space_, located.targets, form_.axes, options);
-    turn_into(space_, plan->frame, located);
-    plan->targets = tree_over(space_, located.targets, form_.axes, options);
-    pause_();
-    plan->sources = tree_over(space_, located.sources, form_.axes, options);
-    choose_lists(*plan, first_error(form_, terms_), form_, terms_, budget, pause_);
-    kept = std::move(plan);
-    return true;
-  }
-
-  const Space& space_;
-  const Pairs& pairs_;
-  const Form& form_;
-  const Terms& terms_;
-  Pause pause_;
-  double done_ = 0;
-};
-
-Approximation sum(const Call& call, const Space& space, const Pairs& pairs, const Form& form,
-                  const Terms& terms, FarFieldPlan* plan, const Options& options) {
-  call.require_tolerance(terms.tolerance);
-  const Index most = std::max(form.targets, form.sources);
-  call.require("the number of points", most, terms.tolerance == 0 || most <= most_points,
-               "at most 500 million with a tolerance");
-  call.require("softening", terms.softening, terms.softening >= 0, "at least 0");
-  Arena arena(space, options);
-  Approximation result = no_parts;
-  Attempts attempts(call, space, pairs, form, terms, options.progress);
-  if (worth_planning(space, form, terms)) {
-    FarFieldPlan own;
-    result = attempts.run(arena, plan != nullptr ? *plan : own);
-  }
-  if (result.method != Method::far_field && terms.rival_pairs == 0) {
-    pairs.sum_directly({}, {}, arena.stage(attempts.done(), 1));
-    result.work += 1;
-  } else if (options.progress) {
-    arena.wait();
-    call.report(options.progress, 1);
-  }
-  return result;
-}
-
-}  // namespace detail::far_field
 }  // namespace pairfold

@@ -36,16 +36,18 @@ struct PlaceItems {
   Span<Index, 1> order;  // -1, or past its end, for a proxy
   Span<far::Point, 1> points;
   far::Frame frame;
+  bool moved;
   Index proxy_number;
   Span<Real, 2> positions;
   Span<Index, 1> numbers;
 
   KOKKOS_FUNCTION void operator()(std::int64_t item) const {
     const Index i = item < order.size() ? order(item) : -1;
-    const far::Point proxy = i < 0 ? frame.out_of(points(item)) : far::Point{};
+    const bool at_point = moved || i < 0;
+    const far::Point proxy = at_point ? frame.out_of(points(item)) : far::Point{};
     detail::unroll<3>([&](int d) {
       if (d >= positions.extent(1)) return;
-      positions(item, d) = i < 0 ? static_cast<Real>(proxy[d]) : own_positions(i, d);
+      positions(item, d) = at_point ? static_cast<Real>(proxy[d]) : own_positions(i, d);
     });
     numbers(item) = i < 0 ? proxy_number : i;
   }
@@ -136,6 +138,7 @@ class ProgramPairs final : public far::Pairs {
                                     order,
                                     points,
                                     listed.frame,
+                                    listed.moved,
                                     proxy_number,
                                     arena.take<Real>(count, own.extent(1)),
                                     arena.take<Index>(count)};
@@ -230,6 +233,7 @@ std::optional<Approximation> far_sum(const detail::Call& call, const Space& spac
   const ProgramPairs<Real> pairs(call, space, arena, graph, fold, *parts, pass);
   if (parts->needs_one_set && !pairs.has_one_set()) return std::nullopt;
   far::Terms terms{options.tolerance};
+  terms.period = far::period_of(options.period);
   terms.pair_cycles = pairs.pair_cycles();
   const Approximation report =
       far::sum(call, space, pairs, pairs.form(), terms, options.plan, arena.stage(0, 1));

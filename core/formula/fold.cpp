@@ -101,8 +101,12 @@ Oriented oriented(const detail::Call& call, const Formula& formula, const Formul
   }
 
   fold.cutoff = options.cutoff;
-  if (options.cutoff == 0 && (options.tolerance == 0 || fold.reduction != Reduction::sum))
-    return result;
+  const bool periodic = options.period != Period{};
+  if (periodic && (options.cutoff != 0 || fold.reduction != Reduction::sum)) {
+    call.fail("a period is only for a sum with no cutoff");
+  }
+  const bool approximate = periodic || (options.tolerance > 0 && fold.reduction == Reduction::sum);
+  if (options.cutoff == 0 && !approximate) return result;
   const auto [x, y] = position_variables(call, expression, options.positions);
   const Variable& target = expression.variables[x];
   const Variable& source = expression.variables[y];

@@ -200,14 +200,17 @@ Approximation reduce_within(const detail::Call& call, const Space& space, const 
   const double sources = pass.sources.count;
   const bool is_large = targets * sources > pairs_per_sorted_item * (targets + sources);
   const auto variables = static_cast<int>(arrays.size());
-  if (is_large && options.tolerance > 0 && fold.cutoff == 0 && !fold.positions.empty() &&
-      fold.positions.size() <= 3) {
+  const bool periodic = options.period != Period{};
+  const bool in_space = !fold.positions.empty() && fold.positions.size() <= 3;
+  if (periodic && !in_space) call.fail("with a period, a position has 1, 2 or 3 coordinates");
+  if (periodic || (is_large && options.tolerance > 0 && fold.cutoff == 0 && in_space)) {
     Approximation whole = detail::far_field::no_parts;
     for (Index problem = 0; problem < pass.problems; ++problem) {
       const Pass<Real> own = some_problems(pass, problem, 1);
       const auto part =
           far_sum(call, space, graph, fold, own, options, arena.part(problem, pass.problems));
       if (!part) {
+        if (periodic) call.fail(detail::far_field::needs_of_a_period);
         fold_exactly(call, space, arena, compile(graph, fold, variables, false), own, problem,
                      pass.problems);
       }

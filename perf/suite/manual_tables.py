@@ -18,14 +18,18 @@ RIVALS = {
     "csr_threads": "PyMUST's matrix on all cores",
     "dense": "dense E-steps",
     "direct": "the direct sum",
+    "exact": "no tolerance",
     "fast_math": "a fast-math loop",
+    "ferreus": "ferreus-bbfmm",
     "finufft": "FINUFFT",
+    "free": "the cube alone",
     "functor": "a functor",
     "jax": "JAX",
     "keops": "KeOps",
     "numpy": "NumPy",
     "octave": "Octave",
     "odeint": "Boost.Odeint",
+    "one_ring": "one ring of images",
     "openmp": "an OpenMP loop",
     "products": "its products alone",
     "pymust": "PyMUST",
@@ -42,9 +46,13 @@ PEAK = {"peak_MB": "peak memory {:,.0f} MB"}
 WORKSPACE = {"workspace_MB": "workspace {:.1f} MB"}
 STEPS = {"em_steps": "{:.0f} iterations"}
 ADDED = ERROR | {"MB": "adds {:,.0f} MB"}
-GROWTH = {"time_over_tenth": "{:.1f}\u00d7 the time of a tenth of the points"}
+GROWTH = {
+    "time_over_tenth": "{:.1f}\u00d7 the time of a tenth of the points",
+    "MB_over_tenth": "{:.1f}\u00d7 their memory",
+}
 MILLION = STEPS | PEAK | {"over_100k": "{:.1f}\u00d7 the time of 100,000", "error": "{:.4f}° off"}
 LAUNCHES = {"fused_launches": "{:.0f} launch", "separate_launches": "{:,.0f} if separate"}
+MULTIPOLES = "direct ferreus fmm3dpy jaxfmm"
 TYPES = ("float", "double")
 
 KERNELS = [
@@ -120,7 +128,10 @@ TABLES = {
         Row(f"{job}, to {tolerance}", f"far_field/{name}", rivals, notes)
         for job, tolerance, name, rivals, notes in [
             ("Kramers-Kronig, 10⁶ points", "1e-8", "gain/kramers_kronig", "direct", ADDED | GROWTH),
-            ("Coulomb, 10⁶ charges", "1e-4", "gain/coulomb", "direct fmm3dpy", ADDED | GROWTH),
+            ("Coulomb, 10⁶ charges", "1e-4", "gain/coulomb", MULTIPOLES, ADDED | GROWTH),
+            ("The same on a sphere", "1e-4", "gain/coulomb_sphere", MULTIPOLES, ADDED | GROWTH),
+            ("The same in a periodic cube", "1e-4", "periodic/coulomb", "free", {}),
+            ("Coulomb, 10⁶ charges", "1e-7", "gain/coulomb_fine", "direct", ADDED | GROWTH),
             ("Coulomb, 10⁵ charges", "1e-4", "gain/coulomb_100k", "direct", ADDED),
             ("Coulomb, 1,000 charges", "1e-4", "small/coulomb", "direct", {}),
             ("Tractions, two 512² faces", "1e-6", "gain/tractions", "direct", ADDED | GROWTH),
@@ -176,6 +187,7 @@ TABLES = {
                 {"image_percent": "the image stress adds {:.1f}%"} | PEAK,
             ),
             ("Forces", "forces", "", {}),
+            ("Forces in the periodic cell, to 1e-4", "periodic_forces", "one_ring exact", {}),
         ]
     ],
     "beamforming": [

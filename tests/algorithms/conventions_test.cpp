@@ -77,7 +77,7 @@ TEST(Conventions, OneWorkspaceServesAllCallsInTurn) {
     EXPECT_THAT(events_during([&] { job.run(options); }).allocations, testing::IsEmpty())
         << job.name;
   }
-  EXPECT_LT(workspace.bytes(), 20'000'000);
+  EXPECT_LT(workspace.bytes(), 30'000'000);
 }
 
 TEST(Conventions, KernelsAndRegionsCarryTheLibrarysName) {

@@ -23,12 +23,14 @@ struct Most {
   int waits;
   std::int64_t bytes_to_device;
   std::int64_t bytes_to_host;
+  int allocations = 0;  // of Fourier plans
 };
 
 /// In the order of every_call(). A change that lowers a count lowers it here too.
 const std::vector<Most> limits{
     {"reduce", 4, 0, 0, 0},
     {"radial_sum", 69, 25, 104684, 390368},
+    {"radial_sum", 0, 0, 0, 0},
     {"reduce_formula", 9, 1, 35664, 0},
     {"reduce_formula", 44, 1, 2304, 0},
     {"nearest_neighbours", 6, 1, 1016, 0},
@@ -38,6 +40,8 @@ const std::vector<Most> limits{
     {"segment_stress", 6, 0, 0, 0},
     {"film_tractions", 8, 0, 0, 0},
     {"segment_forces", 11, 0, 0, 0},
+    {"segment_forces", 0, 0, 0, 0},
+    {"node_forces", 0, 0, 0, 0},
     {"cut_to_film", 3, 1, 0, 8},
     {"FreeFilm::solve", 33, 10, 648, 712},
     {"FreeFilm::stress", 64, 11, 648, 712},
@@ -76,7 +80,7 @@ TEST_F(Counts, OfEveryCallKeepToTheirLimits) {
     EXPECT_LE(counts.waits, most.waits);
     EXPECT_LE(counts.bytes_to_device, most.bytes_to_device);
     EXPECT_LE(counts.bytes_to_host, most.bytes_to_host);
-    EXPECT_EQ(counts.allocations, 0);
+    EXPECT_LE(counts.allocations, most.allocations);
   }
 }
 

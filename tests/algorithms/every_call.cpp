@@ -59,6 +59,19 @@ Job far_field_job() {
           bytes_of(sums)};
 }
 
+Job periodic_job() {
+  const auto x = noise<double**>(4001, 3);
+  const auto w =
+      upload_column(Matrix<double>::from(4001, 1, [](int j, int) { return j - 2000.0; }));
+  const auto sums = noise<double*>(4001);
+  return {"radial_sum",
+          [=](const SolverOptions& options) {
+            radial_sum(Device{}, RadialKernel::coulomb(), x, x, w, sums,
+                       {options, 1e-2, nullptr, {1, 1, 1}});
+          },
+          bytes_of(sums)};
+}
+
 Job formula_job(int count, int dimensions, Reduction reduction, double cutoff) {
   const auto x = noise<float**>(count, dimensions);
   const auto b = noise<float**>(count, 2);
@@ -130,6 +143,28 @@ Job forces_job() {
             segment_forces(Device{}, segments, {1, 0.3, 0.1}, {1, 2}, forces, {options, {9, 9, 1}});
           },
           bytes_of(forces)};
+}
+
+Job cell_forces_job() {
+  const auto segments = noise<double**>(30, 9);
+  const auto forces = noise<double**>(30, 6);
+  return {"segment_forces",
+          [=](const SolverOptions& options) {
+            segment_forces(Device{}, segments, {1, 0.3, 0.1}, {1, 2}, forces,
+                           {options, Periodicity::of_cell(4, 5, 6), 1e-2});
+          },
+          bytes_of(forces)};
+}
+
+Job node_forces_job() {
+  const auto links =
+      upload(Matrix<Index>::from(90, 2, [](int j, int end) { return (j + end) % 40; }));
+  const auto forces = noise<float**>(90, 6);
+  const auto sums = noise<float**>(40, 3);
+  return {
+      "node_forces",
+      [=](const SolverOptions& options) { node_forces(Device{}, links, forces, sums, options); },
+      bytes_of(sums)};
 }
 
 Job cut_job() {
@@ -287,6 +322,7 @@ Job propagate_job() {
 std::vector<std::function<Job()>> every_call() {
   return {engine_job,
           far_field_job,
+          periodic_job,
           [] { return formula_job(301, 40, Reduction::softmax_sum, 0); },
           [] { return formula_job(2101, 3, Reduction::sum, 0.1); },
           neighbours_job,
@@ -298,6 +334,8 @@ std::vector<std::function<Job()>> every_call() {
           stress_job,
           traction_job,
           forces_job,
+          cell_forces_job,
+          node_forces_job,
           cut_job,
           [] { return free_film_job("solve"); },
           [] { return free_film_job("stress"); },

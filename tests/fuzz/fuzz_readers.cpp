@@ -150,6 +150,11 @@ void gravity(const Path& path) {
 
 void paradis_data(const Path& path) { check(io::read_network(path).segments); }
 
+/// The one file serves as both tables.
+void nodes_and_links(const Path& path) {
+  check(io::read_nodes_and_links(path, path, {10, 0, 20}).segments);
+}
+
 void paradis_control(const Path& path) {
   const io::ParadisControl control = io::read_paradis_control(path);
   check({control.mu.value_or(0), control.nu.value_or(0), control.core.value_or(0)});
@@ -222,6 +227,8 @@ constexpr Reader readers[] = {{"table", "input.csv", table},
                               {"pose", "input.txt", transform},
                               {"gravity", "input.gfc", gravity},
                               {"paradis-data", "input.data", paradis_data},
+                              {"exadis", "input.exadis", paradis_data},
+                              {"links", "input.csv", nodes_and_links},
                               {"paradis-control", "input.ctrl", paradis_control},
                               {"transform", "input.json", transform},
                               {"parameters", "input.json", parameters},

@@ -1,8 +1,7 @@
 // The traction of a network on a film's faces. Face 0 is the top.
 #pragma once
 
-#include "dislocation/segments/network.hpp"
-#include "dislocation/segments/stress_sum.hpp"
+#include "dislocation/segments/point_stress.hpp"
 
 namespace pairfold::dislocation {
 
@@ -41,8 +40,37 @@ struct Tractions {
   }
 };
 
+/// The points of both faces, the top's first.
+template <class Real>
+struct OnFaces {
+  FaceGrid grid;
+  Span<const Index, 2> probes;
+  Tractions<Real> tractions;
+  Real stress_unit;
+
+  KOKKOS_FUNCTION Vector position(std::int64_t face, std::int64_t at) const {
+    const double z = outward(face) * grid.film.half_thickness;
+    return probes.size() == 0 ? grid.position(at, 0, z) : grid.position(probes(face, at), 0.5, z);
+  }
+
+  /// From the z column of a field, with half of zz.
+  template <class Column>
+  KOKKOS_FUNCTION void store(std::int64_t face, std::int64_t at, const Column& field) const {
+    for (int c = 0; c < 3; ++c)
+      tractions(face, at, c) =
+          static_cast<Real>((c == 2 ? 2 : 1) * outward(face) * stress_unit * field[c]);
+  }
+
+  KOKKOS_FUNCTION Vector operator()(std::int64_t i) const {
+    return position(i / tractions.points(), i % tractions.points());
+  }
+  KOKKOS_FUNCTION void operator()(std::int64_t i, const Tensor& field) const {
+    store(i / tractions.points(), i % tractions.points(), Vector{field[5], field[4], field[2]});
+  }
+};
+
 /// At the grid's nodes; or, given 2 x P `probes`, exactly in the middle of the cells that follow
-/// those. Each face is a sum of its own, since each has its own mean.
+/// those. Each face has its own mean.
 template <class ExecutionSpace, class Real>
 Approximation sum_tractions(const detail::Call& call, const ExecutionSpace& space,
                             const Network<Real>& network, const FaceGrid& grid,
@@ -50,21 +78,24 @@ Approximation sum_tractions(const detail::Call& call, const ExecutionSpace& spac
                             const DislocationOptions& options) {
   Arena arena(space, options);
   const std::int64_t count = tractions.points();
+  const OnFaces<Real> faces{grid, probes, tractions, network.stress_unit};
+  const double tolerance = probes.size() == 0 ? options.tolerance : 0;
+  if (network.solid.lattice.endless) {
+    // A probe only has to show what the tolerance leaves.
+    const double resolution =
+        std::max(resolution_of<Real>, probes.size() == 0 ? 0 : options.tolerance / 100);
+    return sum_endless(call, space, network.solid, 2 * count, faces, faces, tolerance, resolution,
+                       Measure::traction, arena.stage(0, 1));
+  }
   Approximation report = detail::far_field::no_parts;
   for (int face = 0; face < 2; ++face) {
-    const double z = outward(face) * grid.film.half_thickness;
-    const auto point = KOKKOS_LAMBDA(Index at) {
-      return network.target(probes.size() == 0 ? grid.position(at, 0, z)
-                                               : grid.position(probes(face, at), 0.5, z));
-    };
-    const Real unit = outward(face) * network.stress_unit;
+    const auto point = KOKKOS_LAMBDA(Index at) { return network.target(faces.position(face, at)); };
     const auto finish = KOKKOS_LAMBDA(Index at, const Vec<Real, 3>& field) {
-      for (int c = 0; c < 3; ++c) tractions(face, at, c) = (c == 2 ? 2 : 1) * unit * field[c];
+      faces.store(face, at, field);
     };
-    const Approximation part =
-        sum_stress(call, space, FieldOnFace<Real>{network.field}, computed(count, point),
-                   network.segments, computed(count, finish),
-                   probes.size() == 0 ? options.tolerance : 0, Mean::removed, arena.part(face, 2));
+    const Approximation part = sum_stress(
+        call, space, FieldOnFace<Real>{network.field}, computed(count, point), network.segments,
+        computed(count, finish), tolerance, Mean::removed, arena.part(face, 2));
     detail::far_field::add_part(report, part, 2);
   }
   return report;

@@ -62,19 +62,15 @@ std::vector<Line> continuations(const std::vector<Line>& lines, std::int64_t rea
   return added;
 }
 
-Extents extents_in(const Film& film, const std::vector<Line>& lines) {
-  Extents extents{2 * film.half_thickness};
-  for (const Line& line : lines) extents.length = std::max(extents.length, line.length());
-  return extents;
-}
-
 Verdict judge_film(const FilmReport& report, const std::vector<Line>& lines, const FaceGrid& grid) {
   const double peak = report.uncorrected_traction;
+  const bool has_rings = grid.film.images >= 0 && grid.film.images != all_images;
   const std::string coarse = "the grid is too coarse for this segment, which is " +
                              number_text(report.steps_to_face) +
                              " steps from a face and should be 2; ";
   const std::string left = number_text(100 * report.residual_traction / peak, 2) +
-                           "% of the traction stays on the faces; raise `nx`, `ny` or `images`";
+                           "% of the traction stays on the faces; raise `nx` and `ny`" +
+                           (has_rings ? ", or leave out `images`" : "");
 
   // Where a line meets a face the residual stays high on any grid, while the interior converges.
   double step_at_face = 0;
@@ -100,8 +96,8 @@ Verdict judge_film(const FilmReport& report, const std::vector<Line>& lines, con
   if (report.mean_traction > (report.grid_too_coarse ? 1e-4 : 1e-3) * peak) {
     reason += (reason.empty() ? "a mean traction of " : "; and a mean traction of ") +
               number_text(report.mean_traction) +
-              " stays on a face: a net Burgers vector threads the cell, lines have loose ends, or "
-              "`images` is too low";
+              " stays on a face: a net Burgers vector threads the cell, or lines have loose ends" +
+              (has_rings ? ", or `images` is too low" : "");
   }
   if (reason.empty()) return {};
   return Verdict::uncertain(reason, report.grid_too_coarse ? report.least_resolved : -1);

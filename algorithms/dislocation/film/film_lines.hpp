@@ -13,8 +13,6 @@ namespace pairfold::dislocation {
 std::vector<Line> continuations(const std::vector<Line>& lines, std::int64_t real,
                                 const Film& film);
 
-Extents extents_in(const Film& film, const std::vector<Line>& lines);
-
 /// On a report that has all its numbers.
 Verdict judge_film(const FilmReport& report, const std::vector<Line>& lines, const FaceGrid& grid);
 

@@ -1,7 +1,7 @@
 // Stress and forces in a film that has been solved.
 #pragma once
 
-#include "dislocation/segments/point_stress.hpp"
+#include "dislocation/segments/sum_forces.hpp"
 #include "film_solver.hpp"
 #include "image_loads.hpp"
 
@@ -19,9 +19,8 @@ Approximation unbounded_stress(const detail::Call& call, const FilmSolver<Execut
                                Span<const Real, 2> points, Span<Real, 2> stress,
                                const DislocationOptions& options) {
   Arena arena(solver.space, options);
-  const auto network =
-      prepare_network<Real>(call, solver.space, arena, solver.lines, solver.lattice, solver.medium);
-  return stress_at_points(call, solver.space, network, points, stress, options);
+  const auto network = prepare_network<Real>(call, solver.space, arena, solver.solid());
+  return stress_at_points(call, solver.space, network, points, stress, options.tolerance, options);
 }
 
 template <class ExecutionSpace, class Real>
@@ -104,25 +103,23 @@ struct LineInFilm {
 };
 
 template <class ExecutionSpace, class Real>
-void film_forces(FilmSolver<ExecutionSpace>& solver, const UniformStress& applied,
-                 Span<Real, 2> forces, const DislocationOptions& given) {
+Approximation film_forces(FilmSolver<ExecutionSpace>& solver, const UniformStress& applied,
+                          Span<Real, 2> forces, const DislocationOptions& given) {
   const detail::Call call("pairfold::FreeFilm::forces");
   const DislocationOptions options = checked_after_solve(call, solver, given);
   const ExecutionSpace& space = solver.space;
-  const Lines receivers = solver.lines.slice(0, 0, solver.real_lines);
   require_force_terms(call, solver.medium, applied);
-  call.require_array(space, "forces", forces, {receivers.size(), 6});
-  detail::require_each(call, space, "segments", receivers,
+  detail::require_each(call, space, "segments", solver.lines.slice(0, 0, solver.real_lines),
                        LineInFilm{{solver.image.grid.film.half_thickness}},
                        "leaves the film; see cut_to_film");
 
   Arena arena(space, options);
-  const auto network =
-      prepare_network<Real>(call, space, arena, solver.lines, solver.lattice, solver.medium);
-  const auto loads = arena.take<Load>(receivers.size());
-  sum_loads(call, space, network, receivers, solver.medium, applied, loads, arena.stage(0, 0.8));
-  add_image_loads(call, space, solver.image, receivers, loads, arena.stage(0.8, 1));
-  store_forces(space, receivers, loads, forces);
+  const Receivers receivers =
+      checked_receivers(call, space, arena, solver.lines, solver.real_lines, forces, options);
+  const auto loads = arena.take<Load>(receivers.lines.size());
+  find_image_loads(call, space, solver.image, receivers.lines, loads, arena.stage(0, 0.2));
+  return sum_forces(call, space, solver.solid(), receivers, applied, loads, forces,
+                    in_stage(options, arena.stage(0.2, 1)));
 }
 
 }  // namespace pairfold::dislocation

@@ -16,12 +16,14 @@ struct FilmSolver {
   ImageField image;
   FilmFft<ExecutionSpace> fft;
   Arena kept;
+  Arena kept_cores;
   Workspace workspace;
 
   bool solved = false;
   Lines lines;  // the virtual ones come last
   std::int64_t real_lines = 0;
   Lattice lattice{};
+  Span<const double, 1> widened_cores;  // or none, if the grid resolves every line
 
   FilmSolver(const ExecutionSpace& instance, const FaceGrid& grid, const ElasticMedium& solid,
              bool twists)
@@ -30,7 +32,8 @@ struct FilmSolver {
         may_twist(twists),
         image{grid, solid.nu, {}, {}},
         fft(instance, {3, grid.ny, grid.nx}),
-        kept(instance) {
+        kept(instance),
+        kept_cores(instance) {
     image.modes = kept.take<Mode>(image.mode_count());
   }
   ~FilmSolver() { backends::wait(space); }
@@ -47,11 +50,20 @@ struct FilmSolver {
   void keep(const detail::Call& call, const std::vector<Line>& all, std::int64_t real) {
     const Film& film = image.grid.film;
     const auto count = static_cast<std::int64_t>(all.size());
-    lattice = checked_lattice(call, periodicity_of(film), count, extents_in(film, all));
+    lattice = checked_lattice(call, periodicity_of(film), count);
     solved = false;
     lines = kept.upload(all.data(), kept.take_briefly<Line>(count));
     real_lines = real;
+    std::vector<double> cores;
+    cores.reserve(all.size());
+    for (const Line& line : all) cores.push_back(widened_core(line, image.grid, medium.core));
+    const bool widens = std::any_of(cores.begin(), cores.end(),
+                                    [&](double core) { return core > medium.core * (1 + 1e-9); });
+    widened_cores =
+        kept_cores.upload(cores.data(), kept_cores.take_briefly<double>(widens ? count : 0));
   }
+
+  Solid solid() const { return {lines, lattice, medium}; }
 };
 
 /// The tractions as top + i bottom: at the nodes, for the modes, or else exactly at the probes.
@@ -62,9 +74,9 @@ Approximation paired_tractions(const detail::Call& call, const FilmSolver<Execut
   const ExecutionSpace& space = solver.space;
   const FaceGrid& grid = solver.image.grid;
   Arena arena(space, options);
-  const auto network =
-      prepare_network<Real>(call, space, arena, solver.lines, solver.lattice, solver.medium);
-  if (probes.size() == 0) widen_unresolved_cores(space, network, solver.lines, grid);
+  Solid solid = solver.solid();
+  if (probes.size() == 0) solid.cores = solver.widened_cores;
+  const auto network = prepare_network<Real>(call, space, arena, solid);
   const std::int64_t count = paired.values.extent(1);
   const Tractions<Real> tractions{arena.take<Real>(count, 1, 3), arena.take<Real>(count, 1, 3)};
   const Approximation report =

@@ -42,8 +42,9 @@ struct AlongLine {
 };
 
 template <class ExecutionSpace>
-void add_image_loads(const detail::Call& call, const ExecutionSpace& space, const ImageField& image,
-                     Lines receivers, Span<Load, 1> loads, const Options& options) {
+void find_image_loads(const detail::Call& call, const ExecutionSpace& space,
+                      const ImageField& image, Lines receivers, Span<Load, 1> loads,
+                      const Options& options) {
   const ImageRule rule = ImageRule::make();
   Arena arena(space, options);
   const FaceGrid& grid = image.grid;
@@ -55,6 +56,9 @@ void add_image_loads(const detail::Call& call, const ExecutionSpace& space, cons
   const auto points = arena.take<Vector>(nodes);
   const auto stress = arena.take<Tensor>(nodes);
 
+  detail::for_each(
+      "pairfold::FreeFilm::clear", space, loads.size(),
+      KOKKOS_LAMBDA(std::int64_t i) { loads(i) = {}; });
   const auto place = KOKKOS_LAMBDA(std::int64_t i, std::int64_t node, double u, double) {
     points(node) = receivers(i).at(u);
   };

@@ -26,19 +26,11 @@ KOKKOS_INLINE_FUNCTION double step_across(const Line& line, const FaceGrid& grid
 /// Sampled at the nodes, the 1 / r traction of a line that the grid cannot resolve aliases into the
 /// longest modes, and spoils the whole film. So such a line is spread over a wider core, which
 /// changes those modes only in the second order.
-template <class ExecutionSpace, class Real>
-void widen_unresolved_cores(const ExecutionSpace& space, const Network<Real>& network, Lines lines,
-                            const FaceGrid& grid) {
-  detail::for_each(
-      "pairfold::FreeFilm::widen", space, network.segments.size(), KOKKOS_LAMBDA(std::int64_t j) {
-        constexpr double least_in_steps = 0.75;  // where the two errors are about equal
-        const Line line = lines(j % lines.size());
-        const double least = network.scale(0) * least_in_steps * step_across(line, grid);
-        const double clearance = network.scale(0) * clearance_of(line, grid.film.half_thickness);
-        if (clearance >= least) return;
-        Real& core2 = network.segments(j).core2;
-        core2 = detail::larger(core2, static_cast<Real>(least * least - clearance * clearance));
-      });
+inline double widened_core(const Line& line, const FaceGrid& grid, double core) {
+  constexpr double least_in_steps = 0.75;  // where the two errors are about equal
+  const double least = least_in_steps * step_across(line, grid);
+  const double clearance = clearance_of(line, grid.film.half_thickness);
+  return std::sqrt(std::max(core * core, least * least - clearance * clearance));
 }
 
 /// Adds to a report the line that has the fewest steps between it and a face.

@@ -4,13 +4,16 @@
 
 #include <array>
 #include <cstdint>
+#include <limits>
 #include <memory>
+#include <optional>
 
 #include <pairfold/approximation.hpp>
 #include <pairfold/error.hpp>
 #include <pairfold/options.hpp>
 #include <pairfold/space.hpp>
 #include <pairfold/span.hpp>
+#include <pairfold/vec.hpp>
 #include <pairfold/verdict.hpp>
 
 namespace pairfold {
@@ -25,17 +28,23 @@ struct ElasticMedium {
 
 inline constexpr int most_periodic_images = 32;
 
-/// As many rings of images as the geometry needs: 4, and more where heights or segments are longer
-/// than the cell. Finding that out costs a fence.
+/// The endless lattice, wherever a call sums images by default. Such a call fences.
 inline constexpr int automatic_images = -1;
+/// The endless lattice in any call.
+inline constexpr int all_images = std::numeric_limits<int>::max();
 
-/// Segments that repeat in x and y. The outer rings of images are weighted to stand for all the
-/// rest, so a sum approaches that of the endless lattice; docs/guides/dislocations.md says how
-/// fast.
+/// Segments that repeat along each axis whose size is above 0. With three sizes, the cell's mean
+/// stress is zero.
 struct Periodicity {
-  double size_x = 0;  ///< with both sizes 0, nothing repeats
+  double size_x = 0;
   double size_y = 0;
-  int images = automatic_images;  ///< rings of images around the cell; 0 sums the cell alone
+  /// Or a number of rings of cells around the cell, along one or two axes; 0 sums the cell alone.
+  int images = automatic_images;
+  double size_z = 0;
+
+  static constexpr Periodicity of_cell(double x, double y, double z) {
+    return {x, y, automatic_images, z};
+  }
 };
 
 /// The slab 0 <= x < size_x, 0 <= y < size_y, |z| <= half_thickness.
@@ -43,7 +52,7 @@ struct Film {
   double size_x = 0;
   double size_y = 0;
   double half_thickness = 0;
-  /// As in Periodicity for a FreeFilm. `film_tractions` sums no images unless a number is given.
+  /// As in Periodicity for a FreeFilm. `film_tractions` sums no images unless this is given.
   int images = automatic_images;
 };
 
@@ -51,9 +60,14 @@ struct Film {
 struct DislocationOptions : SolverOptions {
   /// For calls that have no Film. The others refuse a period here.
   Periodicity periodic = {};
-  /// Above 0, the segments' stress or traction may err by this share of its largest component, and
-  /// the far field serves where it is quicker. The call then fences. Forces are always exact.
+  /// Above 0, the segments' stress, traction or forces may err by this share of their largest
+  /// component, which is quicker. The call then fences.
   double tolerance = 0;
+  /// For forces: the energy of a core, per unit length and squared Burgers vector of a screw line.
+  /// ParaDiS calls it Ecore. It has the unit of mu.
+  double core_energy = 0;
+  /// For forces: the rows of the segments that get them, in the order of the result's rows.
+  std::optional<Span<const Index, 1>> subset = {};
 };
 
 using UniformStress = std::array<double, 6>;
@@ -76,12 +90,22 @@ Approximation segment_stress(const Space& space, Span<const float, 2> points,
 /// stress plus that of all segments, itself included. The core radius must be above 0.
 ///
 /// @param forces  M x 6: x, y, z on the start, then on the end; in the unit of mu times an area
-void segment_forces(const Space& space, Span<const double, 2> segments, const ElasticMedium& medium,
-                    const UniformStress& applied, Span<double, 2> forces,
-                    const DislocationOptions& options = {});
-void segment_forces(const Space& space, Span<const float, 2> segments, const ElasticMedium& medium,
-                    const UniformStress& applied, Span<float, 2> forces,
-                    const DislocationOptions& options = {});
+Approximation segment_forces(const Space& space, Span<const double, 2> segments,
+                             const ElasticMedium& medium, const UniformStress& applied,
+                             Span<double, 2> forces, const DislocationOptions& options = {});
+Approximation segment_forces(const Space& space, Span<const float, 2> segments,
+                             const ElasticMedium& medium, const UniformStress& applied,
+                             Span<float, 2> forces, const DislocationOptions& options = {});
+
+/// Adds up the forces on the ends that meet at each node.
+///
+/// @param links   M x 2: the nodes at each segment's start and end, from 0
+/// @param forces  M x 6, as from segment_forces
+/// @param sums    K x 3, for K nodes
+void node_forces(const Space& space, Span<const Index, 2> links, Span<const double, 2> forces,
+                 Span<double, 2> sums, const SolverOptions& options = {});
+void node_forces(const Space& space, Span<const Index, 2> links, Span<const float, 2> forces,
+                 Span<float, 2> sums, const SolverOptions& options = {});
 
 /// The traction (stress times outward normal) that segments exert on a film's two faces, at the
 /// points (i size_x / nx, j size_y / ny, +-half_thickness), less each component's mean on its face.
@@ -152,8 +176,8 @@ enum class FilmStress { total, image };
 /// Segments in a free-standing film that repeats in x and y. The image stress is the elastic field
 /// that cancels the segments' traction on both faces, found as a Fourier series.
 ///
-/// It keeps its temporary memory, so a repeated call allocates nothing. Use it from one thread at a
-/// time, and destroy it before Kokkos stops.
+/// It keeps its temporary memory, so a repeated call allocates at most Fourier plans. Use it from
+/// one thread at a time, and destroy it before Kokkos stops.
 class FreeFilm {
  public:
   /// Neither size may be over 10,000 half thicknesses.
@@ -185,10 +209,10 @@ class FreeFilm {
 
   /// As segment_forces, with the stress of the virtual segments and the image stress too. The
   /// segments must lie in the film; the virtual ones get no rows.
-  void forces(const UniformStress& applied, Span<double, 2> forces,
-              const DislocationOptions& options = {});
-  void forces(const UniformStress& applied, Span<float, 2> forces,
-              const DislocationOptions& options = {});
+  Approximation forces(const UniformStress& applied, Span<double, 2> forces,
+                       const DislocationOptions& options = {});
+  Approximation forces(const UniformStress& applied, Span<float, 2> forces,
+                       const DislocationOptions& options = {});
 
  private:
   struct State;

@@ -30,14 +30,45 @@ KOKKOS_INLINE_FUNCTION Load self_load(const Line& line, const ElasticMedium& med
   return {-end[0], -end[1], -end[2], end[0], end[1], end[2]};
 }
 
-/// The loads that a network and an applied stress put on the receivers, its first lines.
+/// Minus the derivative, by the line's end, of its core's energy: `energy` times its length times
+/// bs^2 + be^2 / (1 - nu), for the screw and edge parts of its Burgers vector.
+KOKKOS_INLINE_FUNCTION Vector core_force(const Line& line, double energy, double nu) {
+  if (energy == 0 || line.length() == 0) return {};
+  const Vector t = line.chord() / line.length();
+  const double screw = dot(line.burgers, t);
+  const Vector edge = line.burgers - screw * t;
+  return energy * (2 * nu / (1 - nu) * screw * edge - (screw * screw + norm2(edge) / (1 - nu)) * t);
+}
+
+/// The lines that get forces.
+struct Receivers {
+  Lines lines;
+  Span<const Index, 1> rows;  // among all lines; with none, they are the first
+
+  KOKKOS_FUNCTION Index row(std::int64_t i) const {
+    return rows.size() > 0 ? rows(i) : static_cast<Index>(i);
+  }
+};
+
+/// `row` is that of the line at home, or -1 for an image.
+template <class Real>
+KOKKOS_FUNCTION Receiver<Real> receiver_of(const Network<Real>& network, const Line& line,
+                                           Index row) {
+  const double radius = Vicinity<Real>::radius_in_lengths * network.scale(0) * line.length();
+  return {network.scaled(line.start),
+          network.scaled(line.chord()),
+          network.scaled(line.burgers),
+          {network.scaled(line.at(0.5)), static_cast<Real>(radius)},
+          row < 0 ? -1 : network.first_at_home() + row};
+}
+
+/// The loads that a network puts on the receivers, except each one's on itself, from all pairs.
 template <class ExecutionSpace, class Real>
 void sum_loads(const detail::Call& call, const ExecutionSpace& space, const Network<Real>& network,
-               Lines receivers, const ElasticMedium& medium, const UniformStress& applied,
-               Span<Load, 1> loads, const Options& options) {
+               const Receivers& receivers, Span<Load, 1> loads, const Options& options) {
   using Rule = FarRule<Real>;
   Arena arena(space, options);
-  const std::int64_t count = receivers.size();
+  const std::int64_t count = loads.size();
   const auto scaled = arena.take<Receiver<Real>>(count);
   const auto near = arena.take<Vec<Real, 6>>(count);
   const auto far = arena.take<Vec<Real, 6>>(count * Rule::points);
@@ -45,12 +76,8 @@ void sum_loads(const detail::Call& call, const ExecutionSpace& space, const Netw
 
   detail::for_each(
       "pairfold::dislocation::receivers", space, count, KOKKOS_LAMBDA(std::int64_t i) {
-        const Line line = network.lattice.at_home(receivers(i));
-        const double radius = Vicinity<Real>::radius_in_lengths * network.scale(0) * line.length();
-        scaled(i) = {network.scaled(line.start),
-                     network.scaled(line.chord()),
-                     network.scaled(line.burgers),
-                     {network.scaled(line.at(0.5)), static_cast<Real>(radius)}};
+        scaled(i) = receiver_of(network, network.solid.lattice.at_home(receivers.lines(i)),
+                                receivers.row(i));
       });
   const auto node = KOKKOS_LAMBDA(Index at) {
     const Receiver<Real>& receiver = scaled(at / Rule::points);
@@ -59,11 +86,10 @@ void sum_loads(const detail::Call& call, const ExecutionSpace& space, const Netw
   };
   detail::reduce_within(call, space, FarField<Real>{network.field}, computed(far.size(), node),
                         network.segments, far, Sum{}, arena.stage(0, 0.9));
-  const NearLoad<Real> graded{network.field, NearLoad<Real>::Rule::make(), network.first_at_home()};
+  const NearLoad<Real> graded{network.field, NearLoad<Real>::Rule::make()};
   detail::reduce_within(call, space, graded, scaled, network.segments, near, Sum{},
                         arena.stage(0.9, 1));
 
-  const Tensor uniform{applied[0], applied[1], applied[2], applied[3], applied[4], applied[5]};
   detail::for_each(
       "pairfold::dislocation::loads", space, count, KOKKOS_LAMBDA(std::int64_t i) {
         Vec<Real, 6> load = near(i);
@@ -71,21 +97,7 @@ void sum_loads(const detail::Call& call, const ExecutionSpace& space, const Netw
           const Vec<Real, 3> sigma_b = times_burgers(far(i * Rule::points + n), scaled(i).burgers);
           load += shared_by_ends(rule.nodes[n], rule.weights[n] * sigma_b);
         }
-        loads(i) = network.stress_unit / network.scale(0) * converted<double>(load) +
-                   self_load(receivers(i), medium) + load_at(0.5, uniform, receivers(i).burgers);
-      });
-}
-
-template <class ExecutionSpace, class Real>
-void store_forces(const ExecutionSpace& space, Lines receivers, Span<const Load, 1> loads,
-                  Span<Real, 2> forces) {
-  detail::for_each(
-      "pairfold::dislocation::forces", space, receivers.size(), KOKKOS_LAMBDA(std::int64_t i) {
-        for (int first = 0; first < 6; first += 3) {
-          const Vector share{loads(i)[first], loads(i)[first + 1], loads(i)[first + 2]};
-          const Vector force = cross(share, receivers(i).chord());
-          for (int d = 0; d < 3; ++d) forces(i, first + d) = static_cast<Real>(force[d]);
-        }
+        loads(i) = network.stress_unit / network.scale(0) * converted<double>(load);
       });
 }
 

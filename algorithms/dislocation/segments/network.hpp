@@ -9,27 +9,51 @@
 
 namespace pairfold::dislocation {
 
-/// Segments and their periodic images, in a unit of length that suits them. The integrals hold
+/// Lines in a medium, and how they repeat.
+struct Solid {
+  Lines lines;
+  Lattice lattice;
+  ElasticMedium medium;
+  Span<const double, 1> cores = {};  // of each line, if they are not all the medium's
+};
+
+/// With its lengths times `scale`.
+template <class Real>
+KOKKOS_FUNCTION Segment<Real> segment_of(const Line& given, double core, double scale) {
+  // Distances are measured from one end: the one nearer the origin has the finer rounding.
+  const Line line = norm2(given.end) < norm2(given.start) ? given.reversed() : given;
+  const Vector along = scale * line.chord();
+  const double length = std::sqrt(norm2(along));
+  const Vector tangent = length > 0 ? along / length : along;
+  return {converted<Real>(scale * line.start),
+          converted<Real>(tangent),
+          converted<Real>(scale * line.burgers),
+          converted<Real>(scale * cross(tangent, line.burgers)),
+          static_cast<Real>(length),
+          static_cast<Real>(scale * core * scale * core)};
+}
+
+/// Segments and their rings of images, in a unit of length that suits them. The integrals hold
 /// fifth powers of a distance, so in float they would underflow in metres and overflow in atomic
 /// spacings.
 template <class Real>
 struct Network {
   Span<Segment<Real>, 1> segments;
   Span<double, 1> scale;  // one power of two, which stays on the device
-  Lattice lattice;
+  Solid solid;
   SegmentField<Real> field;
   Real stress_unit;  // mu / (4 pi)
 
   /// Segments come cell by cell.
-  Index first_at_home() const {
-    return static_cast<Index>(segments.size() / lattice.cells() * (lattice.cells() / 2));
+  KOKKOS_FUNCTION Index first_at_home() const {
+    return static_cast<Index>(solid.lines.size() * (solid.lattice.cells() / 2));
   }
 
   KOKKOS_FUNCTION Vec<Real, 3> scaled(const Vector& v) const {
     return converted<Real>(scale(0) * v);
   }
   KOKKOS_FUNCTION Vec<Real, 3> target(const Vector& point) const {
-    return scaled(point + lattice.homeward(point));
+    return scaled(point + homeward(point, solid.lattice.size));
   }
 };
 
@@ -48,11 +72,13 @@ void choose_scale(const detail::Call& call, const ExecutionSpace& space, Lines l
 
 template <class Real, class ExecutionSpace>
 Network<Real> prepare_network(const detail::Call& call, const ExecutionSpace& space, Arena& arena,
-                              Lines lines, const Lattice& lattice, const ElasticMedium& medium) {
+                              const Solid& solid) {
+  const Lines lines = solid.lines;
+  const ElasticMedium& medium = solid.medium;
   const Network<Real> network{
-      arena.take<Segment<Real>>(lines.size() * lattice.cells()),
+      arena.take<Segment<Real>>(lines.size() * solid.lattice.cells()),
       arena.take<double>(1),
-      lattice,
+      solid,
       {static_cast<Real>(1 / (1 - medium.nu)), static_cast<Real>(medium.nu)},
       static_cast<Real>(medium.mu / (4 * detail::pi))};
   const double core = medium.core;
@@ -61,17 +87,11 @@ Network<Real> prepare_network(const detail::Call& call, const ExecutionSpace& sp
   detail::for_each(
       "pairfold::dislocation::prepare", space, network.segments.size(),
       KOKKOS_LAMBDA(std::int64_t j) {
-        const double scale = network.scale(0);
-        const Line image = lattice.image(lines(j % lines.size()), j / lines.size());
-        // Distances are measured from one end: the one nearer the origin has the finer rounding.
-        const Line line = norm2(image.end) < norm2(image.start) ? image.reversed() : image;
-        const Vector along = scale * line.chord();
-        const double length = std::sqrt(norm2(along));
-        const Vector tangent = length > 0 ? along / length : along;
-        network.segments(j) = {
-            network.scaled(line.start),   converted<Real>(tangent),
-            network.scaled(line.burgers), network.scaled(cross(tangent, line.burgers)),
-            static_cast<Real>(length),    static_cast<Real>(scale * core * scale * core)};
+        const std::int64_t row = j % lines.size();
+        const Span<const double, 1>& cores = network.solid.cores;
+        network.segments(j) =
+            segment_of<Real>(network.solid.lattice.image(lines(row), j / lines.size()),
+                             cores.size() > 0 ? cores(row) : core, network.scale(0));
       });
   return network;
 }

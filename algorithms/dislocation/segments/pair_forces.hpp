@@ -68,6 +68,7 @@ struct Receiver {
   Vec<Real, 3> chord;
   Vec<Real, 3> burgers;
   Vicinity<Real> vicinity;
+  Index itself;  // among the sources, or -1
 };
 
 /// The integrals of (1 - u) field b and u field b along a receiver, for others in its vicinity.
@@ -83,7 +84,6 @@ struct NearLoad {
 
   SegmentField<Real> field;
   Rule rule;
-  Index first_receiver;  // among the sources
 
   /// The distance in the complex plane of u to where the field is singular: at the source's ends
   /// and, for a point beside it, on its line.
@@ -123,8 +123,7 @@ struct NearLoad {
   PAIRFOLD_INLINE Vec<Real, 6> operator()(const Receiver<Real>& receiver,
                                           const Segment<Real>& source,
                                           const PairIndex& pair) const {
-    const bool itself = pair.source == first_receiver + pair.target;
-    if (itself || !receiver.vicinity.may_hold(source)) return {};
+    if (pair.source == receiver.itself || !receiver.vicinity.may_hold(source)) return {};
     // Small coordinates keep more digits of the distance between the two.
     Segment<Real> nearby = source;
     nearby.start -= receiver.start;

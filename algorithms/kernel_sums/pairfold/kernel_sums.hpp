@@ -31,6 +31,8 @@ struct RadialSumOptions : SolverOptions {
   /// As for pairfold::approximate_sum. In more than three dimensions, all pairs are summed anyway.
   double tolerance = 0;
   FarFieldPlan* plan = nullptr;
+  /// As for pairfold::approximate_sum, in up to three dimensions.
+  Period period = {};
 };
 
 /// sums[i] = sum_j weights[j] kernel(|targets[i] - sources[j]|)

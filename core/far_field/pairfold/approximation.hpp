@@ -1,6 +1,12 @@
 #pragma once
 
+#include <array>
+
 namespace pairfold {
+
+/// The distance along x, y and z after which the sources repeat, or 0 along an axis where they do
+/// not. docs/guides/far-field.md defines the endless sum.
+using Period = std::array<double, 3>;
 
 /// How a sum with a tolerance went.
 struct Approximation {

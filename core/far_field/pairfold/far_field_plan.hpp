@@ -6,11 +6,10 @@ namespace pairfold {
 
 namespace detail::far_field {
 struct Plan;
-class Attempts;
 }  // namespace detail::far_field
 
-/// What pairfold::approximate_sum works out from the positions alone. A call with new weights uses
-/// it again; a call with other positions, or another tolerance, notices that and replaces it.
+/// What pairfold::approximate_sum works out without the weights. A later call uses again
+/// whatever still suits its positions, its formula and its tolerance, and replaces the rest.
 /// It holds only host memory. Use it in one call at a time.
 class FarFieldPlan {
  public:
@@ -20,7 +19,7 @@ class FarFieldPlan {
   FarFieldPlan& operator=(FarFieldPlan&&) noexcept;
 
  private:
-  friend class detail::far_field::Attempts;
+  friend struct detail::far_field::Plan;
   std::unique_ptr<detail::far_field::Plan> plan_;
 };
 

@@ -69,6 +69,8 @@ struct FormulaOptions : SolverOptions {
   /// The target's and the source's variables that a cut-off or a tolerance goes by. By default they
   /// are the two whose difference the formula takes.
   std::vector<std::string> positions = {};
+  /// For a sum with no cut-off, as for pairfold::approximate_sum.
+  Period period = {};
 };
 
 /// The number of columns that a reduction gives. Throws Error if it does not suit the formula.

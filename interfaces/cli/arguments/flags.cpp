@@ -106,7 +106,7 @@ std::string Flags::spell(const std::string& name) const {
 }
 
 double Flags::number(const std::string& name, double otherwise) const {
-  return has(name) ? operations::doubles_of(std::get<Array>(values_.at(name))).front() : otherwise;
+  return has(name) ? numbers(name).front() : otherwise;
 }
 
 std::string Flags::text(const std::string& name) const {

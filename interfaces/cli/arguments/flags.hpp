@@ -32,6 +32,9 @@ class Flags {
 
   bool has(const std::string& name) const { return values_.count(name) > 0; }
   double number(const std::string& name, double otherwise = 0) const;
+  std::vector<double> numbers(const std::string& name) const {
+    return operations::doubles_of(std::get<Array>(values_.at(name)));
+  }
   std::string text(const std::string& name) const;
   void set(const std::string& name, operations::Value value) { values_[name] = std::move(value); }
 

@@ -8,6 +8,7 @@
 #include <pairfold/io/paradis.hpp>
 
 #include <algorithm>
+#include <cmath>
 
 namespace pairfold::cli::dislocations {
 namespace {
@@ -35,9 +36,29 @@ void fill_in_medium(Run& run, Arguments& arguments, const io::ParadisControl& co
   fill("mu", "shearModulus", control.mu, tantalum_mu);
   fill("nu", "pois", control.nu, tantalum_nu);
   fill("core", "rc", control.core, {});
-  if (flags.has("applied")) return;
-  const auto& applied = control.applied_stress;
-  flags.set("applied", operations::array_of(std::vector<double>(applied.begin(), applied.end())));
+}
+
+/// `in_file` is the applied stress of a restart file.
+void fill_in_loading(Arguments& arguments, const io::ParadisControl& control,
+                     const std::optional<UniformStress>& in_file) {
+  Flags& flags = *arguments.flags;
+  const bool has_control = !arguments.control.empty();
+  const UniformStress applied =
+      has_control ? control.applied_stress : in_file.value_or(UniformStress{});
+  if (!flags.has("applied"))
+    flags.set("applied", operations::array_of(std::vector<double>(applied.begin(), applied.end())));
+  if (flags.has("core_energy") || !has_control) return;
+  // ParaDiS's default adds the elastic energy between a radius of 0.1 and the core's.
+  const double between =
+      flags.number("mu") / (16 * std::atan(1.0)) * std::log(flags.number("core") / 0.1);
+  flags.set("core_energy",
+            operations::scalar(control.core_energy.value_or(std::max(between, 0.0))));
+}
+
+/// With no images, a film's sizes are not periods.
+io::Periods given_periods(const Flags& flags) {
+  if (flags.number("images", 1) == 0) return {};
+  return {flags.number("size_x"), flags.number("size_y"), flags.number("size_z")};
 }
 
 std::array<double, 3> shift_vector(const std::string& text) {
@@ -51,9 +72,12 @@ void add_options(const Command& command, Arguments& arguments, Names operations,
                  const std::string& plot_help) {
   command
       .input("SEGMENTS", arguments.segments,
-             "A ParaDiS .data file, a table of x1 y1 z1 x2 y2 z2 bx by bz, or DDLab's n0 n1 bx by "
+             "A ParaDiS .data file, an ExaDiS restart file, a table of x1 y1 z1 x2 y2 z2 bx by bz, "
+             "or DDLab's n0 n1 bx by "
              "bz x1 y1 z1 x2 y2 z2")
       .required();
+  command.input("--nodes", arguments.nodes,
+                "A table of x y z. SEGMENTS is then a table of links, n0 n1 bx by bz");
   command.input("--virtual", arguments.virtual_segments,
                 "More segments, which continue the lines outside the film");
   command.input("--ctrl", arguments.control,
@@ -62,7 +86,7 @@ void add_options(const Command& command, Arguments& arguments, Names operations,
   command.option("--shift", "DX,DY,DZ", store(arguments.shift, shift_vector),
                  "Move all segments by this much first");
   command.flag("--no-unwrap", arguments.no_unwrap,
-               "Join a .data file's nodes as they stand. Without --ctrl, its box does not repeat");
+               "Join a file's nodes as they stand. Without --ctrl, its box does not repeat");
   operations.emplace_back("cut_to_film");
   const Flags& flags = arguments.flags.emplace(command, operations);
   flags["--extend"].needs(flags["--half-thickness"]);
@@ -79,6 +103,7 @@ void make_film_optional(const Command& command, Arguments& arguments) {
       command
           .flag("--no-image-stress", arguments.no_image_stress, "Leave the traction on the faces")
           .needs(thickness);
+  flags["--size-z"].excludes(thickness);
   flags["--twist"].needs(thickness).excludes(uncorrected);
 }
 
@@ -92,11 +117,33 @@ Network::Network(Run& run, Arguments& arguments) {
                                          : io::read_paradis_control(arguments.control);
   fill_in_medium(run, arguments, control);
   if (!arguments.no_unwrap || !arguments.control.empty()) periodic_ = control.periodic;
-  add_file(run, arguments.segments, arguments, real_);
-  if (arguments.no_unwrap && !box_)
-    throw Error("--no-unwrap has an effect only on a ParaDiS .data file");
-  if (!arguments.virtual_segments.empty())
-    add_file(run, arguments.virtual_segments, arguments, virtual_);
+  const io::PeriodicAxes unwrapped = arguments.no_unwrap ? io::PeriodicAxes{} : periodic_;
+  io::Network first =
+      arguments.nodes.empty()
+          ? io::read_network(arguments.segments, unwrapped)
+          : io::read_nodes_and_links(
+                arguments.nodes, arguments.segments,
+                arguments.no_unwrap ? io::Periods{} : given_periods(*arguments.flags));
+  if (arguments.no_unwrap && !first.nodes)
+    throw Error(
+        "--no-unwrap has an effect only on a ParaDiS .data file, or another that lists nodes");
+  if (!arguments.no_unwrap) periodic_ = first.periodic;
+  fill_in_loading(arguments, control, first.applied_stress);
+  box_ = first.box;
+  nodes_ = std::move(first.nodes);
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    for (std::size_t at = axis; nodes_ && at < nodes_->positions.size(); at += 3)
+      nodes_->positions[at] += arguments.shift.at(axis);
+    if (!box_) continue;
+    box_->low.at(axis) += arguments.shift.at(axis);
+    box_->high.at(axis) += arguments.shift.at(axis);
+  }
+  add_file(run, first, arguments, real_);
+  if (!arguments.virtual_segments.empty()) {
+    io::Network second = io::read_network(arguments.virtual_segments, unwrapped);
+    second.segments = io::in_unit_of(std::move(second.segments), file());
+    add_file(run, second, arguments, virtual_);
+  }
   run.name("shift", "--shift");
 
   const Flags& flags = *arguments.flags;
@@ -104,19 +151,8 @@ Network::Network(Run& run, Arguments& arguments) {
   if (flags.has("length") || (arguments.has_film() && repeats_in_z)) cut(run, flags);
 }
 
-void Network::add_file(Run& run, const Path& path, const Arguments& arguments, Segments& into) {
-  io::Network network =
-      io::read_network(path, arguments.no_unwrap ? io::PeriodicAxes{} : periodic_);
+void Network::add_file(Run& run, io::Network& network, const Arguments& arguments, Segments& into) {
   for (const std::string& warning : network.warnings) run.warn(warning);
-  if (files_.empty()) {
-    box_ = network.box;
-    for (std::size_t axis = 0; box_ && axis < 3; ++axis) {
-      box_->low.at(axis) += arguments.shift.at(axis);
-      box_->high.at(axis) += arguments.shift.at(axis);
-    }
-  } else {
-    network.segments = io::in_unit_of(std::move(network.segments), file());
-  }
   const io::Table& table = files_.emplace_back(std::move(network.segments));
   for (std::size_t row = 0; row < table.rows(); ++row) {
     std::array<double, 9> segment{};
@@ -142,6 +178,7 @@ void Network::cut(Run& run, const Flags& flags) {
   if (kept.count() == 0) throw Error(file().file().string() + ": no segment lies in the film");
   real_ = std::move(kept);
   periodic_[2] = false;
+  nodes_.reset();
 
   // Continuations come in the order of their segments.
   const std::vector<double> outside = values_in(results, "virtual_segments");
@@ -154,6 +191,15 @@ void Network::cut(Run& run, const Flags& flags) {
     while (owner + 1 < real_.count() && !joins(real_.row(owner))) ++owner;
     virtual_.add(next, real_.origins[owner]);
   }
+}
+
+io::Nodes Network::nodes(const Flags& flags) const {
+  if (nodes_) return *nodes_;
+  io::Periods periods = given_periods(flags);
+  for (std::size_t axis = 0; box_ && axis < 3; ++axis) {
+    if (periodic_.at(axis)) periods.at(axis) = box_->high.at(axis) - box_->low.at(axis);
+  }
+  return io::nodes_where_ends_meet(real_.values, periods);
 }
 
 std::string Network::where(const Segments& segments, std::size_t row) const {

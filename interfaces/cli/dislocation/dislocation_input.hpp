@@ -11,10 +11,11 @@
 namespace pairfold::cli::dislocations {
 
 struct Arguments {
-  Path segments, virtual_segments, control, plot, output;
+  Path segments, nodes, virtual_segments, control, plot, output;
   std::array<double, 3> shift{};
   bool no_unwrap = false;
   bool no_image_stress = false;
+  bool by_node = false;
   std::optional<Flags> flags;
 
   bool has_film() const { return flags->has("half_thickness"); }
@@ -56,6 +57,8 @@ class Network {
 
   const io::Table& file() const { return files_.front(); }
   const Segments& real() const { return real_; }
+  /// Those of the file, or else the places where ends meet.
+  io::Nodes nodes(const Flags& flags) const;
   std::string where(const Segments& segments, std::size_t row) const;
 
   /// As the arguments of an operation on a film.
@@ -67,7 +70,7 @@ class Network {
   operations::Field solved_film(Run& run, const Flags& flags) const;
 
  private:
-  void add_file(Run& run, const Path& path, const Arguments& arguments, Segments& into);
+  void add_file(Run& run, io::Network& network, const Arguments& arguments, Segments& into);
   void cut(Run& run, const Flags& flags);
   operations::Field argument(Run& run, const char* name, const Segments& segments) const;
   Record with_cell(Record arguments) const;
@@ -77,6 +80,7 @@ class Network {
   Segments virtual_;
   Segments all_;
   std::optional<io::Box> box_;
+  std::optional<io::Nodes> nodes_;
   io::PeriodicAxes periodic_{};
 };
 

@@ -5,6 +5,7 @@
 #include <pairfold/io/geometry.hpp>
 #include <pairfold/io/write_table.hpp>
 
+#include <cmath>
 #include <limits>
 #include <memory>
 
@@ -50,9 +51,33 @@ std::vector<io::Panel> force_panels(const Segments& segments, const std::vector<
   return panels;
 }
 
+void write_node_forces(const Path& output, const std::vector<double>& positions,
+                       const std::vector<double>& forces) {
+  if (io::is_vtk(output))
+    return io::write_vtk_cells(output, io::VtkCell::point, positions, {{"force", 3, forces}});
+  std::vector<double> rows;
+  for (std::size_t at = 0; at < forces.size(); at += 3) {
+    rows.insert(rows.end(), {positions[at], positions[at + 1], positions[at + 2], forces[at],
+                             forces[at + 1], forces[at + 2]});
+  }
+  io::write_table(output, {{"x", "y", "z", "fx", "fy", "fz"}, std::move(rows)});
+}
+
+/// The segments that `--subset` names, or all.
+Segments chosen_segments(const Flags& flags, const Segments& all) {
+  if (!flags.has("subset")) return all;
+  Segments chosen;
+  for (const double row : flags.numbers("subset")) {
+    if (row != std::floor(row) || row < 0 || row >= static_cast<double>(all.count())) {
+      throw Error("--subset must have whole numbers from 0 to " + std::to_string(all.count() - 1));
+    }
+    chosen.add(all.row(static_cast<std::size_t>(row)), all.origins[static_cast<std::size_t>(row)]);
+  }
+  return chosen;
+}
+
 void write_forces(const Arguments& arguments, const Segments& segments,
                   const std::vector<double>& forces) {
-  if (!arguments.plot.empty()) io::write_plot(arguments.plot, force_panels(segments, forces));
   if (!io::is_vtk(arguments.output)) {
     return io::write_table(arguments.output,
                            side_by_side(io::segment_names(), segments.values,
@@ -84,13 +109,29 @@ void run_forces(Arguments& arguments) {
                 ": this segment leaves the film; --extend would cut it at the face");
   }
 
+  const Segments chosen = chosen_segments(flags, segments);
   const Record results =
       arguments.has_image_stress()
           ? run.perform("FreeFilm/forces", flags, {network.solved_film(run, flags)})
           : run.perform("segment_forces", flags, network.in_medium(run));
   std::vector<double> forces = values_in(results, "forces");
-  forces.resize(6 * segments.count());
-  run.finish([&] { write_forces(arguments, segments, forces); });
+  forces.resize(6 * chosen.count());
+  io::Nodes nodes;
+  std::vector<double> sums;
+  if (arguments.by_node) {
+    nodes = network.nodes(flags);
+    const auto count = static_cast<std::int64_t>(chosen.count());
+    const Record given{
+        {"forces", operations::view_of_rows(forces, 6)},
+        {"links", operations::array_of(nodes.links, {count, 2})},
+        {"count", operations::scalar(static_cast<std::int64_t>(nodes.positions.size() / 3))}};
+    sums = values_in(run.perform("node_forces", flags, given), "sums");
+  }
+  run.finish([&] {
+    if (!arguments.plot.empty()) io::write_plot(arguments.plot, force_panels(chosen, forces));
+    if (arguments.by_node) return write_node_forces(arguments.output, nodes.positions, sums);
+    write_forces(arguments, chosen, forces);
+  });
 }
 
 }  // namespace
@@ -103,6 +144,10 @@ void add_forces(const Command& program) {
   add_options(command, *arguments, {"segment_forces", "FreeFilm", "FreeFilm/solve"},
               "Draw the segments and their forces");
   make_film_optional(command, *arguments);
+  command
+      .flag("--by-node", arguments->by_node,
+            "Add up the forces at each node, and write x, y, z, fx, fy, fz")
+      .excludes((*arguments->flags)["--subset"]);
   command.footer(
       "Output: x1, y1, z1, x2, y2, z2, bx, by, bz, fx1, fy1, fz1, fx2, fy2, fz2.\n"
       "Example: pairfold forces network.data --ctrl network.ctrl -o forces.vtk");

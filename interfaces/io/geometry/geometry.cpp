@@ -9,6 +9,7 @@
 #include "io/columns.hpp"
 #include "io/formats.hpp"
 #include "lengths.hpp"
+#include "node_graph.hpp"
 
 namespace pairfold::io {
 namespace {
@@ -232,6 +233,7 @@ Network read_network(const std::filesystem::path& path, const PeriodicAxes& peri
   std::string bytes = read_bytes(path);
   if (detail::is_npy(bytes, path)) return network_in({detail::parse_npy_table(bytes, path)});
   const std::string text = decode_text(std::move(bytes), path);
+  if (detail::is_exadis_restart(text)) return detail::parse_exadis_restart(text, path, periodic);
   if (detail::is_paradis_data(text, path)) return detail::parse_paradis_data(text, path, periodic);
   return network_in(detail::parse_titled_table(detail::split_lines(text, path), path));
 }

@@ -104,6 +104,7 @@ ParadisControl read_paradis_control(const std::filesystem::path& path) {
   }
   // ParaDiS's own mark for a radius that has not been set.
   if (control.core && *control.core < 0) control.core.reset();
+  if (settings.number("Ecore").value_or(-1) >= 0) control.core_energy = settings.number("Ecore");
 
   if (const auto given = settings.numbers("appliedStress", 6)) {
     const std::vector<double>& s = *given;  // xx, yy, zz, yz, xz, xy

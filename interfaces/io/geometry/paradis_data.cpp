@@ -41,22 +41,18 @@ ParadisNodes::Tag read_tag(ParadisWords& words, const char* what) {
   return {domain, words.whole_number(what)};
 }
 
-ParadisNodes::Triple read_triple(ParadisWords& words, const char* what) {
-  return {words.number(what), words.number(what), words.number(what)};
-}
-
 void read_node(ParadisWords& words, ParadisNodes& file) {
   const auto tag = read_tag(words, "a node's tag, as in 0,12");
   const std::size_t line = words.line();
-  const auto position = read_triple(words, "a node's x, y and z");
+  const auto position = words.triple("a node's x, y and z");
   const std::int32_t arms = words.whole_number("a node's number of arms");
   const bool constrained = words.number("a node's constraint") != 0;
   for (std::int32_t arm = 0; arm < arms; ++arm) {
     const auto neighbour = read_tag(words, "an arm's tag, as in 0,12");
     const std::size_t arm_line = words.line();
     file.arms.push_back(
-        {file.nodes.size(), neighbour, read_triple(words, "an arm's Burgers vector"), arm_line});
-    read_triple(words, "an arm's glide normal");
+        {file.nodes.size(), neighbour, words.triple("an arm's Burgers vector"), arm_line});
+    words.triple("an arm's glide normal");
   }
   file.nodes.push_back({tag, position, constrained, line});
 }

@@ -9,14 +9,7 @@
 namespace pairfold::io::detail {
 namespace {
 
-using Triple = ParadisNodes::Triple;
 using Arm = ParadisNodes::Arm;
-
-/// Files give Burgers vectors to as few as four digits.
-constexpr double burgers_rounding = 1e-3;
-
-double size_of(const Triple& v) { return std::hypot(v[0], v[1], v[2]); }
-Triple sum_of(const Triple& a, const Triple& b) { return {a[0] + b[0], a[1] + b[1], a[2] + b[2]}; }
 
 std::string name_of(const ParadisNodes::Tag& tag) {
   return "node " + std::to_string(tag.first) + ',' + std::to_string(tag.second);
@@ -76,70 +69,22 @@ void require_partners(const ParadisNodes& file, const std::vector<std::size_t>& 
   }
 }
 
-/// One warning for all the places that have a fault.
-void warn(Network& network, const std::vector<std::size_t>& lines, const std::string& fault) {
-  if (lines.empty()) return;
-  const std::string others =
-      lines.size() > 1 ? " (also in " + counted(lines.size() - 1, "other place") + ')' : "";
-  network.warnings.push_back(located(network.segments.file(), lines.front(), fault + others));
-}
-
-std::vector<std::size_t> leaking_nodes(const ParadisNodes& file) {
-  std::vector<std::size_t> lines;
-  for (auto arm = file.arms.begin(); arm != file.arms.end();) {
-    const std::size_t node = arm->node;
-    Triple total{};
-    double sizes = 0;
-    for (; arm != file.arms.end() && arm->node == node; ++arm) {
-      total = sum_of(total, arm->burgers);
-      sizes += size_of(arm->burgers);
-    }
-    if (file.nodes[node].constrained || size_of(total) <= burgers_rounding * sizes) continue;
-    lines.push_back(file.nodes[node].line);
-  }
-  return lines;
-}
-
 }  // namespace
 
 Network connect(const ParadisNodes& file, const PeriodicAxes& periodic) {
   const std::vector<std::size_t> neighbours = find_neighbours(file);
   require_partners(file, neighbours);
-  if (file.arms.empty()) fail(file.path, "the file has no segments");
-
-  std::vector<double> rows;
-  std::vector<std::size_t> lines;
-  std::vector<std::size_t> long_ones;
+  NodeGraph graph{file.path, file.path, {}, {}};
+  for (const auto& node : file.nodes)
+    graph.nodes.push_back({node.position, node.constrained, node.line});
   for (std::size_t i = 0; i < file.arms.size(); ++i) {
     const Arm& arm = file.arms[i];
-    if (neighbours[i] < arm.node) continue;
-    const Triple& start = file.nodes[arm.node].position;
-    Triple end = file.nodes[neighbours[i]].position;
-    double share = 0;
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      if (!periodic.at(axis)) continue;
-      const double size = file.box.high.at(axis) - file.box.low.at(axis);
-      end.at(axis) -= size * std::rint((end.at(axis) - start.at(axis)) / size);
-      share = std::max(share, std::abs(end.at(axis) - start.at(axis)) / size);
-    }
-    if (share > 0.5 - 1e-6) {
-      fail(file.path, arm.line,
-           "this segment spans half of the periodic box, so it is too long to unwrap; split it, or "
-           "use --no-unwrap");
-    }
-    // A span of 0.6 boxes looks just like one of 0.4 the other way.
-    if (share > 1.0 / 3) long_ones.push_back(arm.line);
-    for (const Triple& part : {start, end, arm.burgers}) {
-      rows.insert(rows.end(), part.begin(), part.end());
-    }
-    lines.push_back(arm.line);
+    if (neighbours[i] > arm.node)
+      graph.links.push_back({arm.node, neighbours[i], arm.burgers, arm.line});
   }
-
-  Network network{{segment_names(), std::move(rows), {file.path, std::move(lines), {}}}, file.box};
-  warn(network, long_ones,
-       "this segment spans over a third of the periodic box, and may be too long to unwrap: it was "
-       "taken the shorter way round");
-  warn(network, leaking_nodes(file), "the Burgers vectors at this free node do not sum to zero");
+  Network network = join(graph, periods_of(file.box, periodic));
+  network.box = file.box;
+  network.periodic = periodic;
   return network;
 }
 

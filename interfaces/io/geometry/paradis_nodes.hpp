@@ -1,6 +1,6 @@
 #pragma once
 
-#include <pairfold/io/geometry.hpp>
+#include "node_graph.hpp"
 
 #include <array>
 #include <cstdint>
@@ -12,7 +12,6 @@ namespace pairfold::io::detail {
 /// The contents of a .data file, as they stand there.
 struct ParadisNodes {
   using Tag = std::pair<std::int32_t, std::int32_t>;
-  using Triple = std::array<double, 3>;
 
   struct Node {
     Tag tag;

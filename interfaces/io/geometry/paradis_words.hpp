@@ -3,6 +3,7 @@
 
 #include "io/text/lines.hpp"
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <map>
@@ -28,6 +29,9 @@ class ParadisWords {
   Line take(const char* what);
   void expect(std::string_view word, const char* what);
   double number(const char* what);
+  std::array<double, 3> triple(const char* what) {
+    return {number(what), number(what), number(what)};
+  }
   std::int32_t whole_number(const char* what);
 
   [[noreturn]] void refuse(const Line& word, const char* what) const;

@@ -29,7 +29,6 @@ template <class Write>
 void format_csv(const std::vector<std::string>& names, std::size_t rows, const RowMaker& make_row,
                 Write write) {
   constexpr std::size_t block_bytes = 1 << 16;
-  constexpr int digits = 17;
   const auto after = [&](std::size_t column) { return column + 1 < names.size() ? ',' : '\n'; };
 
   std::string block;
@@ -41,8 +40,7 @@ void format_csv(const std::vector<std::string>& names, std::size_t rows, const R
   for (std::size_t row = 0; row < rows; ++row) {
     make_row(row, values.data());
     for (std::size_t column = 0; column < names.size(); ++column) {
-      const auto number = std::to_chars(text.data(), text.data() + text.size(), values[column],
-                                        std::chars_format::general, digits);
+      const auto number = std::to_chars(text.data(), text.data() + text.size(), values[column]);
       block.append(text.data(), number.ptr) += after(column);
     }
     if (block.size() >= block_bytes) {

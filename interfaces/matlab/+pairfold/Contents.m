@@ -11,7 +11,7 @@
 %                  read_transform, write_transform, read_mesh, transform_mesh, write_mesh
 % Orbits:          propagate, gravity, read_gravity_field, read_states
 % Dislocations:    segment_stress, segment_forces, film_tractions, cut_to_film, FreeFilm,
-%                  read_network
+%                  node_forces, read_network
 % Ultrasound:      beamform, BeamformingPlan, probe, wave, demodulate, log_compress,
 %                  delay_and_sum, read_recording
 % Others:          options, partial_result, read_table, build_info

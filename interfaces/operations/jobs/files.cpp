@@ -17,9 +17,24 @@ void load_network(Request& request) {
   std::array<double, 3> given{1, 1, 1};
   request.read("periodic", given);
   const io::PeriodicAxes periodic{given[0] != 0, given[1] != 0, given[2] != 0};
-  const io::Network network = io::read_network(request.text("path"), periodic);
+  io::Periods periods{};
+  if (request.has("period") && !request.has("nodes"))
+    request.refuse("period", "has an effect only with `nodes`");
+  request.read("period", periods);
+  if (*std::min_element(periods.begin(), periods.end()) < 0)
+    request.refuse("period", "must not be negative");
+  io::Network network =
+      request.has("nodes")
+          ? io::read_nodes_and_links(request.text("nodes"), request.text("path"), periods)
+          : io::read_network(request.text("path"), periodic);
   request.set("segments", rows_of(network.segments.values(), 9));
-  if (network.box) request.set("cell", std::vector<Record>{cell_of(*network.box, periodic)});
+  if (network.box)
+    request.set("cell", std::vector<Record>{cell_of(*network.box, network.periodic)});
+  io::Nodes nodes = network.nodes ? std::move(*network.nodes)
+                                  : io::nodes_where_ends_meet(network.segments.values());
+  request.set("nodes", rows_of(std::move(nodes.positions), 3));
+  request.set("links", array_of(std::move(nodes.links),
+                                {static_cast<std::int64_t>(network.segments.rows()), 2}));
   request.set("warnings", network.warnings);
   for (const std::string& warning : network.warnings) request.judge(Verdict::uncertain(warning));
 }

@@ -4,6 +4,7 @@
 #include <pairfold/formula.hpp>
 
 #include "operations/operations.hpp"
+#include "period.hpp"
 
 namespace pairfold::operations {
 namespace {
@@ -21,7 +22,7 @@ void store_positions(Arguments& given, const std::string& name, ReduceOptions& o
 
 const OptionTable<ReduceOptions>& reduce_table() {
   using O = ReduceOptions;
-  static const auto table =
+  static const auto table = with_period(
       OptionTable<O>()
           .choice("reduction", &O::reduction,
                   {"sum", "logsumexp", "softmax_sum", "shifted_sum", "min", "max", "k_smallest"},
@@ -39,16 +40,17 @@ const OptionTable<ReduceOptions>& reduce_table() {
           .only("with the `reduction` sum",
                 [](const O& o) { return o.reduction == Reduction::sum; })
           .object(
-              "plan", "FarFieldPlan", "Keeps what follows from the positions, for new weights",
+              "plan", "FarFieldPlan",
+              "Keeps what does not depend on the weights, for the next call",
               [](Arguments& given, const auto& name, O& o) { o.plan_handle = given.whole(name); })
-          .only("with a `tolerance`", [](const O& o) { return o.tolerance > 0; })
+          .only("with a `tolerance` or a `period`", uses_far_field<O>)
           .custom({"positions", Option::Type::text,
                    "The names of the target's and the source's positions, with a comma between"},
                   store_positions)
           .form("X,Y")
           .otherwise("the two variables whose difference the formula takes")
-          .only("with a `cutoff` or a `tolerance`",
-                [](const O& o) { return o.cutoff > 0 || o.tolerance > 0; });
+          .only("with a `cutoff`, a `tolerance` or a `period`",
+                [](const O& o) { return o.cutoff > 0 || uses_far_field(o); }));
   return table;
 }
 

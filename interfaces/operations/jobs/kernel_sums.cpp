@@ -1,6 +1,7 @@
 #include <pairfold/kernel_sums.hpp>
 
 #include "operations/operations.hpp"
+#include "period.hpp"
 
 namespace pairfold::operations {
 namespace {
@@ -11,15 +12,16 @@ struct SumOptions : RadialSumOptions {
 
 const OptionTable<SumOptions>& sum_table() {
   using O = SumOptions;
-  static const auto table =
+  static const auto table = with_period(
       OptionTable<O>()
           .add("tolerance", &O::tolerance, share,
                "The error allowed, as a share of the largest sum. In up to three dimensions, the "
                "time then grows as N + M")
           .object(
-              "plan", "FarFieldPlan", "Keeps what follows from the positions, for new weights",
+              "plan", "FarFieldPlan",
+              "Keeps what does not depend on the weights, for the next call",
               [](Arguments& given, const auto& name, O& o) { o.plan_handle = given.whole(name); })
-          .only("with a `tolerance`", [](const O& o) { return o.tolerance > 0; });
+          .only("with a `tolerance` or a `period`", uses_far_field<O>));
   return table;
 }
 

@@ -18,8 +18,9 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Network:
-    """M x 9 segments, a ParaDiS file's box as two corners, and the axes along which it repeats.
+    """M x 9 segments, a file's box as two corners, and the axes along which it repeats.
 
+    `nodes` is K x 3, and `links` has the two nodes of each segment.
     Give a call the Network itself as its `segments`, so that it knows of the box.
     """
 
@@ -27,6 +28,8 @@ class Network:
     box: Array
     warnings: list[str]
     periodic: Array | None = None
+    nodes: Array | None = None
+    links: Array | None = None
 
 
 def _network(found: dict[str, Any]) -> Network:
@@ -34,8 +37,18 @@ def _network(found: dict[str, Any]) -> Network:
     return Network(**found, **cell)
 
 
-def read_network(path: Path, periodic: tuple[bool, bool, bool] = (True, True, True)) -> Network:
-    """Reads a ParaDiS .data file, or a table of 9 or 11 columns."""
+def read_network(
+    path: Path,
+    periodic: tuple[bool, bool, bool] = (True, True, True),
+    *,
+    nodes: Path | None = None,
+    period: ArrayLike | None = None,
+) -> Network:
+    """Reads a ParaDiS .data file, an ExaDiS restart file, or a table of 9 or 11 columns.
+
+    With `nodes`, a table of them, `path` is a table of links. Those are taken the shorter way round
+    the three lengths of `period`.
+    """
     return call("read_network", locals(), _network)
 
 
@@ -55,7 +68,7 @@ def segment_stress(
 ) -> Array:
     """Returns N x 6 (xx, yy, zz, xy, yz, xz) at N x 3 points, in an infinite medium.
 
-    `segments` is M x 9: start, end and Burgers vector. Periods repeat them in x and y.
+    `segments` is M x 9: start, end and Burgers vector. Sizes repeat them along x, y and z.
     """
     return call_for("stress", "segment_stress", _with_cell(locals()))
 
@@ -66,6 +79,14 @@ def segment_forces(
 ) -> Array:
     """Returns M x 6 Peach-Koehler forces, on each segment's start and then on its end."""
     return call_for("forces", "segment_forces", _with_cell(locals()))
+
+
+@takes_options("node_forces")
+def node_forces(
+    forces: ArrayLike, links: ArrayLike, **options: Unpack[_options.NodeForcesOptions]
+) -> Array:
+    """Returns K x 3: M x 6 forces, added up at the nodes that the M x 2 `links` name."""
+    return call_for("sums", "node_forces", locals())
 
 
 @takes_options("film_tractions")

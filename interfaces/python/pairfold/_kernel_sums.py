@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 class FarFieldPlan(Plan):
-    """Keeps what a sum with a tolerance works out from the positions, for new weights."""
+    """Keeps what a sum with a tolerance works out without the weights, for the next call."""
 
     def __init__(self) -> None:
         super().__init__("FarFieldPlan", {})

@@ -86,7 +86,8 @@ class LazyTensor(Algebra):
 
     Operations build a formula. A reduction over the targets' or the sources' axis computes it, and
     returns an array of the same library, through which gradients flow. Each reduction takes the
-    keywords `cutoff` and `positions`, and a sum takes `tolerance` and `plan`, as `reduce` does.
+    keywords `cutoff` and `positions`, and a sum takes `tolerance`, `period` and `plan`, as
+    `reduce` does.
     With `call=False`, it returns a function that computes it.
     """
 

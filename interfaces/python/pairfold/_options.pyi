@@ -38,6 +38,9 @@ class FreeFilmOptions(TypedDict, total=False):
     may_twist: bool
 
 class FreeFilmForcesOptions(TypedDict, total=False):
+    core_energy: float | None
+    subset: ArrayLike | None
+    tolerance: float
     check_finite: bool
     precision: Literal["double", "float"] | None
 
@@ -117,6 +120,7 @@ class BeamformOptions(TypedDict, total=False):
 class CoulombSumOptions(TypedDict, total=False):
     tolerance: float
     plan: FarFieldPlan | None
+    period: ArrayLike | None
     check_finite: bool
     precision: Literal["double", "float"] | None
 
@@ -165,6 +169,7 @@ class FilmTractionsOptions(TypedDict, total=False):
 class GaussianSumOptions(TypedDict, total=False):
     tolerance: float
     plan: FarFieldPlan | None
+    period: ArrayLike | None
     check_finite: bool
     precision: Literal["double", "float"] | None
 
@@ -185,6 +190,7 @@ class KramersKronigOptions(TypedDict, total=False):
 class LaplaceSumOptions(TypedDict, total=False):
     tolerance: float
     plan: FarFieldPlan | None
+    period: ArrayLike | None
     check_finite: bool
     precision: Literal["double", "float"] | None
 
@@ -195,6 +201,11 @@ class LogCompressOptions(TypedDict, total=False):
     precision: Literal["double", "float"] | None
 
 class NearestNeighboursOptions(TypedDict, total=False):
+    check_finite: bool
+    precision: Literal["double", "float"] | None
+
+class NodeForcesOptions(TypedDict, total=False):
+    count: int | None
     check_finite: bool
     precision: Literal["double", "float"] | None
 
@@ -249,6 +260,7 @@ class ReduceOptions(TypedDict, total=False):
     tolerance: float
     plan: FarFieldPlan | None
     positions: str | None
+    period: ArrayLike | None
     check_finite: bool
     precision: Literal["double", "float"] | None
 
@@ -279,9 +291,13 @@ class SegmentForcesOptions(TypedDict, total=False):
     nu: Required[float]
     core: Required[float]
     applied: ArrayLike | None
+    core_energy: float | None
+    subset: ArrayLike | None
     size_x: float | None
     size_y: float | None
+    size_z: float | None
     images: int | None
+    tolerance: float
     check_finite: bool
     precision: Literal["double", "float"] | None
 
@@ -291,6 +307,7 @@ class SegmentStressOptions(TypedDict, total=False):
     core: Required[float]
     size_x: float | None
     size_y: float | None
+    size_z: float | None
     images: int | None
     tolerance: float
     check_finite: bool

@@ -24,7 +24,7 @@ _OF_KEOPS = frozenset(
         "use_fast_math",
     ]
 )
-_OWN = frozenset(["cutoff", "tolerance", "plan", "positions"])
+_OWN = frozenset(["cutoff", "tolerance", "period", "plan", "positions"])
 
 
 def checked_options(options: Mapping[str, Any]) -> dict[str, Any]:
@@ -88,7 +88,7 @@ class Bound:
             self.options["positions"] = ",".join(map(self._name_of, options["positions"]))
 
         filled = [_filled_in(leaf, arguments) for leaf in self.leaves]
-        if options.keys() & {"cutoff", "tolerance"}:
+        if options.keys() & {"cutoff", "tolerance", "period"}:
             filled = _with_both_sides(filled)
         self.axes = tuple(leaf.axis for leaf in filled if leaf.axis is not None)
         self.batch = combined("", *filled, width=1).batch

@@ -164,6 +164,25 @@ void forces(benchmark::State& state, const Table& network, const DislocationOpti
                by_precision<Real>(1e-3, 1e-5));
 }
 
+/// The cell that repeats in three directions, beside the exact forces with one ring of images in x
+/// and y.
+void periodic_forces(benchmark::State& state, const Table& network,
+                     const DislocationOptions& given) {
+  const auto segments = on_device<double>(network);
+  const Kokkos::View<double**> found("found", network.rows, 6);
+  const Kokkos::View<double**> exact("exact", network.rows, 6);
+  const auto sum = [&](const Periodicity& periodic, double tolerance, const auto& forces) {
+    segment_forces(Device{}, segments, copper, {}, forces, {given, periodic, tolerance});
+  };
+  const Periodicity cell = Periodicity::of_cell(box, box, box);
+  const Rival ring{"one_ring", [&] { return once_seconds([&] { sum({box, box, 1}, 0, exact); }); }};
+  const Rival fully{"exact", [&] { return once_seconds([&] { sum(cell, 0, exact); }); }};
+  hold_contest(state, [&] { sum(cell, 1e-4, found); }, {ring, fully});
+  sum(cell, 0, exact);
+  report_transfers(state, bytes_of(segments), bytes_of(found));
+  report_error(state, error_over_peak(download(found), download(exact)), 1e-4);
+}
+
 using Case = void (*)(benchmark::State&, const Table&, const DislocationOptions&);
 
 void add(const std::string& name, Case run, Length length = Length::full_mode_only) {
@@ -184,6 +203,7 @@ void add_benchmarks() {
   add("tractions/double", tractions<double>);
   add("tractions/float", tractions<float>);
   add("forces/double", forces<double>, Length::brief);
+  add("periodic_forces/double", periodic_forces);
   add("forces/float", forces<float>, Length::brief);
 }
 

@@ -1,7 +1,10 @@
-// The far field, set-up included, beside pairfold's own direct sum and beside fmm3dpy.
+// The far field, set-up included, beside pairfold's own direct sum and beside multipole codes.
 #include <malloc.h>
 
 #include <fstream>
+
+#include <pairfold/backends/shape.hpp>
+#include <pairfold/io/number.hpp>
 
 #include "jobs.hpp"
 #include "support/peer.hpp"
@@ -48,11 +51,26 @@ double direct_seconds(const FarJob& job) {
   return (first > 2 ? first : best_seconds(run)) / share;
 }
 
+/// The peers use different numbers of threads, so their processor time is set against that of all
+/// of pairfold's threads, or against the time of a device.
+void compare_with(benchmark::State& state, const FarJob& job, double seconds,
+                  const std::vector<std::string>& peers) {
+  const Handover handover;
+  const std::string error = io::format_number(job.hand_over(handover.file("")));
+  const int cores = backends::runs_on_host<Device> ? backends::concurrency(Device{}) : 1;
+  for (const std::string& name : peers) {
+    std::string arguments = name;
+    arguments += ' ' + error + Handover::argument;
+    const auto theirs = python_peer(name, "core/far_field/fmm_peer.py", arguments).seconds();
+    if (theirs) state.counters["x_" + name] = *theirs / (cores * seconds);
+  }
+}
+
 using Make = std::function<FarJob()>;
 
 /// `tenth`, if given, is the same job with a tenth of the points.
 void gain(benchmark::State& state, double tolerance, const Make& make, const Make& tenth = {},
-          const std::vector<Rival>& peers = {}) {
+          const std::vector<std::string>& peers = {}) {
   while (state.KeepRunning()) {
     const Cost small = tenth ? cost_of(state, tenth(), tolerance) : Cost{};
     const FarJob job = make();
@@ -62,10 +80,7 @@ void gain(benchmark::State& state, double tolerance, const Make& make, const Mak
     state.counters["x_direct"] = direct_seconds(job) / cost.seconds;
     if (tenth) state.counters["time_over_tenth"] = cost.seconds / small.seconds;
     if (tenth) state.counters["MB_over_tenth"] = cost.megabytes / small.megabytes;
-    for (const Rival& peer : peers) {
-      if (const auto seconds = peer.seconds())
-        state.counters["x_" + peer.name] = *seconds / cost.seconds;
-    }
+    if (!peers.empty()) compare_with(state, job, cost.seconds, peers);
     report_transfers(state, job.input_bytes, job.output_bytes);
     report_error(state, job.error(), tolerance);
   }
@@ -86,10 +101,21 @@ void million_frequencies(benchmark::State& state) {
       [] { return kramers_kronig_job(100'000); });
 }
 
-void million_charges(benchmark::State& state) {
+void million_charges(benchmark::State& state, Charges where, double tolerance,
+                     const std::vector<std::string>& peers) {
   gain(
-      state, 1e-4, [] { return coulomb_job(1'000'000); }, [] { return coulomb_job(100'000); },
-      {python_peer("fmm3dpy", "core/far_field/fmm_peer.py", "1000000 1e-4")});
+      state, tolerance, [=] { return coulomb_job(1'000'000, where); },
+      [=] { return coulomb_job(100'000, where); }, peers);
+}
+
+/// The tests hold a periodic sum to its estimate.
+void periodic_charges(benchmark::State& state) {
+  const auto periodic = neutral_cube(1'000'000, true);
+  const auto alone = neutral_cube(1'000'000, false);
+  double estimate = 0;
+  hold_contest(state, [&] { estimate = periodic(1e-4).error; },
+               {{"free", [&] { return once_seconds([&] { alone(1e-4); }); }}});
+  report_error(state, estimate, 1e-4);
 }
 
 void large_faces(benchmark::State& state, const std::string& cases) {
@@ -107,7 +133,16 @@ void small_faces(benchmark::State& state, const std::string& cases) {
 void add_benchmarks() {
   using benchmark::State;
   add_benchmark("gain/kramers_kronig", million_frequencies, Length::full_mode_only);
-  add_benchmark("gain/coulomb", million_charges, Length::full_mode_only);
+  const auto add_charges = [](const char* name, Charges where, double tolerance,
+                              const std::vector<std::string>& peers) {
+    add_benchmark(
+        name, [=](State& state) { million_charges(state, where, tolerance, peers); },
+        Length::full_mode_only);
+  };
+  add_charges("gain/coulomb", Charges::in_a_cube, 1e-4, {"ferreus", "fmm3dpy", "jaxfmm"});
+  add_charges("gain/coulomb_sphere", Charges::on_a_sphere, 1e-4, {"ferreus", "fmm3dpy", "jaxfmm"});
+  add_charges("gain/coulomb_fine", Charges::in_a_cube, 1e-7, {});
+  add_benchmark("periodic/coulomb", periodic_charges, Length::full_mode_only);
   add_benchmark("gain/coulomb_100k",
                 [](State& state) { gain(state, 1e-4, [] { return coulomb_job(100'000); }); });
   add_benchmark("gain/tractions", with_cases(large_faces), Length::full_mode_only);

@@ -1,7 +1,10 @@
 #include "jobs.hpp"
 
+#include <numeric>
+
 #include <pairfold/dislocation.hpp>
 #include <pairfold/far_field.hpp>
+#include <pairfold/io/npy.hpp>
 #include <pairfold/kramers_kronig.hpp>
 #include <pairfold/reference/transfer.hpp>
 #include <pairfold/registration.hpp>
@@ -41,9 +44,16 @@ struct Coulomb {
 
 }  // namespace
 
-FarJob coulomb_job(int count) {
+FarJob coulomb_job(int count, Charges where) {
   const int step = step_for(count);
-  const Table on_host = random_matrix<double>(count, 3, 1);
+  Table on_host = random_matrix<double>(count, 3, 1);
+  for (int i = 0; where == Charges::on_a_sphere && i < count; ++i) {
+    const double z = 2 * on_host(i, 2) - 1;
+    const auto [sin, cos] = sincos_turns(on_host(i, 0));
+    on_host(i, 0) = std::sqrt(1 - z * z) * cos;
+    on_host(i, 1) = std::sqrt(1 - z * z) * sin;
+    on_host(i, 2) = z;
+  }
   const auto points = upload(on_host);
   const auto some = upload(on_host.every(step));
   const auto charges = upload_column(random_matrix<double>(count, 1, 2, -1, 1));
@@ -58,7 +68,31 @@ FarJob coulomb_job(int count) {
             return static_cast<double>(exact.size()) / count;
           },
           [=] { return error_on_subset(download(found), step, download(exact)); },
-          bytes_of(points, charges), bytes_of(found)};
+          bytes_of(points, charges),
+          bytes_of(found),
+          [=](const std::filesystem::path& folder) {
+            const Table sums = download(exact);
+            io::write_npy(folder / "points.npy", {points.extent(0), 3}, download(points).values);
+            io::write_npy(folder / "charges.npy", {charges.size()}, download(charges).values);
+            io::write_npy(folder / "exact.npy", {exact.size()}, sums.values);
+            return error_over_peak(download(found).every(step), sums) *
+                   reference::peak_of(sums.values);
+          }};
+}
+
+std::function<Approximation(double tolerance)> neutral_cube(int count, bool periodic) {
+  const auto points = upload(random_matrix<double>(count, 3, 1));
+  Table weights = random_matrix<double>(count, 1, 2, -1, 1);
+  const double mean = std::accumulate(weights.values.begin(), weights.values.end(), 0.0) / count;
+  for (double& weight : weights.values) weight -= mean;
+  const auto charges = upload_column(weights);
+  const Kokkos::View<double*> found("found", count);
+  FarFieldOptions options;
+  if (periodic) options.period = {1, 1, 1};
+  return [=](double tolerance) {
+    return approximate_sum(Device{}, Coulomb{}, rows<3>(points), weighted(rows<3>(points), charges),
+                           found, tolerance, options);
+  };
 }
 
 FarJob kramers_kronig_job(int count) {

@@ -17,10 +17,18 @@ struct FarJob {
   std::function<double()> error;
   double input_bytes;
   double output_bytes;
+  /// For a peer: writes the problem and the subset's exact sums, and returns the largest error
+  /// there.
+  std::function<double(const std::filesystem::path& folder)> hand_over = {};
 };
 
-/// Charges from -1 to 1 in a cube, each also a target.
-FarJob coulomb_job(int count);
+enum class Charges { in_a_cube, on_a_sphere };
+
+/// Charges from -1 to 1, each also a target.
+FarJob coulomb_job(int count, Charges where = Charges::in_a_cube);
+
+/// The same in a cube with no net charge, which repeats if `periodic`. It has no direct sum.
+std::function<Approximation(double tolerance)> neutral_cube(int count, bool periodic);
 
 /// Twenty absorption bands, on steps that vary at random by a factor of ten.
 FarJob kramers_kronig_job(int count);

@@ -86,29 +86,10 @@ TEST(PeriodicImages, BadInputIsNamed) {
   };
   EXPECT_THAT(problem({1, 1, -2}), HasSubstr("images is -2 but must be from 0 to 32"));
   EXPECT_THAT(problem({1, 1, 33}), HasSubstr("images is 33"));
-  EXPECT_THAT(problem({1, 0, 1}), HasSubstr("size_y is 0"));
-  EXPECT_THAT(problem({1, 1e12, 1}), HasSubstr("must be at most 100,000,000"));
-}
-
-TEST(AutomaticImages, PeriodsAloneGiveTheLatticeAtAnyHeight) {
-  const ElasticMedium medium{1, 0.3, 0.01};
-  for (const double height : {0.1, 1.0, 3.0}) {
-    const Table loops =
-        stacked(tilted_loop(4, {0.5, 0.4, 0}, 0.2), tilted_loop(4, {0.2, 0.3, height}, 0.1));
-    const Table points = rows_of(3, {0.1, 0.1, 0, 0.9, 0.6, height / 2, 0.6, 0.7, height});
-    EXPECT_LT(error_over_peak(stress_of(points, loops, medium, {1, 0.75}),
-                              stress_of(points, loops, medium, {1, 0.75, 32})),
-              2e-3)
-        << height;
-  }
-  const Table loop = tilted_loop(4, {0.5, 0.4, 0}, 0.2);
-  EXPECT_EQ(forces_of(loop, medium, {}, {1, 0.75}).values,
-            forces_of(loop, medium, {}, {1, 0.75, 4}).values);
-  EXPECT_EQ(forces_of(loop, medium, {}, {1, 0.75, 0}).values, forces_of(loop, medium).values);
-  EXPECT_THAT(refusal([&] {
-                stress_of(row_of({0, 0, 50}), loop, medium, {1, 1});
-              }),
-              HasSubstr("too much for the periodic images"));
+  EXPECT_THAT(problem({0, 0, 1}), HasSubstr("size_x is 0"));
+  EXPECT_THAT(problem({1, -1}), HasSubstr("size_y is -1"));
+  EXPECT_THAT(problem({1, 1, 1, 1}), HasSubstr("rings would give the cell a mean stress"));
+  EXPECT_THAT(problem({1, 1e12, 1}), HasSubstr("must be at most 10,000"));
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 namespace pairfold::test {
 
 using Method = Approximation::Method;
+using Route = detail::far_field::Terms::Route;
 using Point3 = Vec<double, 3>;
 
 struct Coulomb {
@@ -17,6 +18,40 @@ struct Coulomb {
     const double r2 = norm2(x - y.point);
     const double potential = y.weight * pairfold::rsqrt(r2);
     return r2 == 0 ? 0 : potential;
+  }
+};
+
+/// exp(-decay r) / r^power, times 1 + tilt x. With a tilt it depends on more than the difference.
+struct Screened {
+  static constexpr bool linear_in_weight = true;
+  double decay;
+  double power;
+  double tilt = 0;
+
+  KOKKOS_FUNCTION double operator()(Point3 x, Weighted<double, 3> y) const {
+    const double r2 = norm2(x - y.point);
+    const double value = pairfold::exp(-decay * std::sqrt(r2) - power / 2 * pairfold::log(r2));
+    return r2 == 0 ? 0 : y.weight * value * (1 + tilt * x[0]);
+  }
+};
+
+struct TwoCharges {
+  Point3 point;
+  Vec<double, 2> weight;
+};
+
+/// The potential and its gradient, for each of two columns of charges.
+struct TwoFields {
+  static constexpr bool linear_in_weight = true;
+
+  KOKKOS_FUNCTION Vec<double, 8> operator()(Point3 x, TwoCharges y) const {
+    const Point3 r = x - y.point;
+    const double any = pairfold::rsqrt(norm2(r));
+    const double inverse = norm2(r) == 0 ? 0 : any;
+    return Vec<double, 8>::from([&](int c) {
+      return y.weight[c % 2] *
+             (c < 2 ? inverse : -inverse * inverse * inverse * r[c / 2 - (c < 2 ? 0 : 1)]);
+    });
   }
 };
 
@@ -154,9 +189,10 @@ class Case {
   }
 
   /// At sizes that a test can afford, the far field would often be passed over as too costly.
-  Approximation sum_by_far_field(double tolerance, FarFieldPlan* plan = nullptr) const {
+  Approximation sum_by_far_field(double tolerance, FarFieldPlan* plan = nullptr,
+                                 Route route = Route::general) const {
     detail::far_field::Terms terms{tolerance};
-    terms.always = true;
+    terms.route = route;
     Kokkos::deep_copy(out_, Value{});
     return detail::approximate_within(detail::Call("pairfold::test"), Device{}, formula_, targets_,
                                       sources_, out_, terms, plan, {});

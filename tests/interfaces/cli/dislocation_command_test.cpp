@@ -203,7 +203,7 @@ TEST_F(DislocationCommand, AControlFileGivesWhatTheOptionsLeaveOut) {
   const std::string stress = "stress period.csv --points points.csv ";
   EXPECT_EQ(result(stress + "--ctrl run.ctrl --core 3").values(),
             result(stress + "--mu 80 --nu 0.25 --core 3").values());
-  const io::Table pushed = result("forces period.csv --ctrl run.ctrl");
+  const io::Table pushed = result("forces period.csv --ctrl run.ctrl --core-energy 0");
   EXPECT_THAT(pushed.select({9, 10, 11}).values(), testing::ElementsAre(-20, 0, 12));
   EXPECT_EQ(result("forces period.csv --ctrl run.ctrl --applied 0,0,0,1,0,0")(0, 11), 4);
 
@@ -237,8 +237,8 @@ TEST_F(DislocationCommand, ABulkNetworkIsCutToAFilmAndContinued) {
       coarse.messages,
       testing::HasSubstr("threading.data, line 8: the grid is too coarse for this segment"));
   EXPECT_EQ(io::read_table(save("cut.csv", coarse.output)).rows(), 5U);
-  expect_refused("forces threading.data --extend 800" + film, "a segment is 100 cells long");
-  expect_refused("forces screw.csv --size 8,8" + unit_medium, "give one period of a line");
+  expect_refused("forces screw.csv --size 8,8" + unit_medium,
+                 "too much for a periodic sum; give one period of a line");
   expect_refused("forces screw.csv" + film, "line 1: this segment leaves the film");
   expect_refused("forces threading.data --extend 8 --shift 0,0,1e3" + film,
                  "would end inside the film");
@@ -307,16 +307,12 @@ TEST_F(DislocationCommand, RefusesOverflowAndSingularities) {
 
 TEST_F(DislocationCommand, APeriodicCellIsNotSummedAsIfAlone) {
   const std::string stress = "stress threading.data --x 1 --y 2 --z 0.5" + unit_medium;
-  expect_refused(stress, "repeats in z");
-  expect_refused("forces threading.data" + unit_medium, "repeats in z");
-  expect_refused(stress + "--size 8,8", "repeats in z");
-  save("bulk.ctrl", "zBoundType = 0\n");
-  expect_refused(stress + "--ctrl bulk.ctrl --no-unwrap", "repeats in z");
   const io::Table alone = result(stress + "--images 0");
+  EXPECT_GT(stress_error(alone, 0, result_despite_warnings(stress), 0), 0.01);
 
   save("slab.ctrl", "zBoundType = 1\n");
   const io::Table slab = result(stress + "--ctrl slab.ctrl");
-  EXPECT_EQ(slab.values(), result(stress + "--ctrl slab.ctrl --size 8,8 --images 4").values());
+  EXPECT_EQ(slab.values(), result(stress + "--ctrl slab.ctrl --size 8,8").values());
   expect_refused(stress + "--ctrl slab.ctrl --size 9,8", "the file's periodic box, 8,8");
   EXPECT_GT(stress_error(alone, 0, slab, 0), 0.01);
 

@@ -75,7 +75,7 @@ TEST_F(Limits, OfTheDislocationCommands) {
     expect_absurd(film + "--size 4,4 --grid @,1", "from 1 to 16777216");
     expect_over(film + "--size 4,4 --grid 65536,65536", "16777216");
     expect_absurd(film + "--size 4,4 --grid 2,2 --images @", "from 0 to 32");
-    expect_over(film + "--size 1e18,4 --grid 2,2 --images 1", "at most 100,000,000");
+    expect_over(film + "--size 1e18,4 --grid 2,2 --images 1", "at most 10,000");
   }
   const std::string stress = "stress" + network_;
   expect_absurd(stress + "--x 0 --y 0 --z 0:1:@", "from 1 to 16777216");

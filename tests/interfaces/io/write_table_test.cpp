@@ -38,9 +38,9 @@ io::Table random_table(std::mt19937_64& random, std::size_t min_columns) {
   return {names, values};
 }
 
-TEST_F(WriteTable, CsvHasAHeaderAndSeventeenDigits) {
+TEST_F(WriteTable, CsvHasAHeaderAndTheFewestDigitsThatReadBack) {
   io::write_table(path("t.CSV"), small_table());
-  EXPECT_EQ(load("t.CSV"), "x,k\n0.10000000000000001,-2\n1e+22,0.25\n");
+  EXPECT_EQ(load("t.CSV"), "x,k\n0.1,-2\n1e+22,0.25\n");
   EXPECT_THAT(files(), ElementsAre("t.CSV"));
 }
 

@@ -127,6 +127,11 @@ void dislocations() {
   save("periodic_stress", stress);
   segment_forces(Host{}, loop.all(), medium, {}, forces.all());
   save("forces", forces);
+  Matrix<Index> links{loop.rows, 2};
+  for (int end = 0; end < 2 * loop.rows; ++end) links.all().data()[end] = (end + 1) / 2 % loop.rows;
+  Matrix<> at_nodes{loop.rows, 3};
+  node_forces(Host{}, links.all(), forces.all(), at_nodes.all());
+  save("node_forces", at_nodes);
 
   Matrix<> top{32 * 24, 3};
   Matrix<> bottom{32 * 24, 3};

@@ -37,6 +37,8 @@ slab = [medium, periods, {'half_thickness', 50, 'nx', 32, 'ny', 24}];
 found.stress = pairfold.segment_stress(points, loop, medium{:});
 found.periodic_stress = pairfold.segment_stress(points, loop, medium{:}, periods{:});
 found.forces = pairfold.segment_forces(loop, medium{:});
+[~, ~, ~, ~, ~, links] = pairfold.read_network('loop.csv');
+found.node_forces = pairfold.node_forces(found.forces, links);
 found.traction = pairfold.film_tractions(loop, [], slab{:});
 film = pairfold.FreeFilm(slab{:});
 film.solve(loop, []);

@@ -50,6 +50,7 @@ COMMANDS = {
         lambda t: t[:, 3:],
     ),
     "forces": (f"forces loop.csv {MEDIUM}", lambda t: t[:, 9:]),
+    "node_forces": (f"forces loop.csv {MEDIUM} --by-node", lambda t: t[:, 3:]),
     "traction": (f"traction loop.csv {FILM}", lambda t: by_node(t[:, 2:5])),
     "film_stress": (f"stress loop.csv --points points.csv {FILM}", lambda t: t[:, 3:]),
     "film_plane": (f"stress loop.csv --z 30 {FILM}", lambda t: by_node(t[:, 3:])),
@@ -140,6 +141,7 @@ def python_results():
     yield "stress", pairfold.segment_stress(points, loop, **medium)
     yield "periodic_stress", pairfold.segment_stress(points, loop, **medium, **periods)
     yield "forces", pairfold.segment_forces(loop, **medium)
+    yield "node_forces", pairfold.node_forces(pairfold.segment_forces(loop, **medium), loop.links)
     yield "traction", pairfold.film_tractions(loop, **slab)[0]
     film = pairfold.FreeFilm(**slab)
     film.solve(loop)

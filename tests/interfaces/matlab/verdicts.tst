@@ -30,5 +30,9 @@
 %!test % a periodic cell is not dropped
 %! path = fullfile(getenv('PAIRFOLD_GENERATED_CASES'), 'dislocation', 'screw_line.data');
 %! fail('pairfold.read_network(path)', 'fourth output');
-%! [segments, ~, ~, cell] = pairfold.read_network(path);
-%! fail('pairfold.segment_forces(segments, "cell", cell, "mu", 1, "nu", 0.3, "core", 1)', 'repeats in z');
+%! [segments, ~, ~, cell, nodes, links] = pairfold.read_network(path);
+%! given = {'cell', cell, 'mu', 1, 'nu', 0.3, 'core', 1, 'applied', [0 0 0 0 0 2]};
+%! forces = pairfold.segment_forces(segments, given{:});
+%! assert(nodes(links(:, 1), :), segments(:, 1:3));
+%! assert(pairfold.node_forces(forces, links), repmat([0 -1 0], 4, 1), 1e-8);
+%! assert(pairfold.segment_forces(segments, given{:}, 'subset', 4), forces(4, :), 1e-8);

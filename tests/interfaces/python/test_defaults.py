@@ -62,14 +62,29 @@ def test_periods_make_the_solid_periodic():
     assert error_over_peak(found, lattice) < 5e-3
 
 
-def test_a_periodic_cell_is_cut_to_a_film_or_refused():
+def test_a_periodic_cell_is_summed_whole_or_cut_to_a_film():
     network = pairfold.read_network(DATA / "dislocation/screw_line.data")
-    with pytest.raises(ValueError, match="repeats in z"):
-        pairfold.segment_forces(network, **MEDIUM)
+    forces = pairfold.segment_forces(network, applied=[0, 0, 0, 0, 0, 2], **MEDIUM)
+    assert pairfold.node_forces(forces, network.links) == pytest.approx(
+        np.tile([0, -1, 0], (4, 1)), abs=1e-8
+    )
+    some = pairfold.segment_forces(network, applied=[0, 0, 0, 0, 0, 2], subset=[3], **MEDIUM)
+    assert some == pytest.approx(forces[3:], abs=1e-8)
     film = {"size_x": 8, "size_y": 8, "half_thickness": 1, "nx": 3, "ny": 2, **MEDIUM}
     one_line = [[4.1, 4.1, -9, 4.1, 4.1, 9, 0, 0, 1]]
-    expected = pairfold.film_tractions(one_line, images=4, **film)[0]
-    assert error_over_peak(pairfold.film_tractions(network, **film)[0], expected) < 1e-12
+    expected = pairfold.film_tractions(one_line, images=16, **film)[0]
+    assert error_over_peak(pairfold.film_tractions(network, **film)[0], expected) < 1e-8
+
+
+def test_a_period_gives_madelungs_constant_to_each_kind_of_sum():
+    ions = np.array([[0.0, 0], [1, 0], [0, 1], [1, 1]])
+    charges, cell = np.array([1.0, -1, -1, 1]), {"period": (2, 2, 0), "tolerance": 1e-9}
+    expected = pytest.approx(-1.615542626712825 * charges, abs=2e-9)
+    assert pairfold.coulomb_sum(ions, ions, charges, **cell) == expected
+    kernel = pairfold.Vi(ions).sqdist(pairfold.Vj(ions)).rsqrt()
+    assert (kernel * pairfold.Vj(charges[:, None])).sum(1, **cell)[:, 0] == expected
+    with pytest.raises(ValueError, match="diverges unless the weights add up to 0"):
+        pairfold.coulomb_sum(ions, ions, **cell)
 
 
 def test_states_keep_their_times_and_need_a_gm_in_their_units(tmp_path):

@@ -42,9 +42,17 @@ def test_sinkhorn_finds_the_best_assignment(random):
 
 
 @many_launches
+def test_a_frank_read_source_only_bows_below_its_strength():
+    frank_read = example("frank_read")
+    (held,) = frank_read.glide(0.4 / frank_read.LENGTH, steps=60)
+    assert 0.02 < np.ptp(held[:, 0]) / frank_read.LENGTH < 0.5
+
+
+@many_launches
 @pytest.mark.parametrize(
     ("name", "expected", "within"),
     [
+        ("frank_read", 1, 0),
         ("gaussian_process", 0, 0.06),
         ("sinkhorn", 0.5**2 / 2, 1e-4),
         ("log_density", -np.log(2 * np.pi * (1 + 0.2**2)), 0.05),

@@ -16,6 +16,7 @@ struct ParadisControl {
   std::optional<double> core;
   std::array<double, 6> applied_stress{};  ///< In pairfold's order: xx, yy, zz, xy, yz, xz.
   PeriodicAxes periodic = all_periodic;
+  std::optional<double> core_energy = {};
 };
 
 /// Throws Error for bad syntax, for a constant that no material has, and for anisotropy or

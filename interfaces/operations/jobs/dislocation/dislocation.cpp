@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <numeric>
+
 #include "dislocation_cell.hpp"
 #include "dislocation_options.hpp"
 #include "operations/operations.hpp"
@@ -12,7 +15,7 @@ struct HeldFilm {
   std::int64_t segments = 0;
 };
 
-constexpr const char* no_rings = "0, or 4 for a ParaDiS cell that repeats";
+constexpr const char* no_rings = "0, or the endless lattice of a file's cell that repeats";
 
 FreeFilmSettings grid_in(Request& request) {
   const FreeFilmSettings grid = grid_table().read(request);
@@ -21,10 +24,73 @@ FreeFilmSettings grid_in(Request& request) {
                " points a face");
 }
 
-DislocationOptions in_infinite_medium(Request& request, DislocationOptions options = {}) {
-  options.periodic = Cell(request).periodicity(request, periodicity_table().read(request));
+/// The sum of b (x) l is a uniform density of dislocations, which the mean of zero cancels.
+void note_net_burgers_vector(Request& request) {
+  if (request.array("segments", 2).on_device() || request.array("segments", 2).extents[1] != 9)
+    return;
+  const std::vector<double> rows = request.rows("segments", 9);
+  std::array<double, 9> net{};
+  double all = 0;
+  for (const double* x = rows.data(); x < rows.data() + rows.size(); x += 9) {
+    for (std::size_t c = 0; c < 9; ++c) net.at(c) += x[6 + c / 3] * (x[3 + c % 3] - x[c % 3]);
+    all += std::hypot(x[6], x[7], x[8]) * std::hypot(x[3] - x[0], x[4] - x[1], x[5] - x[2]);
+  }
+  const double share =
+      std::sqrt(std::inner_product(net.begin(), net.end(), net.begin(), 0.0)) / all;
+  if (!(share > 1e-4)) return;
+  request.note(
+      "the cell has a net Burgers vector, " + io::format_number(100 * share, 3) +
+      "% of its lines'; it is summed as if cancelled by opposite lines that are spread evenly");
+}
+
+DislocationOptions in_infinite_medium(Request& request, DislocationOptions options) {
+  const Periodicity periodic =
+      Cell(request).periodicity(request, periodicity_table().read(request));
+  if (periodic.images != 0 && std::min({periodic.size_x, periodic.size_y, periodic.size_z}) > 0)
+    note_net_burgers_vector(request);
+  options.periodic = periodic;
   return options;
 }
+
+/// Rows or nodes as the caller's language numbers them, on the device and from 0.
+Span<Index, 1> indices_from(Request& request, const char* name, const std::vector<double>& numbers,
+                            double count) {
+  const double first = request.language() == Language::matlab ? 1 : 0;
+  std::vector<Index> indices;
+  indices.reserve(numbers.size());
+  for (const double number : numbers) {
+    if (number != std::floor(number) || !(number >= first && number < count + first)) {
+      request.refuse(name, "has " + io::format_number(number) +
+                               " but must have whole numbers from " + io::format_number(first) +
+                               " to " + io::format_number(count + first - 1));
+    }
+    indices.push_back(static_cast<Index>(number - first));
+  }
+  return request.arena().upload(indices);
+}
+
+/// What a call for forces adds to its options.
+struct ForceTerms {
+  UniformStress applied;
+  DislocationOptions options;
+  std::int64_t rows;
+
+  ForceTerms(Request& request, const DislocationOptions& given, std::int64_t segments)
+      : applied{}, options(given), rows(segments) {
+    const Loading loading = loading_table().read(request);
+    applied = loading.applied;
+    options.core_energy = loading.core_energy;
+    if (!request.has("subset")) return;
+    options.subset = indices_from(request, "subset", loading.subset, static_cast<double>(segments));
+    rows = options.subset->size();
+  }
+
+  void finish(Request& request, const Approximation& report) const {
+    request.note("the force", options.tolerance, report);
+    if (options.subset) return request.require_finite("a force");
+    request.require_finite("the force on this segment", "segments");
+  }
+};
 
 void stress_of_segments(Request& request) {
   const ElasticMedium medium = medium_table().read(request);
@@ -43,14 +109,31 @@ void stress_of_segments(Request& request) {
 
 void forces_on_segments(Request& request) {
   const ElasticMedium medium = medium_table().read(request);
-  const UniformStress applied = loading_table().read(request).applied;
-  const DislocationOptions options = in_infinite_medium(request);
+  const DislocationOptions options = in_infinite_medium(request, accuracy_table().read(request));
+  const ForceTerms terms(request, options, request.array("segments", 2).extents[0]);
   request.in_precision_of({"segments"}, [&](auto real) {
     using Real = decltype(real);
     const auto segments = request.input<Real, 2>("segments");
-    segment_forces(request.space(), segments, medium, applied,
-                   request.output<Real>("forces", segments.extent(0), 6), request.ready(options));
-    request.require_finite("the force on this segment", "segments");
+    const auto forces = request.output<Real>("forces", terms.rows, 6);
+    terms.finish(request, segment_forces(request.space(), segments, medium, terms.applied, forces,
+                                         request.ready(terms.options)));
+  });
+}
+
+void forces_on_nodes(Request& request) {
+  const std::vector<double> numbers = request.rows("links", 2);
+  const double last = numbers.empty() ? -1 : *std::max_element(numbers.begin(), numbers.end());
+  const double used =
+      std::clamp(std::floor(last) + (request.language() == Language::matlab ? 0 : 1), 0.0, 2e9);
+  const std::int64_t count =
+      node_count_table().read(request).count.value_or(std::isnan(used) ? 0 : used);
+  const Span<Index, 1> ends = indices_from(request, "links", numbers, static_cast<double>(count));
+  const Span<Index, 2> links(ends.data(), {ends.size() / 2, 2}, ends.reach());
+  request.in_precision_of({"forces"}, [&](auto real) {
+    using Real = decltype(real);
+    const auto forces = request.input<Real, 2>("forces");
+    const auto sums = request.output<Real>("sums", count, 3);
+    node_forces(request.space(), links, forces, sums, request.ready());
   });
 }
 
@@ -75,7 +158,8 @@ void tractions_on_film(Request& request) {
   cell.require_fit(request, film, cuts);
   std::vector<std::int64_t> origins;
   const Array given = cuts ? segments_to_cut(request, cell, origins) : request.array("segments", 2);
-  if (film.images == automatic_images) film.images = cell.periodic[0] || cell.periodic[1] ? 4 : 0;
+  if (film.images == automatic_images)
+    film.images = cell.periodic[0] || cell.periodic[1] ? all_images : 0;
   if (film.images == 0 && std::min(cell.box.low[0], cell.box.low[1]) < 0) {
     request.judge(Verdict::uncertain(
         "the file's box starts at " + io::format_number(cell.box.low[0]) + ',' +
@@ -199,12 +283,11 @@ void stress_on_film_plane(Request& request) {
 
 void forces_in_film(Request& request) {
   HeldFilm& held = request.plan<HeldFilm>();
-  const UniformStress applied = loading_table().read(request).applied;
+  const ForceTerms terms(request, accuracy_table().read(request), held.segments);
   request.in_precision_of({}, [&](auto real) {
     using Real = decltype(real);
-    held.solver.forces(applied, request.output<Real>("forces", held.segments, 6),
-                       request.ready<DislocationOptions>());
-    request.require_finite("the force on this segment", "segments");
+    const auto forces = request.output<Real>("forces", terms.rows, 6);
+    terms.finish(request, held.solver.forces(terms.applied, forces, request.ready(terms.options)));
   });
 }
 
@@ -218,8 +301,9 @@ Operations dislocation_operations() {
        {stress_of_segments,
         options_in(medium_table(), periodicity_table(), accuracy_table(), by_data)}},
       {"segment_forces",
-       {forces_on_segments,
-        options_in(medium_table(), loading_table(), periodicity_table(), by_data)}},
+       {forces_on_segments, options_in(medium_table(), loading_table(), periodicity_table(),
+                                       accuracy_table(), by_data)}},
+      {"node_forces", {forces_on_nodes, options_in(node_count_table(), by_data)}},
       {"film_tractions",
        {tractions_on_film, without(options_in(medium_table(), film_table(no_rings), grid_table(),
                                               accuracy_table(), by_data),
@@ -233,7 +317,8 @@ Operations dislocation_operations() {
       {"FreeFilm/stress", {stress_in_film, options_in(part_table(), accuracy_table(), by_data)}},
       {"FreeFilm/stress_on_plane",
        {stress_on_film_plane, options_in(part_table(), accuracy_table(), in_double)}},
-      {"FreeFilm/forces", {forces_in_film, options_in(loading_table(), in_double)}}};
+      {"FreeFilm/forces",
+       {forces_in_film, options_in(loading_table(), accuracy_table(), in_double)}}};
 }
 
 }  // namespace pairfold::operations

@@ -1,5 +1,6 @@
 #include "dislocation_cell.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 namespace pairfold::operations {
@@ -17,38 +18,41 @@ Cell::Cell(Request& request) {
   }
 }
 
-void Cell::require_sizes(const Request& request, double size_x, double size_y) const {
-  const auto differs = [&](std::size_t axis, double period) {
-    return periodic.at(axis) && std::abs(period / size(axis) - 1) > 1e-4;
-  };
-  if (!differs(0, size_x) && !differs(1, size_y)) return;
-  request.fail("`size_x` and `size_y` must be those of the file's periodic box, " +
-               io::format_number(size(0)) + ',' + io::format_number(size(1)) +
-               ", or lines that cross its sides will not join");
+void Cell::require_sizes(const Request& request, const std::array<double, 3>& sizes) const {
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (!periodic.at(axis) || sizes.at(axis) == 0 ||
+        std::abs(sizes.at(axis) / size(axis) - 1) <= 1e-4)
+      continue;
+    request.fail(axis == 2 ? "`size_z` must be that of the file's periodic box, " +
+                                 io::format_number(size(2))
+                           : "`size_x` and `size_y` must be those of the file's periodic box, " +
+                                 io::format_number(size(0)) + ',' + io::format_number(size(1)) +
+                                 ", or lines that cross its sides will not join");
+  }
 }
 
 Periodicity Cell::periodicity(const Request& request, Periodicity given) const {
+  if (request.has("size_x") != request.has("size_y")) {
+    request.fail("`size_x` and `size_y` go together; give 0 for an axis that does not repeat");
+  }
   if (given.images == 0) return given;
-  const bool has_periods = given.size_x > 0;
-  if (periodic[2] || (periodic[0] != periodic[1] && !has_periods)) {
-    request.refuse("segments",
-                   std::string("is a cell that repeats in ") +
-                       (periodic[2] ? "z" : "one direction") +
-                       ", and such a lattice cannot be summed yet; cut it to a film" +
-                       (request.language() == Language::command ? " with `half_thickness`" : "") +
-                       ", or sum the cell alone with `images` 0");
+  std::array<double, 3> sizes{given.size_x, given.size_y, given.size_z};
+  require_sizes(request, sizes);
+  for (std::size_t axis = 0; axis < 3; ++axis)
+    sizes.at(axis) = periodic.at(axis) ? size(axis) : sizes.at(axis);
+  const auto axes =
+      std::count_if(sizes.begin(), sizes.end(), [](double period) { return period > 0; });
+  if (request.has("images") && axes == 0) request.refuse("images", "needs `size_x` and `size_y`");
+  if (request.has("images") && axes == 3) {
+    request.refuse("images",
+                   "must be 0 or left out for a cell that repeats in three directions, since rings "
+                   "would give it a mean stress");
   }
-  if (has_periods) {
-    require_sizes(request, given.size_x, given.size_y);
-    return given;
-  }
-  if (periodic[0]) return {size(0), size(1), given.images};
-  if (request.has("images")) request.refuse("images", "needs `size_x` and `size_y`");
-  return given;
+  return {sizes[0], sizes[1], given.images, sizes[2]};
 }
 
 void Cell::require_fit(Request& request, const Film& film, bool will_be_cut) const {
-  if (film.images != 0) require_sizes(request, film.size_x, film.size_y);
+  if (film.images != 0) require_sizes(request, {film.size_x, film.size_y, 0});
   if (!periodic[2] || (film.images == 0 && !will_be_cut)) return;
   if (!will_be_cut)
     request.refuse("segments", "is a cell that repeats in z; cut it to the film first");

@@ -1,4 +1,5 @@
-// What the box of a ParaDiS file means for a sum. It is the argument `cell`, which may be left out.
+// What the box of a ParaDiS or an ExaDiS file means for a sum. It is the argument `cell`, which may
+// be left out.
 #pragma once
 
 #include <pairfold/dislocation.hpp>
@@ -14,7 +15,7 @@ struct Cell {
 
   explicit Cell(Request& request);
 
-  /// For an infinite medium. Refuses a cell that repeats in a way that the sum cannot.
+  /// For an infinite medium: the periods that are given, and those of the cell.
   Periodicity periodicity(const Request& request, Periodicity given) const;
 
   /// Refuses a film whose periods are not the cell's. It need not be cut yet if `will_be_cut`.
@@ -26,7 +27,7 @@ struct Cell {
 
  private:
   double size(std::size_t axis) const { return box.high.at(axis) - box.low.at(axis); }
-  void require_sizes(const Request& request, double size_x, double size_y) const;
+  void require_sizes(const Request& request, const std::array<double, 3>& sizes) const;
 };
 
 }  // namespace pairfold::operations

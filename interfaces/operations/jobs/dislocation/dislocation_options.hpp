@@ -23,22 +23,24 @@ inline const OptionTable<ElasticMedium>& medium_table() {
 
 inline constexpr Range image_rings{0, most_periodic_images};
 inline constexpr const char* images_help = "Rings of periodic images to sum; 0 sums the cell alone";
-inline constexpr const char* automatic_rings = "4, or more if heights or segments exceed the cell";
+inline constexpr const char* automatic_rings = "the endless lattice";
 
 inline const OptionTable<Periodicity>& periodicity_table() {
   using P = Periodicity;
-  const auto has_both = [](const P& p) { return (p.size_x > 0) == (p.size_y > 0); };
+  constexpr const char* of_a_file = "none, or those of a file's cell";
   static const auto table = OptionTable<P>()
-                                .add("size_x", &P::size_x, non_negative, "The periods in x and y")
+                                .add("size_x", &P::size_x, non_negative,
+                                     "The periods in x and y; 0 for an axis that does not repeat")
                                 .flag("--size")
                                 .form("LX,LY")
-                                .otherwise("none, or a ParaDiS cell's")
-                                .only("with `size_y`", has_both)
+                                .otherwise(of_a_file)
                                 .add("size_y", &P::size_y, non_negative, "The period in y")
                                 .flag("--size")
                                 .form("LX,LY")
-                                .otherwise("none, or a ParaDiS cell's")
-                                .only("with `size_x`", has_both)
+                                .otherwise(of_a_file)
+                                .add("size_z", &P::size_z, non_negative, "The period in z")
+                                .form("LZ")
+                                .otherwise("none, or that of a file's cell")
                                 .add("images", &P::images, image_rings, images_help)
                                 .otherwise(automatic_rings);
   return table;
@@ -89,6 +91,8 @@ inline const OptionTable<DislocationOptions>& accuracy_table() {
 
 struct Loading {
   UniformStress applied{};
+  double core_energy = 0;
+  std::vector<double> subset = {};
 };
 
 inline const OptionTable<Loading>& loading_table() {
@@ -98,7 +102,27 @@ inline const OptionTable<Loading>& loading_table() {
               {"applied", Option::Type::numbers, "A uniform stress to add", any_number, {}, 6},
               [](Arguments& given, const auto& name, Loading& l) { given.read(name, l.applied); })
           .form("XX,YY,ZZ,XY,YZ,XZ")
-          .otherwise("none, or a .ctrl file's");
+          .otherwise("none, or that of a .ctrl or a restart file")
+          .add("core_energy", &Loading::core_energy, non_negative,
+               "ParaDiS's Ecore: the energy of a screw line's core, per length and squared Burgers "
+               "vector")
+          .otherwise("0, or with a .ctrl file as in ParaDiS")
+          .list("subset", &Loading::subset,
+                "The rows of the segments that get forces, from 0, or in MATLAB from 1")
+          .form("I,J,...")
+          .otherwise("all");
+  return table;
+}
+
+struct NodeCount {
+  std::optional<std::int64_t> count;
+};
+
+inline const OptionTable<NodeCount>& node_count_table() {
+  static const auto table = OptionTable<NodeCount>()
+                                .add("count", &NodeCount::count, {0, 2e9}, "The number of nodes")
+                                .no_flag()
+                                .otherwise("up to the last that has a link");
   return table;
 }
 

@@ -49,8 +49,13 @@ struct Terms {
   /// If above 0, the caller has its own exact method, which takes this many pairs. Where that is
   /// the better choice, the outputs are left alone.
   double rival_pairs = 0;
-  /// Interpolate even where it does not pay. For tests.
-  bool always = false;
+  /// The sources repeat along each axis where this is above 0.
+  Point period = {};
+  /// Any but `cheapest` interpolates even where it does not pay. For tests.
+  enum class Route { cheapest, general, regular };
+  Route route = Route::cheapest;
+
+  bool periodic() const { return period[0] != 0 || period[1] != 0 || period[2] != 0; }
 };
 
 /// What follows from the types and sizes of a sum's arguments.
@@ -64,6 +69,8 @@ struct Form {
   bool extended;      // whether a source is a capsule rather than a point
   double resolution;  // the epsilon of a position
   double rounding;    // the epsilon of a value
+  /// Whether a target holds more than its position.
+  bool laden_targets = false;
 };
 
 /// Sources from `begin` up to `end`. The real ones come first, along the curve; then the proxies.
@@ -90,6 +97,9 @@ struct Listed {
   Span<double, 2> source_weights;  // weight, source
   Span<double, 2> values;          // channel, slot
   double pairs;
+  /// Real items are at their points in these tables too, as when they have been wrapped into a
+  /// cell.
+  bool moved = false;
 };
 
 /// The columns of a table of extended sources. A table of points has only the first three.
@@ -120,6 +130,12 @@ inline void add_part(Approximation& whole, const Approximation& part, std::int64
            whole.work + part.work / static_cast<double>(parts)};
 }
 inline constexpr Approximation no_parts{Approximation::Method::direct, 0, 0};
+
+inline constexpr const char* needs_of_a_period =
+    "with a period, the formula must be linear in the sources' weights, and otherwise depend only "
+    "on the difference of the positions";
+
+inline Point period_of(const Period& period) { return {period[0], period[1], period[2]}; }
 
 Approximation sum(const Call& call, const Space& space, const Pairs& pairs, const Form& form,
                   const Terms& terms, FarFieldPlan* plan, const Options& options);

@@ -44,12 +44,14 @@ struct SlotTargets {
   Frame frame;
   Span<Point, 1> points;
   Span<Index, 1> indices;
+  bool moved;
 
   PAIRFOLD_INLINE auto load(Index /*problem*/, Index slot) const {
     const Index i = indices(slot);
     return numbered_if<WithIndex>(
-        i == proxy_target_index ? proxy_target<ItemOf<Targets>>(formula, frame.out_of(points(slot)))
-                                : targets.load(0, i),
+        moved || i == proxy_target_index
+            ? proxy_target<ItemOf<Targets>>(formula, frame.out_of(points(slot)))
+            : targets.load(0, i),
         i);
   }
 };
@@ -72,14 +74,15 @@ struct CurveSources {
   Span<Index, 1> order;
   Span<Point, 1> points;
   Span<double, 2> weights;
+  bool moved;
 
   PAIRFOLD_INLINE auto load(Index /*problem*/, Index j) const {
     using Source = ItemOf<Sources>;
     if constexpr (Linear) {
-      if (j >= order.size()) {
+      if (moved || j >= order.size()) {
         const Source proxy{narrowed<decltype(Source::point)>(frame.out_of(points(j))),
                            read_column<decltype(Source::weight)>(weights, j)};
-        return numbered_if<WithIndex>(proxy, proxy_source_index);
+        return numbered_if<WithIndex>(proxy, j < order.size() ? order(j) : proxy_source_index);
       }
     }
     return numbered_if<WithIndex>(sources.load(0, order(j)), order(j));

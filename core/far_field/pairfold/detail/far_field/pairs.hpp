@@ -86,7 +86,8 @@ class PairsOf final : public Pairs {
             Kernel::lanes * Shape::threads,
             compiles<SourceExtent, Formula, Source>,
             std::numeric_limits<typename Position::Real>::epsilon(),
-            std::numeric_limits<typename Scalars<Value>::Real>::epsilon()};
+            std::numeric_limits<typename Scalars<Value>::Real>::epsilon(),
+            sizeof(Target) > sizeof(PositionOf<Formula, Target>)};
   }
 
   void locate(Span<double, 2> targets, Span<double, 2> sources) const override {
@@ -110,17 +111,19 @@ class PairsOf final : public Pairs {
                       listed.frame,
                       listed.source_order,
                       listed.source_points,
-                      listed.source_weights};
+                      listed.source_weights,
+                      listed.moved};
     const auto sources = static_cast<Index>(count);
     const Tiling tiling{1, static_cast<Index>(listed.slot_targets.size()), sources, form().tile,
                         sources};
-    const Kernel kernel{{formula_},
-                        {formula_, targets_, listed.frame, listed.slot_points, listed.slot_targets},
-                        packed(space_, arena, along),
-                        {listed.values},
-                        {},
-                        tiling,
-                        {listed.tile_runs, listed.runs, tiling.targets_per_tile}};
+    const Kernel kernel{
+        {formula_},
+        {formula_, targets_, listed.frame, listed.slot_points, listed.slot_targets, listed.moved},
+        packed(space_, arena, along),
+        {listed.values},
+        {},
+        tiling,
+        {listed.tile_runs, listed.runs, tiling.targets_per_tile}};
     launch_pairs<Shape>(call_, space_, arena, kernel,
                         static_cast<std::int64_t>(listed.pairs) / tiling.teams(), options);
   }

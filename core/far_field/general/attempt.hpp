@@ -1,6 +1,6 @@
 #pragma once
 
-#include "far_field/planning/plan.hpp"
+#include "plan.hpp"
 
 namespace pairfold::detail::far_field {
 
@@ -8,7 +8,7 @@ struct Trial {
   const Pairs& pairs;
   const Form& form;
   const Terms& terms;
-  const Plan& plan;
+  const GeneralPlan& plan;
   Located located;
   Index sample;  // how many targets to check
 };

@@ -5,11 +5,23 @@
 #include <cmath>
 #include <vector>
 
+#include <pairfold/arena.hpp>
 #include <pairfold/detail/constants.hpp>
-
-#include "far_field/planning/grid.hpp"
+#include <pairfold/detail/far_field/interface.hpp>
 
 namespace pairfold::detail::far_field {
+
+inline constexpr int most_order = 32;
+
+/// A box's Chebyshev points.
+struct Grid {
+  Point centre;
+  Point half;
+  Vec<int, 3> orders;
+  Index first;  // the slot or source of its first point; the first axis runs fastest
+
+  KOKKOS_FUNCTION int points() const { return orders[0] * orders[1] * orders[2]; }
+};
 
 struct ChebyshevPoint {
   double x;       // in (-1, 1)
@@ -17,7 +29,7 @@ struct ChebyshevPoint {
 };
 
 /// Point k of order p is at (p - 1) most_order + k.
-inline std::vector<ChebyshevPoint> chebyshev_points() {
+inline std::vector<ChebyshevPoint> find_chebyshev_points() {
   std::vector<ChebyshevPoint> table(std::size_t{most_order} * most_order);
   for (int order = 1; order <= most_order; ++order) {
     ChebyshevPoint* row = &table[(order - 1) * std::size_t{most_order}];
@@ -29,8 +41,16 @@ inline std::vector<ChebyshevPoint> chebyshev_points() {
   return table;
 }
 
+inline const std::vector<ChebyshevPoint>& chebyshev_points() {
+  static const std::vector<ChebyshevPoint> table = find_chebyshev_points();
+  return table;
+}
+
 struct Chebyshev {
   const ChebyshevPoint* table;
+
+  static Chebyshev on_host() { return {chebyshev_points().data()}; }
+  static Chebyshev in(Arena& arena) { return {arena.lend(chebyshev_points()).data()}; }
 
   KOKKOS_FUNCTION const ChebyshevPoint* of_order(int order) const {
     return table + std::int64_t{order - 1} * most_order;
@@ -81,5 +101,19 @@ struct Basis {
     }
   }
 };
+
+/// On the host, the polynomials of an order at x(0) to x(count - 1), with the polynomial fastest.
+template <class Position>
+std::vector<double> polynomials_at(int order, int count, const Position& x) {
+  std::vector<double> values;
+  Basis<1> basis{};
+  for (int k = 0; k < count; ++k) {
+    basis.evaluate(Chebyshev::on_host(), {{}, {1, 1, 1}, {order, 1, 1}, 0}, [&](int) {
+      return Point{x(k), 0, 0};
+    });
+    for (int i = 0; i < order; ++i) values.push_back(basis.values[0][i][0]);
+  }
+  return values;
+}
 
 }  // namespace pairfold::detail::far_field

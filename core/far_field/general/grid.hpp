@@ -1,20 +1,10 @@
-// A box's Chebyshev points, and how many of them each of its sides needs.
+// How many Chebyshev points each side of a box needs.
 #pragma once
 
+#include "far_field/chebyshev.hpp"
 #include "geometry.hpp"
 
 namespace pairfold::detail::far_field {
-
-inline constexpr int most_order = 32;
-
-struct Grid {
-  Point centre;
-  Point half;
-  Vec<int, 3> orders;
-  Index first;  // the slot or source of its first point; the first axis runs fastest
-
-  KOKKOS_FUNCTION int points() const { return orders[0] * orders[1] * orders[2]; }
-};
 
 /// How well a box's grid stands in for it, and from how far.
 struct Accuracy {

@@ -1,10 +1,10 @@
 // Decides, on the host, which sources each box sums, and whether at its targets or at its proxies.
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <vector>
 
+#include "far_field/problem.hpp"
 #include "grid.hpp"
 #include "tree.hpp"
 
@@ -41,9 +41,6 @@ struct Lists {
 
   Index slots() const { return stages.back(); }
 };
-
-/// Called now and then in long work on the host. It throws if the call has been cancelled.
-using Pause = std::function<void()>;
 
 /// Nothing if the sum would take more than `most_cycles`, or if the lists grow too long to make.
 std::optional<Lists> make_lists(const Tree& targets, const Tree& sources, const Form& form,

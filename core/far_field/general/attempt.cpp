@@ -31,8 +31,7 @@ class Attempt {
       : space_(space), trial_(trial), lists_(*trial.plan.lists), arena_(space, options) {}
 
   double run() {
-    static const std::vector<ChebyshevPoint> table = chebyshev_points();
-    chebyshev_ = {arena_.upload(table).data()};
+    chebyshev_ = Chebyshev::in(arena_);
     lay_out_slots();
     if (!lists_.bundles.empty()) gather_weights();
     trial_.pairs.sum_listed(listed_, arena_.stage(0, 1));
@@ -40,8 +39,8 @@ class Attempt {
     hand_down();
 
     const Terms& terms = trial_.terms;
-    const Peaks peaks = find_peaks(space_, arena_, listed_, lists_.stages[lists_.stages.size() - 2],
-                                   terms.against_range);
+    const Peaks peaks = find_peaks(space_, arena_, listed_.values, listed_.slot_targets,
+                                   lists_.stages[lists_.stages.size() - 2], terms.against_range);
     if (!std::isfinite(peaks.size)) return peaks.size;
     std::vector<Index> sample =
         choose_sample(trial_.plan.targets, lists_, lines, probe_bundles(arena_, trial_, listed_),
@@ -83,7 +82,6 @@ class Attempt {
   }
 
   void gather_weights() {
-    constexpr int lines = Shape::run(32);
     trial_.pairs.weigh(listed_.source_order, listed_.source_weights);
     for_each("pairfold::far_field::order", space_, trial_.form.sources,
              OrderPoints{trial_.located.sources, listed_.source_order, listed_.source_points});
@@ -91,15 +89,15 @@ class Attempt {
     const Bundle* on_device = arena_.upload(bundles).data();
     for (auto end = static_cast<std::int64_t>(bundles.size()); end > 0;) {
       std::int64_t begin = end;
-      int most_lines = 0;
+      int threads = 0;
       while (begin > 0 && bundles[begin - 1].depth == bundles[end - 1].depth) {
         const Vec<int, 3>& orders = bundles[--begin].grid.orders;
-        most_lines = std::max(most_lines, trial_.form.weights * orders[1] * orders[2]);
+        threads = std::max(threads, Anterpolation<Shape>::threads(orders, trial_.form.weights));
       }
-      const auto threads = static_cast<int>(divide_up(most_lines, lines));
       for_each("pairfold::far_field::gather", space_, (end - begin) * threads,
-               Gather<Shape::run(8), lines>{chebyshev_, on_device + begin, threads,
-                                            listed_.source_points, listed_.source_weights});
+               Gather<Shape>{{chebyshev_, listed_.source_points, listed_.source_weights},
+                             on_device + begin,
+                             threads});
       end = begin;
     }
   }
@@ -113,11 +111,11 @@ class Attempt {
   }
 
   void hand_down() {
-    constexpr int width = Shape::run(16);
+    constexpr int width = Inherit<Shape>::width;
     const std::vector<Index>& stages = lists_.stages;
     for (std::size_t s = 0; s + 1 < stages.size(); ++s) {
       for_each("pairfold::far_field::inherit", space_, (stages[s + 1] - stages[s]) / width,
-               Inherit<width>{chebyshev_, slots_, listed_.slot_points, listed_.values, stages[s]});
+               Inherit<Shape>{chebyshev_, slots_, listed_.slot_points, listed_.values, stages[s]});
     }
   }
 

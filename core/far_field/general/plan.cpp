@@ -3,7 +3,6 @@
 
 #include <cstring>
 
-#include <pairfold/detail/checks.hpp>
 #include <pairfold/detail/scramble.hpp>
 
 namespace pairfold::detail::far_field {
@@ -26,13 +25,6 @@ struct AddScrambled {
     sum += scrambled(values[i], i);
   }
 };
-
-/// Its square is finite too.
-constexpr double largest_coordinate = 1e150;
-
-PAIRFOLD_INLINE Point point_in(Span<double, 2> rows, std::int64_t i, int column) {
-  return {rows(i, column), rows(i, column + 1), rows(i, column + 2)};
-}
 
 struct TakeSample {
   Span<double, 2> rows;
@@ -67,8 +59,9 @@ struct MiddleOfRow {
 
 }  // namespace
 
-std::optional<std::uint64_t> fingerprint_of(const Space& space, const Located& located,
-                                            const Form& form, const Terms& terms) {
+std::uint64_t fingerprint_of(const Problem& problem, const Located& located) {
+  const Form& form = problem.form;
+  const Terms& terms = problem.terms;
   std::uint64_t fingerprint = 0;
   for (const double setting : {1.0 * form.targets, 1.0 * form.sources, 1.0 * form.axes,
                                1.0 * form.channels, 1.0 * form.weights, 1.0 * form.tile,
@@ -76,14 +69,11 @@ std::optional<std::uint64_t> fingerprint_of(const Space& space, const Located& l
     fingerprint = scrambled(setting, fingerprint);
   }
   for (const Span<double, 2>& rows : {located.targets, located.sources}) {
-    const Span<double, 1> all(rows.data(), {rows.size()}, rows.reach());
     std::uint64_t sum = 0;
-    const bool finite = space.visit([&](const auto& instance) {
-      Kokkos::parallel_reduce("pairfold::far_field::fingerprint",
-                              backends::range(instance, all.size()), AddScrambled{all.data()}, sum);
-      return first_breach(instance, all, InRange::about_zero(largest_coordinate)) >= all.size();
+    problem.space.visit([&](const auto& instance) {
+      reduce_to_host("pairfold::far_field::fingerprint", instance, rows.size(),
+                     AddScrambled{rows.data()}, sum);
     });
-    if (!finite) return std::nullopt;
     fingerprint = scrambled(0, fingerprint) + sum;
   }
   return fingerprint;

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "far_field/planning/lists.hpp"
+#include "lists.hpp"
 
 namespace pairfold::detail::far_field {
 

@@ -3,18 +3,13 @@
 #include <cstdint>
 #include <optional>
 
-#include "far_field/evaluation/sample.hpp"
+#include "far_field/problem.hpp"
 #include "lists.hpp"
+#include "sample.hpp"
 
 namespace pairfold::detail::far_field {
 
-/// The positions on the device: as Pairs::locate writes them, until they are turned into the frame.
-struct Located {
-  Span<double, 2> targets;
-  Span<double, 2> sources;
-};
-
-struct Plan {
+struct GeneralPlan {
   std::uint64_t fingerprint = 0;  // of the positions and the terms
   Frame frame;
   Tree targets;
@@ -24,9 +19,7 @@ struct Plan {
   Probes probes;
 };
 
-/// Nothing if a position is not finite.
-std::optional<std::uint64_t> fingerprint_of(const Space& space, const Located& located,
-                                            const Form& form, const Terms& terms);
+std::uint64_t fingerprint_of(const Problem& problem, const Located& located);
 
 Frame choose_frame(const Space& space, Span<double, 2> targets, int axes, const Options& options);
 

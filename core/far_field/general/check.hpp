@@ -1,11 +1,12 @@
-// Measures an attempt's outputs, and its error at a sample of the targets.
+// Measures an attempt's error at a sample of the targets.
 #pragma once
 
 #include <utility>
 #include <vector>
 
 #include "attempt.hpp"
-#include "chebyshev.hpp"
+#include "far_field/chebyshev.hpp"
+#include "far_field/peaks.hpp"
 #include "sample.hpp"
 
 namespace pairfold::detail::far_field {
@@ -48,41 +49,6 @@ struct FindRoughLines {
   }
 };
 
-/// The ends of a range of outputs, and the targets that have them.
-struct Interval {
-  double low;
-  double high;
-  Index lowest;
-  Index highest;
-
-  KOKKOS_FUNCTION void include(const Interval& other) {
-    if (other.low < low) *this = {other.low, high, other.lowest, highest};
-    if (other.high > high) *this = {low, other.high, lowest, other.highest};
-  }
-};
-
-/// The range of each channel in each of some parts of the slots. NaN makes it infinite.
-struct FindRanges {
-  static constexpr std::int64_t part = 1024;
-
-  Span<double, 2> values;
-  Span<Index, 1> targets;
-  std::int64_t first;
-  Span<Interval, 2> ranges;  // channel, part
-
-  KOKKOS_FUNCTION void operator()(std::int64_t thread) const {
-    const std::int64_t c = thread / ranges.extent(1);
-    const std::int64_t begin = first + thread % ranges.extent(1) * part;
-    Interval range{backends::infinity<double>, -backends::infinity<double>, 0, 0};
-    for (std::int64_t slot = begin; slot < smaller(begin + part, values.extent(1)); ++slot) {
-      const double value =
-          std::isnan(values(c, slot)) ? backends::infinity<double> : values(c, slot);
-      range.include({value, value, targets(slot), targets(slot)});
-    }
-    ranges.data()[thread] = range;
-  }
-};
-
 struct SubtractFound {
   Span<double, 2> values;
   Span<Index, 1> target_slots;
@@ -93,37 +59,6 @@ struct SubtractFound {
     for (int c = 0; c < exact.extent(0); ++c) exact(c, k) -= values(c, target_slots(picks(k)));
   }
 };
-
-/// The size of an error, which is infinite for NaN.
-inline double magnitude(double error) {
-  return std::isnan(error) ? backends::infinity<double> : std::abs(error);
-}
-
-struct Peaks {
-  /// The largest output, or half of the widest range; infinity if an output is not finite.
-  double size = 0;
-  /// Those that give the size. They must be checked, or a false peak would excuse its own error.
-  std::vector<Index> targets;
-};
-
-template <class ExecutionSpace>
-Peaks find_peaks(const ExecutionSpace& space, Arena& arena, const Listed& listed, Index first_slot,
-                 bool against_range) {
-  const std::int64_t parts = divide_up(listed.values.extent(1) - first_slot, FindRanges::part);
-  const auto ranges = arena.take<Interval>(listed.values.extent(0), parts);
-  for_each("pairfold::far_field::ranges", space, ranges.size(),
-           FindRanges{listed.values, listed.slot_targets, first_slot, ranges});
-  const std::vector<Interval> found = arena.download(ranges);
-  Peaks peaks;
-  for (auto channel = found.begin(); channel != found.end(); channel += parts) {
-    Interval all = *channel;
-    for (auto part = channel; part != channel + parts; ++part) all.include(*part);
-    const double size =
-        magnitude(against_range ? (all.high - all.low) / 2 : std::max(-all.low, all.high));
-    if (size >= peaks.size) peaks = {size, {all.lowest, all.highest}};
-  }
-  return peaks;
-}
 
 /// How far each bundle's sum is from its members', at the targets nearest to it.
 inline std::vector<Suspect> probe_bundles(Arena& arena, const Trial& trial, Listed listed) {
