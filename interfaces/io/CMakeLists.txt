@@ -1,6 +1,7 @@
 find_package(nlohmann_json CONFIG REQUIRED)
 find_path(PAIRFOLD_LZF_INCLUDE_DIR lzf.h PATH_SUFFIXES liblzf REQUIRED)
 find_library(PAIRFOLD_LZF_LIBRARY lzf REQUIRED)
+find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED) # matio needs it too.
 find_path(PAIRFOLD_MATIO_INCLUDE_DIR matio.h REQUIRED)
 find_library(PAIRFOLD_MATIO_LIBRARY matio REQUIRED)
@@ -28,5 +29,5 @@ target_include_directories(pairfold_io SYSTEM PRIVATE "${PAIRFOLD_MATIO_INCLUDE_
                                                       "${PAIRFOLD_LZF_INCLUDE_DIR}")
 target_link_libraries(pairfold_io PRIVATE "${PAIRFOLD_MATIO_LIBRARY}" "${PAIRFOLD_HDF5_LIBRARY}"
                                           "${PAIRFOLD_LZF_LIBRARY}" nlohmann_json::nlohmann_json
-                                          ZLIB::ZLIB)
+                                          Threads::Threads ZLIB::ZLIB)
 pairfold_warnings(pairfold_io)

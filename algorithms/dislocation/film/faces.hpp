@@ -53,19 +53,18 @@ struct OnFaces {
     return probes.size() == 0 ? grid.position(at, 0, z) : grid.position(probes(face, at), 0.5, z);
   }
 
-  /// From the z column of a field, with half of zz.
+  /// From the z column of a field.
   template <class Column>
   KOKKOS_FUNCTION void store(std::int64_t face, std::int64_t at, const Column& field) const {
     for (int c = 0; c < 3; ++c)
-      tractions(face, at, c) =
-          static_cast<Real>((c == 2 ? 2 : 1) * outward(face) * stress_unit * field[c]);
+      tractions(face, at, c) = static_cast<Real>(outward(face) * stress_unit * field[c]);
   }
 
   KOKKOS_FUNCTION Vector operator()(std::int64_t i) const {
     return position(i / tractions.points(), i % tractions.points());
   }
   KOKKOS_FUNCTION void operator()(std::int64_t i, const Tensor& field) const {
-    store(i / tractions.points(), i % tractions.points(), Vector{field[5], field[4], field[2]});
+    store(i / tractions.points(), i % tractions.points(), Vector{field[5], field[4], 2 * field[2]});
   }
 };
 

@@ -58,8 +58,9 @@ Approximation stress_at_points(const detail::Call& call, const ExecutionSpace& s
                        tolerance, resolution, Measure::stress, options);
   }
   const auto point = KOKKOS_LAMBDA(Index i) { return network.target(vector_at(points, i)); };
+  // The field has half of the diagonal, and so half of the tolerance.
   return sum_stress(call, space, network.field, computed(count, point), network.segments,
-                    computed(count, finish), tolerance, Mean::kept, options);
+                    computed(count, finish), tolerance / 2, Mean::kept, options);
 }
 
 }  // namespace pairfold::dislocation

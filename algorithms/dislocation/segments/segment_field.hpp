@@ -113,14 +113,15 @@ struct SegmentField {
   }
 };
 
-/// The tensor's z column, with half of zz. The compiler drops the work for the other components.
+/// The tensor's z column, with the whole of zz. The compiler drops the work for the other
+/// components.
 template <class Real>
 struct FieldOnFace {
   SegmentField<Real> field;
 
   PAIRFOLD_INLINE Vec<Real, 3> operator()(const Vec<Real, 3>& x, const Segment<Real>& line) const {
     const Vec<Real, 6> tensor = field(x, line);
-    return {tensor[5], tensor[4], tensor[2]};
+    return {tensor[5], tensor[4], 2 * tensor[2]};
   }
 };
 

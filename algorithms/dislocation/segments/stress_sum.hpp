@@ -28,7 +28,7 @@ template <class ExecutionSpace, class Field, class Points, class Real, class Out
 Approximation sum_stress(const detail::Call& call, const ExecutionSpace& space, const Field& field,
                          const Points& points, Span<Segment<Real>, 1> segments, const Output& out,
                          double tolerance, Mean mean, const Options& options) {
-  detail::far_field::Terms terms{tolerance / 2};  // a field has half of the diagonal
+  detail::far_field::Terms terms{tolerance};
   terms.pair_cycles = sizeof(Real) == sizeof(float) ? 11 : 22;
   terms.steepness = 5;
   terms.against_range = mean == Mean::removed;

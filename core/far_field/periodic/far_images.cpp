@@ -10,10 +10,10 @@ namespace pairfold::detail::far_field {
 namespace {
 
 /// The second result is made for this share of the first's error.
-constexpr double finer_share = 1.0 / 16;
+constexpr double finer_share = 1.0 / 8;
 
 Vec<int, 3> grid_orders(const Cells& cells, double error) {
-  return cells.orders_for(0.5 * cells.taken, error);
+  return cells.orders_for(0.5 * cells.taken, cells.typical(error));
 }
 
 /// Some of a top box's sources.

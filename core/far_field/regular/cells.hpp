@@ -99,6 +99,12 @@ struct Cells {
             orders, 0};
   }
 
+  /// The error to allow the worst pair of two boxes, for the sum over all to have `error`. Except
+  /// on a line, few pairs come near the worst.
+  double typical(double error) const {
+    return std::pow(error, axes() == 1 ? 1.05 : axes() == 2 ? 0.95 : 0.85);
+  }
+
   /// The orders at which interpolation over `half` sides errs by about `error`, when the nearest
   /// singularity is one box away. It may lie opposite the middle of a side, unless on a line.
   Vec<int, 3> orders_for(const Point& half, double error) const;

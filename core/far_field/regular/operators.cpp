@@ -10,12 +10,6 @@ Point shape_of(const Cells& cells) {
   return cells.side / std::max({cells.side[0], cells.side[1], cells.side[2]});
 }
 
-/// Beside a line the rate of convergence is that of the worst pair. Otherwise few pairs come near
-/// it.
-double order_exponent(const Cells& cells) {
-  return cells.axes() == 1 ? 1.05 : cells.axes() == 2 ? 0.95 : 0.85;
-}
-
 class Maker {
  public:
   Maker(Sampler& sampler, const Structure& structure, const Cells& cells, int level,
@@ -29,7 +23,7 @@ class Maker {
     made_ = {error,
              scales.signature,
              shape_of(cells),
-             cells.orders_for(0.5 * cells.side, std::pow(error, order_exponent(cells))),
+             cells.orders_for(0.5 * cells.side, cells.typical(error)),
              {},
              {},
              {}};

@@ -134,6 +134,8 @@ double RegularSum::suited_error(const NearField& near, Account& account) {
   for (int w = 0; w < form.weights; ++w)
     noise = std::max(noise, norms[w] * scales.weights[w % structure_.weights]);
   noise *= error_per_noise * *std::max_element(scales.channels.begin(), scales.channels.end());
+  // With a period, the largest boxes too have cousins on every side.
+  if (tree_.cells.periodic()) noise *= 2;
   noise = std::max(noise, error_per_sum * typical);
   // Such kernels err more, and a second attempt would make the operators of every level again.
   const double nominal = first_operator_error(problem_);
@@ -236,7 +238,7 @@ bool RegularSum::sum(Account& account) {
     sum_far_images(problem_, {tree_, lists_, near, structure_}, sampler_, error, plan_.lattices,
                    images, silent_);
   };
-  if (tree_.cells.periodic()) sum_images(tolerance / 3);
+  if (tree_.cells.periodic()) sum_images(tolerance / 5);
   if (interpolates() && plan_.tolerance != tolerance) error_ = suited_error(near, account);
 
   double last = backends::infinity<double>;

@@ -4,6 +4,7 @@
 #include <pairfold/error.hpp>
 #include <pairfold/io/write_table.hpp>
 
+#include <algorithm>
 #include <memory>
 
 namespace pairfold::cli {
@@ -13,30 +14,35 @@ namespace {
 void write_tractions(const Arguments& arguments, const Record& results) {
   const Names names{"top_x", "top_y", "top_z", "bottom_x", "bottom_y", "bottom_z"};
   const auto [x, y] = grid_axes(*arguments.flags);
-  const std::vector<double> top = along_x_first(field_in(results, "top"));
-  std::vector<double> bottom = along_x_first(field_in(results, "bottom"));
-  std::vector<double> tractions;
-  for (std::size_t at = 0; at < top.size(); at += 3) {
-    tractions.insert(tractions.end(), {top[at], top[at + 1], top[at + 2], bottom[at],
-                                       bottom[at + 1], bottom[at + 2]});
-  }
+  const std::vector<double> faces[2] = {along_x_first(field_in(results, "top")),
+                                        along_x_first(field_in(results, "bottom"))};
+  const std::size_t nodes = x.count * y.count;
+  const auto copy_node = [&](std::size_t node, double* values) {
+    std::copy_n(&faces[1][3 * node], 3, std::copy_n(&faces[0][3 * node], 3, values));
+  };
   if (!arguments.plot.empty()) {
+    std::vector<double> tractions(6 * nodes);
+    for (std::size_t node = 0; node < nodes; ++node) copy_node(node, &tractions[6 * node]);
     io::write_maps(arguments.plot, six_maps(names, map_axis("x", x), map_axis("y", y), tractions));
   }
   if (io::is_vtk(arguments.output)) {
-    std::vector<double> upwards = std::move(bottom);
-    upwards.insert(upwards.end(), top.begin(), top.end());
+    std::vector<double> upwards = faces[1];
+    upwards.insert(upwards.end(), faces[0].begin(), faces[0].end());
     const double h = arguments.flags->number("half_thickness");
     const io::EvenAxis z{-h, h, 2};
     return io::write_vtk_grid(arguments.output, {x, y, z}, {{"traction", 3, std::move(upwards)}});
   }
-  std::vector<double> nodes;
-  for (std::size_t j = 0; j < y.count; ++j) {
-    for (std::size_t i = 0; i < x.count; ++i) {
-      nodes.insert(nodes.end(), {static_cast<double>(i), static_cast<double>(j)});
+  std::vector<double> rows(8 * nodes);
+  for (std::size_t j = 0, node = 0; j < y.count; ++j) {
+    for (std::size_t i = 0; i < x.count; ++i, ++node) {
+      rows[8 * node] = static_cast<double>(i);
+      rows[8 * node + 1] = static_cast<double>(j);
+      copy_node(node, &rows[8 * node + 2]);
     }
   }
-  io::write_table(arguments.output, side_by_side({"i", "j"}, nodes, names, tractions));
+  Names all{"i", "j"};
+  all.insert(all.end(), names.begin(), names.end());
+  io::write_table(arguments.output, {std::move(all), std::move(rows)});
 }
 
 void run_traction(Arguments& arguments) {

@@ -7,11 +7,14 @@
 #include "io/formats.hpp"
 #include "output_file.hpp"
 
-#include <array>
+#include <algorithm>
 #include <cerrno>
 #include <charconv>
 #include <cstdio>
 #include <cstring>
+#include <deque>
+#include <future>
+#include <thread>
 
 namespace pairfold::io {
 namespace {
@@ -23,32 +26,43 @@ std::string csv_name(const std::string& name) {
   return quoted + '"';
 }
 
+std::string csv_rows(const std::vector<double>& values, std::size_t columns) {
+  constexpr std::size_t longest = 25;  // with its separator
+  std::string text(longest * values.size(), ',');
+  char* next = text.data();
+  for (std::size_t at = 0; at < values.size(); ++at) {
+    next = std::to_chars(next, next + longest, values[at]).ptr;
+    *next++ = (at + 1) % columns == 0 ? '\n' : ',';
+  }
+  text.resize(next - text.data());
+  return text;
+}
+
 // Hands the text to `write` in blocks, so that it is never in memory whole. It stops early if
-// `write` returns false.
+// `write` returns false. Finding digits can take longer than a solver, so several threads do it.
 template <class Write>
 void format_csv(const std::vector<std::string>& names, std::size_t rows, const RowMaker& make_row,
                 Write write) {
-  constexpr std::size_t block_bytes = 1 << 16;
-  const auto after = [&](std::size_t column) { return column + 1 < names.size() ? ',' : '\n'; };
-
-  std::string block;
-  for (std::size_t column = 0; column < names.size(); ++column) {
-    block += csv_name(names[column]) + after(column);
+  const std::size_t columns = names.size();
+  const std::size_t block_rows = (1 << 14) / columns + 1;
+  const std::size_t threads = std::clamp(std::thread::hardware_concurrency(), 1U, 8U);
+  std::string header;
+  for (std::size_t column = 0; column < columns; ++column) {
+    header += csv_name(names[column]) + (column + 1 < columns ? ',' : '\n');
   }
-  std::array<char, 32> text{};
-  std::vector<double> values(names.size());
-  for (std::size_t row = 0; row < rows; ++row) {
-    make_row(row, values.data());
-    for (std::size_t column = 0; column < names.size(); ++column) {
-      const auto number = std::to_chars(text.data(), text.data() + text.size(), values[column]);
-      block.append(text.data(), number.ptr) += after(column);
+  if (!write(header)) return;
+  std::deque<std::future<std::string>> blocks;
+  for (std::size_t first = 0; first < rows || !blocks.empty(); first += block_rows) {
+    if (first < rows) {
+      std::vector<double> values(std::min(block_rows, rows - first) * columns);
+      for (std::size_t at = 0; at < values.size(); at += columns)
+        make_row(first + at / columns, &values[at]);
+      blocks.push_back(std::async(csv_rows, std::move(values), columns));
+      if (blocks.size() <= threads) continue;
     }
-    if (block.size() >= block_bytes) {
-      if (!write(block)) return;
-      block.clear();
-    }
+    if (!write(blocks.front().get())) return;
+    blocks.pop_front();
   }
-  write(block);
 }
 
 // A reader such as `head` may close its pipe once it has seen enough.

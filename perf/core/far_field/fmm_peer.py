@@ -1,7 +1,7 @@
 """Prints the processor time that a multipole code needs for the Coulomb benchmark's own points.
 
 A peer climbs its orders until it errs by at most twice as much as pairfold did, and only that last
-run is timed.
+run is timed. One that runs out of orders is timed at its larger error.
 """
 
 import argparse
@@ -20,7 +20,7 @@ Runs = Iterator[tuple[str, Callable[[], Any]]]
 def fmm3dpy(points: Any, charges: Any) -> Runs:
     fmm = importlib.import_module("fmm3dpy")
     sources = np.asfortranarray(points.T)
-    for eps in (1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6):
+    for eps in (1e-2, 1e-3, 1e-4):
 
         def run(eps: float = eps) -> Any:
             return 4 * np.pi * fmm.lfmm3d(eps=eps, sources=sources, charges=charges, pg=1).pot
@@ -32,7 +32,7 @@ def ferreus(points: Any, charges: Any) -> Runs:
     fmm = importlib.import_module("ferreus_bbfmm")
     kernel = fmm.KernelParams(fmm.FmmKernelType.Laplacian)
     weights = charges[:, None]
-    for order in range(4, 12):
+    for order in range(5, 8):
 
         def run(order: int = order) -> Any:
             tree = fmm.FmmTree(points, order, kernel, True)
@@ -43,18 +43,14 @@ def ferreus(points: Any, charges: Any) -> Runs:
 
 
 def jaxfmm(points: Any, charges: Any) -> Runs:
-    """Its tree, its operators and its compilation are left out of the time. It sums in float."""
+    """Its tree, operators and compilation are left out of the time. They take minutes an order."""
+    jax = importlib.import_module("jax")
+    jax.config.update("jax_enable_x64", True)
     fmm = importlib.import_module("jaxfmm.uniform")
-    jnp = importlib.import_module("jax.numpy")
-    weights = jnp.asarray(charges)
-    for order in range(6, 16, 2):
-        evaluate = fmm.compile_evaluator(fmm.setup(jnp.asarray(points), p=order))
-        evaluate(weights).block_until_ready()
-
-        def run(evaluate: Any = evaluate) -> Any:
-            return 4 * np.pi * np.asarray(evaluate(weights), dtype=float)
-
-        yield f"order {order}", run
+    weights = jax.numpy.asarray(charges)
+    evaluate = fmm.compile_evaluator(fmm.setup(jax.numpy.asarray(points), p=6))
+    evaluate(weights).block_until_ready()
+    yield "order 6", lambda: 4 * np.pi * np.asarray(evaluate(weights))
 
 
 PEERS = {"fmm3dpy": fmm3dpy, "ferreus": ferreus, "jaxfmm": jaxfmm}
@@ -69,6 +65,7 @@ def main() -> None:
     points, charges, exact = (
         np.load(arguments.folder / f"{name}.npy") for name in ("points", "charges", "exact")
     )
+    points = np.ascontiguousarray(points.T)
     step = max(len(points) // 1024, 1)
     for setting, run in PEERS[arguments.peer](points, charges.ravel()):
         start = time.process_time()
@@ -77,9 +74,10 @@ def main() -> None:
         share = np.abs(found[::step] - exact.ravel()).max() / arguments.allowed
         print(f"{arguments.peer}, {setting}: {share:.2g} of the error, {seconds:.3g} s", file=sys.stderr)
         if share <= 2:
-            print(f"seconds={seconds}")
-            return
-    sys.exit(f"{arguments.peer} did not reach the error")
+            break
+    if not share <= 30:
+        sys.exit(f"{arguments.peer} is far from the error")
+    print(f"seconds={seconds}")
 
 
 if __name__ == "__main__":

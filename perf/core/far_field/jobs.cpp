@@ -72,7 +72,7 @@ FarJob coulomb_job(int count, Charges where) {
           bytes_of(found),
           [=](const std::filesystem::path& folder) {
             const Table sums = download(exact);
-            io::write_npy(folder / "points.npy", {points.extent(0), 3}, download(points).values);
+            io::write_npy(folder / "points.npy", {3, points.extent(0)}, download(points).values);
             io::write_npy(folder / "charges.npy", {charges.size()}, download(charges).values);
             io::write_npy(folder / "exact.npy", {exact.size()}, sums.values);
             return error_over_peak(download(found).every(step), sums) *
