@@ -34,6 +34,7 @@ struct NodeRule {
 };
 
 /// A near pair's load, less what the nodes give for it.
+template <int Width>
 struct NearCorrection {
   NearLoad<double> graded;
   NodeRule rule;
@@ -45,14 +46,19 @@ struct NearCorrection {
   PAIRFOLD_OUT_OF_LINE PAIRFOLD_FLATTEN KOKKOS_FUNCTION Load
   by_nodes(NodeRule own, Receiver<double> receiver, Segment<double> source) const {
     const SegmentField<double> field_of = graded.field;
-    detail::Lanes<Load, NodeRule::most> shares;  // NOLINT(*member-init): every lane is stored next
-    backends::for_each_lane<NodeRule::most>([&](int n) {
-      const Tensor field = field_of(receiver.start + own.nodes[n] * receiver.chord, source);
-      shares.store(
-          n, shared_by_ends(own.nodes[n], own.weights[n] * times_burgers(field, receiver.burgers)));
-    });
+    detail::Lanes<Load, Width> shares{};
+    PAIRFOLD_KEEP_ROLLED
+    for (int first = 0; first < own.count; first += Width) {
+      backends::for_each_lane<Width>([&](int lane) {
+        const double u = own.nodes[first + lane];
+        const Vector pull =
+            times_burgers(field_of(receiver.start + u * receiver.chord, source), receiver.burgers);
+        shares.store(lane, detail::lane_of(shares, lane) +
+                               shared_by_ends(u, own.weights[first + lane] * pull));
+      });
+    }
     Load load{};
-    detail::unroll<NodeRule::most>([&](int n) { load += detail::lane_of(shares, n); });
+    detail::unroll<Width>([&](int lane) { load += detail::lane_of(shares, lane); });
     return load;
   }
 
@@ -141,11 +147,12 @@ void correct_near_pairs(const detail::Call& call, const ExecutionSpace& space,
                                               norm2(shift) == 0 ? receivers.row(i) : -1);
         }
       });
-  const NearCorrection correction{{network.field, NearLoad<double>::Rule::make()},
-                                  rule,
-                                  rule.count == 2   ? 0.3
-                                  : rule.count == 3 ? 0.55
-                                                    : 1};
+  const NearCorrection<backends::run_length<ExecutionSpace, NodeRule::most>> correction{
+      {network.field, NearLoad<double>::Rule::make()},
+      rule,
+      rule.count == 2   ? 0.3
+      : rule.count == 3 ? 0.55
+                        : 1};
   detail::reduce_along_curve(call, space, correction, detail::as_items(copies),
                              detail::as_items(network.segments), detail::as_items(corrections),
                              Sum{}, arena.stage(0, 1));

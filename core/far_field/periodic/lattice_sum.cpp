@@ -143,10 +143,12 @@ class LatticeMaker {
         });
       }
       Axis axis;
-      const auto last = static_cast<int>(wider.reach() / step);
+      // Half steps resolve a kernel that fades away within the shell.
+      const double half = step / 2;
+      const auto last = static_cast<int>(wider.reach() / half);
       for (int n = -last; n <= last; ++n) {
         axis.samples.push_back(
-            {n * step, 0, wider(n * step) * step / period, window(n * step) * step / period});
+            {n * half, 0, wider(n * half) * half / period, window(n * half) * half / period});
       }
       return axis;
     });
@@ -237,12 +239,14 @@ class LatticeMaker {
 
     std::vector<bool> diverges(entries_);
     for (int e = 0; e < entries_; ++e) {
-      if (changes[e].state() != ShellSeries::State::converged) {
+      diverges[e] = constants[e].state() != ShellSeries::State::converged;
+      // Weights that cancel take away two powers of the distance, or a factor of 4 from each shell.
+      const bool too_fast = diverges[e] && constants[e].ratio() > 4.5;
+      if (too_fast || changes[e].state() != ShellSeries::State::converged) {
         problem_.call.fail(
             "the periodic sum diverges, since the formula does not fade quickly enough with "
             "distance");
       }
-      diverges[e] = constants[e].state() != ShellSeries::State::converged;
       const double constant = diverges[e] ? 0 : constants[e].sum()[0];
       for (std::size_t at = 0; at < tail.points(); ++at)
         tail.values[e * tail.points() + at] = constant + changes[e].sum()[at];

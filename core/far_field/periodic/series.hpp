@@ -14,6 +14,8 @@ class ShellSeries {
 
   State state() const { return state_; }
   bool open() const { return state_ == State::open; }
+  /// Of the last term to the one before.
+  double ratio() const { return ratio_; }
   const std::vector<double>& sum() const { return sum_; }
 
   /// `noise` is what rounding may have put into the term, `allowed` the error that the sum may
@@ -36,8 +38,9 @@ class ShellSeries {
 
     ratio_ = last_[largest] == 0 ? 0 : term[largest] / last_[largest];
     const bool fades = std::abs(ratio_) < 0.999;
-    const bool foretold =
-        ++terms_ > 2 && surprise <= noise + (fades ? allowed * (1 - ratio_) : share * size);
+    // A kernel that is level for many cells may still fade in the end.
+    const bool foretold = ++terms_ > (fades ? 2 : 12) &&
+                          surprise <= noise + (fades ? allowed * (1 - ratio_) : share * size);
     if (foretold) state_ = fades ? State::converged : State::diverged;
     const double with_the_rest = foretold && fades ? 1 / (1 - ratio_) : 1;
     for (std::size_t i = 0; i < term.size(); ++i) sum_[i] += with_the_rest * term[i];

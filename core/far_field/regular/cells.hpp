@@ -44,6 +44,8 @@ struct Cells {
   Cell counts;
   Point period;
   int depth;  // the levels below the top that a key tells apart
+  /// If some points lie outside the cell, how far apart rounding may leave a point and its image.
+  Point slack = {};
 
   KOKKOS_FUNCTION int count() const { return counts[0] * counts[1] * counts[2]; }
   KOKKOS_FUNCTION Cell cell_of(int top) const {
@@ -59,19 +61,29 @@ struct Cells {
 
   KOKKOS_FUNCTION Point sides_on(int level) const { return side / static_cast<double>(1 << level); }
 
+  /// The copy of the cell that holds a point. One on the upper face belongs to the next.
+  PAIRFOLD_INLINE Point copy_of(const Point& x) const {
+    return Point::from([&](int d) {
+      return period[d] > 0 ? std::floor((x[d] - low[d] + slack[d]) / period[d]) : 0;
+    });
+  }
+
   /// A point in the cell keeps its bits.
   PAIRFOLD_INLINE Point wrapped(const Point& x) const {
-    return Point::from([&](int d) {
-      return period[d] > 0 ? x[d] - period[d] * std::floor((x[d] - low[d]) / period[d]) : x[d];
+    const Point copy = copy_of(x);
+    return Point::from([&](int d) { return backends::multiply_add(-copy[d], period[d], x[d]); });
+  }
+
+  /// On the deepest level, of a point that is in the cell or nearly.
+  PAIRFOLD_INLINE Cell place_of(const Point& x) const {
+    return Cell::from([&](int d) {
+      const double place = side[d] > 0 ? (x[d] - low[d]) / side[d] * (1 << depth) : 0;
+      return static_cast<int>(smaller(larger(place, 0.0), (counts[d] << depth) - 1.0));
     });
   }
 
   PAIRFOLD_INLINE std::uint64_t key_of(const Point& x) const {
-    const Point offset = wrapped(x) - low;
-    return interleaved(Cell::from([&](int d) {
-      const double place = side[d] > 0 ? offset[d] / side[d] * (1 << depth) : 0;
-      return static_cast<int>(smaller(larger(place, 0.0), (counts[d] << depth) - 1.0));
-    }));
+    return interleaved(place_of(wrapped(x)));
   }
 
   KOKKOS_FUNCTION std::uint64_t first_key(const Cell& cell, int level) const {

@@ -103,6 +103,62 @@ struct Keys {
   }
 };
 
+/// Puts a point exactly on the source of which it is a periodic image, since a formula knows its
+/// own term by a distance of 0. Of several such sources, the one in the first copy of the cell
+/// counts.
+struct MeetImages {
+  Cells cells;
+  int level;  // whose boxes are wider than the slack
+  Span<double, 2> source_rows;
+  Span<CurvePoint, 1> sources;
+  Span<double, 2> rows;
+  Sorted sorted;
+
+  KOKKOS_FUNCTION static bool precedes(const Point& a, const Point& b) {
+    return a[0] != b[0] ? a[0] < b[0] : a[1] != b[1] ? a[1] < b[1] : a[2] < b[2];
+  }
+
+  KOKKOS_FUNCTION void operator()(std::int64_t k) const {
+    const Point x = sorted.points(k);
+    const Point own = cells.copy_of(point_in(rows, sorted.order(k)));
+    const Cell low = cells.place_of(x - cells.slack);
+    const Cell high = cells.place_of(x + cells.slack);
+    const int shift = cells.depth - level;
+    const Keys keys{cells, {}, sources};
+    Point first{backends::infinity<double>, 0, 0};
+    for (int corner = 0; corner < 8; ++corner) {
+      const Cell cell = Cell::from([&](int d) { return (low[d] >> shift) + (corner >> d & 1); });
+      if (cell[0] > high[0] >> shift || cell[1] > high[1] >> shift || cell[2] > high[2] >> shift)
+        continue;
+      const Run run = keys.part(sources, {0, static_cast<Index>(sources.size())}, cell, level);
+      for (Index j = run.begin; j < run.end; ++j) {
+        const Point given = point_in(source_rows, sources(j).index);
+        const Point y = cells.wrapped(given);
+        bool meets = precedes(cells.copy_of(given), first);
+        for (int d = 0; d < 3; ++d) meets = meets && std::abs(x[d] - y[d]) <= cells.slack[d];
+        if (!meets) continue;
+        first = cells.copy_of(given);
+        sorted.points(k) = norm2(first - own) > 0 ? y : x;
+      }
+    }
+  }
+};
+
+void meet_images(const Problem& problem, const Octree& tree, const Located& located, bool one_set) {
+  const Cells& cells = tree.cells;
+  if (norm2(cells.slack) == 0) return;
+  int level = cells.depth;
+  for (int d = 0; d < 3; ++d) {
+    while (level > 0 && cells.sides_on(level)[d] < 2 * cells.slack[d]) --level;
+  }
+  const auto meet = [&](Span<double, 2> rows, const Sorted& sorted) {
+    problem.launch("pairfold::far_field::meet", rows.extent(0),
+                   MeetImages{cells, level, located.sources, tree.sources.keys, rows, sorted});
+  };
+  meet(located.targets, tree.targets);
+  if (!one_set) meet(located.sources, tree.sources);
+}
+
 struct MakeTop {
   Keys keys;
   Level level;
@@ -199,6 +255,7 @@ Octree build_octree(const Problem& problem, Arena& arena, const Located& located
                     const Cells& cells, double fullest) {
   Octree tree{cells, sort_points(problem, arena, located.targets, cells), {}, {}, {0}};
   tree.sources = one_set ? tree.targets : sort_points(problem, arena, located.sources, cells);
+  meet_images(problem, tree, located, one_set);
   const Keys keys{cells, tree.targets.keys, tree.sources.keys};
   const auto total = arena.take<std::int64_t>(1);
   std::vector<Level> levels{{arena.take<Box>(cells.count()), 0}};

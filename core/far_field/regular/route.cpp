@@ -7,7 +7,9 @@
 namespace pairfold::detail::far_field {
 namespace {
 
-constexpr int most_regular_attempts = 4;
+/// A periodic sum has nothing to fall back on.
+constexpr int most_free_attempts = 4;
+constexpr int most_periodic_attempts = 8;
 /// The worst target errs by up to this many times the worst of a sample.
 constexpr double sample_margin = 4;
 /// A box is divided at this many times the best leaf: halfway to a parent's, on a surface too.
@@ -78,7 +80,8 @@ RegularSum::RegularSum(const Problem& problem, const Located& located, RegularPl
       build_octree(problem, arena, located, survey.one_set, cells,
                    stays_whole ? backends::infinity<double> : fullest_over_best * first.best_leaf);
   lists_ = count_near_field(problem, arena, tree_);
-  const auto scales = find_scales(sampler_, structure_, cells, tree_.depth());
+  const auto scales =
+      find_scales(sampler_, structure_, cells, std::max(tree_.depth(), cells.first_far_level()));
   if (!scales) return;
   for (const Scales& own : *scales) levels_.push_back({nullptr, own});
   suits_ = true;
@@ -113,6 +116,22 @@ bool RegularSum::is_near_its_best() const {
              3 * costs().best_per_target * std::max(problem_.form.targets, problem_.form.sources);
 }
 
+double RegularSum::natural_size(const NearField& near) const {
+  const Scales& scales = levels_[tree_.cells.first_far_level()].scales;
+  const std::vector<double> norms = norms_of(problem_, near.weights, silent_);
+  double size = 0;
+  for (std::size_t w = 0; w < norms.size(); ++w)
+    size = std::max(size, norms[w] * scales.weights[w % structure_.weights]);
+  return size * *std::max_element(scales.channels.begin(), scales.channels.end());
+}
+
+// The forces in a perfect crystal vanish, and no error is a small share of that.
+double RegularSum::least_size() const {
+  if (!tree_.cells.periodic() || !std::isfinite(natural_size_)) return 0;
+  return natural_size_ *
+         std::max(1e-3, (1e-12 + 30 * problem_.form.rounding) / problem_.terms.tolerance);
+}
+
 // Errors add up like a random walk over the weights, while the tolerance goes by the largest
 // output. That is guessed from the near field, and from a few direct sums.
 double RegularSum::suited_error(const NearField& near, Account& account) {
@@ -126,14 +145,10 @@ double RegularSum::suited_error(const NearField& near, Account& account) {
   account.report.work += pilot.pairs / form.targets / form.sources;
   double typical = 0;
   for (const double sum : pilot.values) typical = std::max(typical, std::abs(sum));
-  const double size = std::max(peaks_of(near.sums).size, 1.3 * typical);
+  const double size = std::max({peaks_of(near.sums).size, 1.3 * typical, least_size()});
 
   const Scales& scales = levels_[tree_.cells.first_far_level()].scales;
-  const std::vector<double> norms = norms_of(problem_, near.weights, silent_);
-  double noise = 0;
-  for (int w = 0; w < form.weights; ++w)
-    noise = std::max(noise, norms[w] * scales.weights[w % structure_.weights]);
-  noise *= error_per_noise * *std::max_element(scales.channels.begin(), scales.channels.end());
+  double noise = error_per_noise * natural_size_;
   // With a period, the largest boxes too have cousins on every side.
   if (tree_.cells.periodic()) noise *= 2;
   noise = std::max(noise, error_per_sum * typical);
@@ -209,10 +224,9 @@ double RegularSum::attempt(const NearField& near, const FarImages& images, Accou
   }
   // A periodic sum has no direct one to leave NaN to, so it passes it on.
   if (!std::isfinite(peaks.size) && !tree_.cells.periodic()) return peaks.size;
-  size_ = peaks.size;
-  const double error = worst + images.error > 0 && std::isfinite(peaks.size)
-                           ? (worst + images.error) / peaks.size
-                           : 0;
+  size_ = std::max(peaks.size, least_size());
+  const double error =
+      worst + images.error > 0 && std::isfinite(size_) ? (worst + images.error) / size_ : 0;
   if (error <= problem_.terms.tolerance) {
     const auto places = arena.take<Index>(form.targets);
     problem_.launch("pairfold::far_field::places", form.targets,
@@ -238,22 +252,29 @@ bool RegularSum::sum(Account& account) {
     sum_far_images(problem_, {tree_, lists_, near, structure_}, sampler_, error, plan_.lattices,
                    images, silent_);
   };
-  if (tree_.cells.periodic()) sum_images(tolerance / 5);
+  natural_size_ = natural_size(near);
+  // Few points leave nothing to average out an error, and cost little beside the table.
+  if (tree_.cells.periodic()) sum_images(tolerance / (interpolates() ? 5 : 30));
   if (interpolates() && plan_.tolerance != tolerance) error_ = suited_error(near, account);
 
   double last = backends::infinity<double>;
   bool passed = false;
-  for (int number = 0; number < most_regular_attempts && far_cycles() <= account.budget; ++number) {
+  const int most_attempts = tree_.cells.periodic() ? most_periodic_attempts : most_free_attempts;
+  for (int number = 0, stalls = 0; number < most_attempts && far_cycles() <= account.budget;
+       ++number) {
     account.budget -= far_cycles();
     if (!provide_operators()) break;
     const double error = attempt(near, images, account, account.next_stage(arena_));
     passed = error <= tolerance;
     account.report.error = passed ? error : 0;
-    if (passed || !(error < last / 1.5)) break;
+    // Orders rise in steps, and a narrow kernel gains nothing until they resolve it.
+    const bool stalled = !(error < last / 1.5);
+    stalls += int{stalled};
+    if (passed || !std::isfinite(error) || stalls == (tree_.cells.periodic() ? 3 : 1)) break;
     last = error;
     const double of_images = images.error / size_;
     const auto finer = [&](double allowed, double found) {
-      return allowed * std::clamp(tolerance / found / 4, 1e-4, 0.3);
+      return allowed * std::clamp(tolerance / found / 4, 1e-4, stalled ? 0.02 : 0.2);
     };
     if (of_images > tolerance / 3) sum_images(finer(images.allowed, of_images));
     if (error - of_images > tolerance / 2)

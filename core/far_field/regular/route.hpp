@@ -41,6 +41,10 @@ class RegularSum {
   double far_cycles() const;
   bool interpolates() const { return tree_.depth() >= tree_.cells.first_far_level(); }
   Peaks peaks_of(Span<double, 2> sums) const;
+  /// What the largest boxes would add to an output, if the weights had random signs.
+  double natural_size(const NearField& near) const;
+  /// A periodic sum's error is measured against at least this.
+  double least_size() const;
   /// The error for the operators at which the first attempt should pass.
   double suited_error(const NearField& near, Account& account);
   bool provide_operators();
@@ -56,6 +60,7 @@ class RegularSum {
   Sampler sampler_;
   double error_;
   double size_ = 0;  // of the last attempt's outputs
+  double natural_size_ = 0;
   bool suits_ = false;
   Structure structure_;
   Octree tree_{};

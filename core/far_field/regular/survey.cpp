@@ -125,6 +125,13 @@ Cells tiling_the_cell(const Problem& problem, const Survey& survey, const Costs&
                       std::to_string(most_top_boxes) +
                       " cubes of the shortest period would fill them");
   }
+  const Box3& bounds = survey.bounds;
+  for (int d = 0; d < 3; ++d) {
+    const double slack =
+        4 * problem.form.resolution * std::max({-bounds.low[d], bounds.high[d], period[d]});
+    if (period[d] > 0 && bounds.high[d] - bounds.low[d] >= period[d] - slack)
+      best->slack[d] = slack;
+  }
   return *best;
 }
 

@@ -62,11 +62,14 @@ Box box_in(const RestartHeader& header, const ParadisWords& words) {
   return box;
 }
 
-/// A row that is longer or shorter than ExaDiS writes it would shift every later number.
-void require_row(const ParadisWords& words, std::size_t line, std::size_t last_line,
-                 const char* form) {
-  if (line != last_line && words.line() == line) return;
-  fail(words.path(), line, std::string("expected a line of ") + form);
+/// The numbers on the next line, of which there must be from `least` to `most`.
+std::vector<double> next_row(ParadisWords& words, std::size_t least, std::size_t most,
+                             const char* what) {
+  std::vector<double> row{words.number(what)};
+  while (words.has_more_on_line() && row.size() <= most) row.push_back(words.number(what));
+  if (row.size() < least || row.size() > most)
+    fail(words.path(), words.line(), std::string("expected ") + what);
+  return row;
 }
 
 }  // namespace
@@ -83,28 +86,24 @@ Network parse_exadis_restart(std::string_view text, const std::filesystem::path&
   const Box box = box_in(header, words);
   NodeGraph graph{path, path, {}, {}};
   for (std::int32_t left = words.whole_number("the number of nodes"); left > 0; --left) {
-    const std::size_t last_line = words.line();
-    const auto number = static_cast<std::size_t>(words.whole_number("a node's number"));
-    const std::size_t line = words.line();
-    const Triple position = words.triple("a node's x, y and z");
-    const bool constrained = words.number("a node's constraint") != 0;
-    require_row(words, line, last_line, "a node's number, x, y, z and constraint");
-    if (number != graph.nodes.size())
-      fail(path, line, "expected node " + std::to_string(graph.nodes.size()));
-    graph.nodes.push_back({position, constrained, line});
+    // Versions differ in how they label a node, and segments go by its place in the list.
+    const std::vector<double> row =
+        next_row(words, 5, 7, "a line of a node's label, x, y, z and constraint");
+    const double* x = &row[row.size() - 4];
+    graph.nodes.push_back({{x[0], x[1], x[2]}, x[3] != 0, words.line()});
   }
   if (const Line word = words.take("Nsegs"); lower_case(word.text) != "nsegs")
     words.refuse(word, "Nsegs");
   for (std::int32_t left = words.whole_number("the number of segments"); left > 0; --left) {
-    const std::size_t last_line = words.line();
-    const auto from = static_cast<std::size_t>(words.whole_number("a segment's first node"));
-    const std::size_t line = words.line();
-    const auto to = static_cast<std::size_t>(words.whole_number("a segment's second node"));
-    graph.links.push_back({from, to, words.triple("a segment's Burgers vector"), line});
-    words.triple("a segment's glide normal");
-    require_row(words, line, last_line, "two nodes, a Burgers vector and a glide normal");
-    if (std::max(from, to) >= graph.nodes.size())
-      fail(path, line, "this segment goes to a node that is missing");
+    const std::vector<double> row =
+        next_row(words, 8, 8, "a line of two nodes, a Burgers vector and a glide normal");
+    const auto node = [&](double number) {
+      if (number >= 0 && number < static_cast<double>(graph.nodes.size()) &&
+          number == std::floor(number))
+        return static_cast<std::size_t>(number);
+      fail(path, words.line(), "this segment goes to a node that is missing");
+    };
+    graph.links.push_back({node(row[0]), node(row[1]), {row[2], row[3], row[4]}, words.line()});
   }
   if (!words.peek().empty())
     words.refuse(words.take("a word"), "the end of the file after the last segment");

@@ -46,6 +46,10 @@ NodeColumns node_columns(const Table& table) {
                       column_called(table, {"id", "node", "nodeid", "tag", "number", "index"}),
                       column_called(table, {"constraint", "flag", "pinned", "fixed"})};
     if (named.number && table.text_in(*named.number) != nullptr) named.number.reset();
+    // The index that pandas keeps when it sorts or filters a table.
+    const bool unnamed = table.names()[0].empty() || starts_with(table.names()[0], "Unnamed");
+    if (!named.number && unnamed && table.text_in(0) == nullptr && !detail::counts_rows(table, 0))
+      named.number = 0;
     return named;
   }
   if (table.columns() == 3) return {{0, 1, 2}, {}, {}};

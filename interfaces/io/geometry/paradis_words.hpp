@@ -22,6 +22,7 @@ class ParadisWords {
 
   /// Empty at the end of the text.
   std::string_view peek() const { return ahead_.text; }
+  bool has_more_on_line() const { return ahead_.number == line_; }
   std::size_t line() const { return line_; }
   const std::filesystem::path& path() const { return path_; }
 

@@ -147,6 +147,49 @@ TEST(PeriodicSum, AgreesWithEwaldInAnyCell) {
   }
 }
 
+TEST(PeriodicSum, AFewChargesMeetEveryTolerance) {
+  for (const int count : {2, 3, 8, 40}) {
+    const std::vector<Charge> charges = neutral_charges(count, {1, 1, 1}, {1, 1, 1});
+    const Matrix<double> expected = ewald_at_first(count, charges, {1, 1, 1});
+    for (const double tolerance : {1e-2, 1e-3, 1e-4, 1e-5, 1e-6}) {
+      EXPECT_LE(error_over_peak(
+                    periodic_sums(Coulomb{}, places_of(charges), charges, {1, 1, 1}, tolerance),
+                    expected),
+                tolerance);
+    }
+  }
+}
+
+// Both faces of the cell are given, and the rounding of each image differs.
+TEST(PeriodicSum, APointOnAnImageOfASourceIsOnThatSource) {
+  const auto in_angstroms = [](std::vector<Charge> ions) {
+    for (Charge& ion : ions) ion.point = 2.82 * ion.point + Point3{0.1, 0.2, -0.7};
+    return ions;
+  };
+  const std::vector<Charge> sites = in_angstroms(salt({5, 3, 3}));
+  const auto expected = Matrix<double>::from(
+      45, 1, [&](int i, int) { return -1.747564594633182 / 2.82 * sites[i].weight; });
+  const Period cell{5.64, 5.64, 5.64};
+  EXPECT_LE(error_over_peak(periodic_sums(Coulomb{}, places_of(sites),
+                                          in_angstroms(salt({2, 2, 2})), cell, 1e-4),
+                            expected),
+            1e-4);
+  std::vector<Charge> halves = in_angstroms(salt({4, 2, 2}));
+  for (Charge& ion : halves) ion.weight /= 2;
+  EXPECT_LE(
+      error_over_peak(periodic_sums(Coulomb{}, places_of(sites), halves, cell, 1e-4), expected),
+      1e-4);
+}
+
+TEST(PeriodicSum, MayVanishBySymmetry) {
+  const std::vector<Point3> between{{0.5, 0.5, 0.5}, {1.5, 0.5, 0.2}};
+  for (const double tolerance : {1e-3, 1e-6}) {
+    EXPECT_LT(reference::peak_of(
+                  periodic_sums(Coulomb{}, between, salt({2, 2, 2}), {2, 2, 2}, tolerance).values),
+              tolerance / 100);
+  }
+}
+
 // Far enough apart, the copies of a slab add only the field of its dipole moment.
 TEST(PeriodicSum, AgreesWithEwaldInASlab) {
   for (const double height : {0.05, 2.5}) {
@@ -195,6 +238,23 @@ TEST(PeriodicSum, KeepsTheMeanOfAKernelThatFades) {
   // A screening length of a hundred cells: twice the sum of exp(-n / 100) / n.
   EXPECT_NEAR(periodic_sums(Screened{0.01, 1}, places_of(one), one, {0, 0, 1}, 1e-9)(0),
               -2 * std::log(1 - std::exp(-0.01)), 1e-8);
+}
+
+// By Poisson's formula, so wide a Gaussian sums to its integral.
+TEST(PeriodicSum, ResolvesAGaussianOfAnyWidth) {
+  const auto point = upload(Matrix<double>(1, 2));
+  const Kokkos::View<double*> sum("sum", 1);
+  for (const double sigma : {1.3, 2.0, 30.0}) {
+    radial_sum(Device{}, RadialKernel::gaussian(sigma), point, point, {}, sum,
+               {{}, 1e-10, nullptr, {1, 1, 0}});
+    EXPECT_NEAR(download(sum)(0) / (2 * pi * sigma * sigma), 1, 1e-11);
+  }
+}
+
+TEST(PeriodicSum, WaitsForAKernelThatFadesLate) {
+  const std::vector<Charge> one{{{}, 1}};
+  EXPECT_NEAR(periodic_sums(Screened{1e-5, 0}, places_of(one), one, {1, 0, 0}, 1e-3)(0) / 2e5, 1,
+              1e-3);
 }
 
 TEST(PeriodicSum, GivesGradientsForSeveralColumns) {
@@ -263,6 +323,8 @@ TEST(PeriodicSum, RefusesWhatDivergesOrCannotRepeat) {
     return refusal([&] { periodic_sums(formula, places_of(ions), ions, period, 1e-4); });
   };
   EXPECT_THAT(why({0, -2}, {2, 0, 0}),
+              testing::HasSubstr("diverges, since the formula does not fade"));
+  EXPECT_THAT(why({0, -1}, {2, 2, 2}),
               testing::HasSubstr("diverges, since the formula does not fade"));
   EXPECT_THAT(why({0, 1, 0.1}, {2, 2, 2}), testing::HasSubstr("only on the difference"));
   EXPECT_THAT(why({0, 1}, {2, -2, 2}), testing::HasSubstr("period is -2"));

@@ -67,7 +67,8 @@ TEST_F(NodeFiles, ADamagedRestartFileIsRefusedWithItsLine) {
               HasSubstr("line 12: the cell is triclinic"));
   EXPECT_THAT(refusal_of_restart("H 100", "H -100"), HasSubstr("must be above 0"));
   EXPECT_THAT(refusal_of_restart("origin", "source"), HasSubstr("before one of pbc, H and origin"));
-  EXPECT_THAT(refusal_of_restart("0 5 10 1 7", "0 0 5 10 1 7"), HasSubstr("line 16"));
+  EXPECT_THAT(refusal_of_restart("0 5 10 1 7", "5 10 1 7"), HasSubstr("line 16"));
+  EXPECT_EQ(refusal_of_restart("0 5 10 1 7", "0 0 12 5 10 1 7"), "(no error)");
   EXPECT_THAT(refusal_of_restart("Nnodes 3", "Nnodes 2"), HasSubstr("expected Nsegs"));
   EXPECT_THAT(refusal_of_restart("Nsegs 2", "Nsegs 3"), HasSubstr("ends early"));
   EXPECT_THAT(refusal_of_restart("Nsegs 2", "Nsegs 1"), HasSubstr("the end of the file"));
@@ -83,6 +84,7 @@ TEST_F(NodeFiles, TablesInAnyUsualFormGiveTheSameSegments) {
       {"Z;Y;X;ID\n0;3;4;5\n0,5;0;0;70\n\n0;0;4;9\n",
        "Links\nBX,BY,BZ,From,To\n1,2,3,70,9\n1,2,3,9,5\n"},
       {",x,y,z\n0,0,0,0.5\n1,4,0,0\n2,4,3,0\n", ",n1,n2,bx,by,bz\n0,0,1,1,2,3\n1,1,2,1,2,3\n"},
+      {",x,y,z\n0,0,0,0.5\n2,4,3,0\n1,4,0,0\n", "0 1 1 2 3\n1 2 1 2 3\n"},
       {"x (nm),y (nm),z (nm)\n0,0,0.5\n4,0,0\n4,3,0\n",
        "n0,n1,bx (pm),by (pm),bz (pm)\n0,1,1000,2000,3000\n1,2,1000,2000,3000\n"}};
   const std::vector<double> expected{0, 0, 0.5, 4, 0, 0, 1, 2, 3, 4, 0, 0, 4, 3, 0, 1, 2, 3};

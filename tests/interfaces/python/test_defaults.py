@@ -70,6 +70,8 @@ def test_a_periodic_cell_is_summed_whole_or_cut_to_a_film():
     )
     some = pairfold.segment_forces(network, applied=[0, 0, 0, 0, 0, 2], subset=[3], **MEDIUM)
     assert some == pytest.approx(forces[3:], abs=1e-8)
+    with pytest.raises(ValueError, match="not a mask"):
+        pairfold.segment_forces(network, subset=np.arange(4) < 2, **MEDIUM)
     film = {"size_x": 8, "size_y": 8, "half_thickness": 1, "nx": 3, "ny": 2, **MEDIUM}
     one_line = [[4.1, 4.1, -9, 4.1, 4.1, 9, 0, 0, 1]]
     expected = pairfold.film_tractions(one_line, images=16, **film)[0]

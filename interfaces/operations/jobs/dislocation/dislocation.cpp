@@ -81,6 +81,8 @@ struct ForceTerms {
     applied = loading.applied;
     options.core_energy = loading.core_energy;
     if (!request.has("subset")) return;
+    if (request.array("subset").type == Type::boolean)
+      request.refuse("subset", "must be the numbers of rows, not a mask");
     options.subset = indices_from(request, "subset", loading.subset, static_cast<double>(segments));
     rows = options.subset->size();
   }
