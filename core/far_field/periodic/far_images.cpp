@@ -9,8 +9,9 @@
 namespace pairfold::detail::far_field {
 namespace {
 
-/// The second result is made for this share of the first's error.
-constexpr double finer_share = 1.0 / 8;
+/// Of the second result. Its window is much wider, since a kernel that fades within the window errs
+/// nearly alike under two that are close.
+Fineness finer_than(double allowed) { return {allowed / 8, std::pow(allowed / 8, 1.25)}; }
 
 Vec<int, 3> grid_orders(const Cells& cells, double error) {
   return cells.orders_for(0.5 * cells.taken, cells.typical(error));
@@ -150,7 +151,7 @@ class ImageField {
         sources_(sources),
         cells_(sources.tree.cells),
         lattice_(lattice),
-        orders_(grid_orders(cells_, lattice.error)),
+        orders_(grid_orders(cells_, lattice.fineness.error)),
         nodes_(std::int64_t{orders_[0]} * orders_[1] * orders_[2]),
         arena_(problem.space, options),
         chebyshev_(Chebyshev::in(arena_)),
@@ -270,11 +271,11 @@ class ImageField {
 void sum_far_images(const Problem& problem, const ImageSources& sources, Sampler& sampler,
                     double allowed, std::vector<SharedLattice>& kept, FarImages& images,
                     const Options& options) {
-  const auto lattice = [&](double error) {
-    return lattice_sum(problem, sampler, sources.structure, sources.tree.cells,
-                       std::max(error, 1e-15), kept);
+  const auto lattice = [&](Fineness fineness) {
+    return lattice_sum(problem, sampler, sources.structure, sources.tree.cells, fineness, kept);
   };
-  kept = {lattice(allowed), lattice(finer_share * allowed)};
+  allowed = std::max(allowed, 1e-14);
+  kept = {lattice({allowed, allowed}), lattice(finer_than(allowed))};
   Arena arena(problem.space, options);
   const Options stage = arena.silent_stage();
   const auto coarse = arena.take<double>(images.sums.extent(0), images.sums.extent(1));
@@ -289,12 +290,13 @@ void sum_far_images(const Problem& problem, const ImageSources& sources, Sampler
 }
 
 double far_images_cycles(const Problem& problem, const Cells& cells) {
-  const double error = finer_share * problem.terms.tolerance;
+  const Fineness fineness = finer_than(problem.terms.tolerance);
+  const double error = fineness.error;
   const Vec<int, 3> q = grid_orders(cells, error);
   const Vec<int, 3> p = cells.orders_for(cells.taken, error);
   const double exchange =
       0.3 * q[2] * q[2] * q[1] * q[1] * p[0] * (p[1] + q[0]) * problem.form.channels;
-  return 1.5 * (lattice_samples(cells, error) * (25 + problem.terms.pair_cycles) +
+  return 1.5 * (lattice_samples(cells, fineness) * (25 + problem.terms.pair_cycles) +
                 exchange * cells.count() * cells.count());
 }
 

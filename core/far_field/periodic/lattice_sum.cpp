@@ -46,15 +46,15 @@ Window first_window(const Cells& cells, double error) {
 class LatticeMaker {
  public:
   LatticeMaker(const Problem& problem, Sampler& sampler, const Structure& structure,
-               const Cells& cells, double error)
+               const Cells& cells, Fineness fineness)
       : problem_(problem),
         sampler_(sampler),
         structure_(structure),
         cells_(cells),
-        error_(error),
+        fineness_(fineness),
         entries_(structure.channel_count() * structure.weights),
-        orders_(cells.orders_for(cells.taken, error)),
-        outer_orders_(cells.orders_for(cells.taken / inner_rings, error)) {}
+        orders_(cells.orders_for(cells.taken, fineness.error)),
+        outer_orders_(cells.orders_for(cells.taken / inner_rings, fineness.error)) {}
 
   LatticeSum make(std::vector<double> signature) {
     Table table = sum_over(each_axis([&](int d) {
@@ -64,7 +64,7 @@ class LatticeMaker {
     }));
     for (int e = 0; e < entries_; ++e) sizes_.push_back(size_of(table, e));
 
-    Window window = first_window(cells_, error_);
+    Window window = first_window(cells_, fineness_.window);
     Table outer = sum_over(each_axis([&](int d) {
       return images_along(d, outer_orders_[d],
                           std::max(window.reach(), (inner_rings + 1) * cells_.side[d]),
@@ -87,7 +87,7 @@ class LatticeMaker {
       must_cancel[e % structure_.weights] = true;
       remove_mean(table, e);
     }
-    return {cells_, error_, std::move(signature), std::move(table), orders_, must_cancel};
+    return {cells_, fineness_, std::move(signature), std::move(table), orders_, must_cancel};
   }
 
  private:
@@ -229,9 +229,9 @@ class LatticeMaker {
         const double* first = &tail.values[tail.place(e, 0, 0, 0)];
         std::vector<double> change(first, first + tail.points());
         for (double& value : change) value -= on_axes.values[e];
-        constants[e].add({on_axes.values[e]}, rounding * gross_on_axes[e], error_ * sizes_[e],
-                         error_);
-        changes[e].add(change, rounding * gross_[e], error_ * sizes_[e], error_);
+        constants[e].add({on_axes.values[e]}, rounding * gross_on_axes[e],
+                         fineness_.error * sizes_[e], fineness_.error);
+        changes[e].add(change, rounding * gross_[e], fineness_.error * sizes_[e], fineness_.error);
       }
       window = window.doubled();
       step *= 2;
@@ -278,7 +278,7 @@ class LatticeMaker {
   Sampler& sampler_;
   const Structure& structure_;
   const Cells& cells_;
-  double error_;
+  Fineness fineness_;
   int entries_;
   Vec<int, 3> orders_;
   Vec<int, 3> outer_orders_;
@@ -311,7 +311,7 @@ int offset_number(const Cells& cells, int axis, int source, int target) {
 }
 
 SharedLattice lattice_sum(const Problem& problem, Sampler& sampler, const Structure& structure,
-                          const Cells& cells, double error,
+                          const Cells& cells, Fineness fineness,
                           const std::vector<SharedLattice>& kept) {
   std::vector<double> signature = signature_of(sampler, structure, cells);
   for (const SharedLattice& known : kept) {
@@ -319,15 +319,17 @@ SharedLattice lattice_sum(const Problem& problem, Sampler& sampler, const Struct
     const bool same_boxes =
         norm2(own.counts - cells.counts) == 0 && norm2(own.period - cells.period) == 0 &&
         norm2(own.side - cells.side) == 0 && norm2(own.taken - cells.taken) == 0;
-    if (same_boxes && known->error == error && known->signature == signature) return known;
+    if (same_boxes && known->fineness.error == fineness.error &&
+        known->fineness.window == fineness.window && known->signature == signature)
+      return known;
   }
   return std::make_shared<const LatticeSum>(
-      LatticeMaker(problem, sampler, structure, cells, error).make(std::move(signature)));
+      LatticeMaker(problem, sampler, structure, cells, fineness).make(std::move(signature)));
 }
 
-double lattice_samples(const Cells& cells, double error) {
-  const Vec<int, 3> orders = cells.orders_for(cells.taken / inner_rings, error);
-  const double reach = first_window(cells, error).reach();
+double lattice_samples(const Cells& cells, Fineness fineness) {
+  const Vec<int, 3> orders = cells.orders_for(cells.taken / inner_rings, fineness.error);
+  const double reach = first_window(cells, fineness.window).reach();
   double samples = 2;
   for (int d = 0; d < 3; ++d) {
     samples *=

@@ -28,9 +28,15 @@ struct Table {
   }
 };
 
+/// The shares of the kernel by which a table's interpolation and its window may err.
+struct Fineness {
+  double error;
+  double window;
+};
+
 struct LatticeSum {
   Cells cells;
-  double error;
+  Fineness fineness;
   /// The kernel at a few images, by which a plan knows it again.
   std::vector<double> signature;
 
@@ -50,9 +56,10 @@ int offset_number(const Cells& cells, int axis, int source, int target);
 
 /// Takes it from `kept` if it is there. Throws if it diverges whatever the weights add up to.
 SharedLattice lattice_sum(const Problem& problem, Sampler& sampler, const Structure& structure,
-                          const Cells& cells, double error, const std::vector<SharedLattice>& kept);
+                          const Cells& cells, Fineness fineness,
+                          const std::vector<SharedLattice>& kept);
 
 /// The samples of the kernel that it takes, nearly.
-double lattice_samples(const Cells& cells, double error);
+double lattice_samples(const Cells& cells, Fineness fineness);
 
 }  // namespace pairfold::detail::far_field

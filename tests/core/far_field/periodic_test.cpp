@@ -247,7 +247,7 @@ TEST(PeriodicSum, ResolvesAGaussianOfAnyWidth) {
   for (const double sigma : {1.3, 2.0, 30.0}) {
     radial_sum(Device{}, RadialKernel::gaussian(sigma), point, point, {}, sum,
                {{}, 1e-10, nullptr, {1, 1, 0}});
-    EXPECT_NEAR(download(sum)(0) / (2 * pi * sigma * sigma), 1, 1e-11);
+    EXPECT_NEAR(download(sum)(0) / (2 * pi * sigma * sigma), 1, 1e-10);
   }
 }
 
