@@ -11,7 +11,9 @@ namespace {
 
 /// Of the second result. Its window is much wider, since a kernel that fades within the window errs
 /// nearly alike under two that are close.
-Fineness finer_than(double allowed) { return {allowed / 8, std::pow(allowed / 8, 1.25)}; }
+Fineness finer_than(double allowed) {
+  return {std::max(allowed / 8, 1e-15), std::pow(allowed / 8, 1.3)};
+}
 
 Vec<int, 3> grid_orders(const Cells& cells, double error) {
   return cells.orders_for(0.5 * cells.taken, cells.typical(error));
@@ -274,8 +276,8 @@ void sum_far_images(const Problem& problem, const ImageSources& sources, Sampler
   const auto lattice = [&](Fineness fineness) {
     return lattice_sum(problem, sampler, sources.structure, sources.tree.cells, fineness, kept);
   };
-  allowed = std::max(allowed, 1e-14);
-  kept = {lattice({allowed, allowed}), lattice(finer_than(allowed))};
+  kept = {lattice({std::max(allowed, 1e-14), std::pow(allowed, 1.1)}),
+          lattice(finer_than(allowed))};
   Arena arena(problem.space, options);
   const Options stage = arena.silent_stage();
   const auto coarse = arena.take<double>(images.sums.extent(0), images.sums.extent(1));
