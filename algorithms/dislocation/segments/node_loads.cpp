@@ -37,24 +37,38 @@ struct NodeRule {
 template <int Width>
 struct NearCorrection {
   NearLoad<double> graded;
-  NodeRule rule;
   /// Beyond this share of the vicinity's radius, four nodes are as good as the rule is outside it.
   double inner_share;
-  NodeRule four_nodes = NodeRule::with<4>();
+  /// Those four, and then the rule's with their weights negated.
+  int count;
+  Vec<double, 2 * NodeRule::most> nodes;
+  Vec<double, 2 * NodeRule::most> weights;
+
+  static NearCorrection of(const SegmentField<double>& field, const NodeRule& rule) {
+    constexpr int most = NodeRule::most;
+    const NodeRule four = NodeRule::with<most>();
+    using Both = Vec<double, 2 * most>;
+    return {
+        {field, NearLoad<double>::Rule::make()},
+        rule.count == 2   ? 0.3
+        : rule.count == 3 ? 0.55
+                          : 1,
+        most + rule.count,
+        Both::from([&](int n) { return n < most ? four.nodes[n] : rule.nodes[n - most]; }),
+        Both::from([&](int n) { return n < most ? four.weights[n] : -rule.weights[n - most]; })};
+  }
 
   /// GCC vectorises it only apart from the pair kernel's loops, and on copies.
   PAIRFOLD_OUT_OF_LINE PAIRFOLD_FLATTEN KOKKOS_FUNCTION Load
-  by_nodes(NodeRule own, Receiver<double> receiver, Segment<double> source) const {
-    const SegmentField<double> field_of = graded.field;
+  from_node(int first, Vector chord, Vector burgers, Segment<double> source) const {
     detail::Lanes<Load, Width> shares{};
     PAIRFOLD_KEEP_ROLLED
-    for (int first = 0; first < own.count; first += Width) {
+    for (; first < count; first += Width) {
       backends::for_each_lane<Width>([&](int lane) {
-        const double u = own.nodes[first + lane];
-        const Vector pull =
-            times_burgers(field_of(receiver.start + u * receiver.chord, source), receiver.burgers);
-        shares.store(lane, detail::lane_of(shares, lane) +
-                               shared_by_ends(u, own.weights[first + lane] * pull));
+        const double u = nodes[first + lane];
+        const Vector pull = times_burgers(graded.field(u * chord, source), burgers);
+        shares.store(
+            lane, detail::lane_of(shares, lane) + shared_by_ends(u, weights[first + lane] * pull));
       });
     }
     Load load{};
@@ -78,8 +92,12 @@ struct NearCorrection {
     const double radius2 = receiver.vicinity.radius * receiver.vicinity.radius;
     if (!(gap2 < radius2)) return {};
     const bool inner = gap2 < inner_share * inner_share * radius2;
-    return (inner ? graded(receiver, source, pair) : by_nodes(four_nodes, receiver, source)) -
-           by_nodes(rule, receiver, source);
+    Segment<double> nearby = source;
+    nearby.start -= receiver.start;
+    const bool by_panels = inner && pair.source != receiver.itself;
+    const Load load =
+        by_panels ? graded.integrate(receiver.chord, receiver.burgers, nearby) : Load{};
+    return load + from_node(inner ? NodeRule::most : 0, receiver.chord, receiver.burgers, nearby);
   }
 };
 
@@ -147,12 +165,8 @@ void correct_near_pairs(const detail::Call& call, const ExecutionSpace& space,
                                               norm2(shift) == 0 ? receivers.row(i) : -1);
         }
       });
-  const NearCorrection<backends::run_length<ExecutionSpace, NodeRule::most>> correction{
-      {network.field, NearLoad<double>::Rule::make()},
-      rule,
-      rule.count == 2   ? 0.3
-      : rule.count == 3 ? 0.55
-                        : 1};
+  const auto correction =
+      NearCorrection<backends::run_length<ExecutionSpace, NodeRule::most>>::of(network.field, rule);
   detail::reduce_along_curve(call, space, correction, detail::as_items(copies),
                              detail::as_items(network.segments), detail::as_items(corrections),
                              Sum{}, arena.stage(0, 1));

@@ -259,9 +259,8 @@ bool RegularSum::sum(Account& account) {
 
   double last = backends::infinity<double>;
   bool passed = false;
-  const int most_attempts = tree_.cells.periodic() ? most_periodic_attempts : most_free_attempts;
-  for (int number = 0, stalls = 0; number < most_attempts && far_cycles() <= account.budget;
-       ++number) {
+  const int attempts = tree_.cells.periodic() ? most_periodic_attempts : most_free_attempts;
+  for (int number = 0, stalls = 0; number < attempts && far_cycles() <= account.budget; ++number) {
     account.budget -= far_cycles();
     if (!provide_operators()) break;
     const double error = attempt(near, images, account, account.next_stage(arena_));
