@@ -36,7 +36,7 @@ struct NodeRule {
 /// A near pair's load, less what the nodes give for it.
 template <int Width>
 struct NearCorrection {
-  NearLoad<double> graded;
+  NearLoad<double, Width> graded;
   /// Beyond this share of the vicinity's radius, four nodes are as good as the rule is outside it.
   double inner_share;
   /// Those four, and then the rule's with their weights negated.

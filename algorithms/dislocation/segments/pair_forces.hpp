@@ -73,11 +73,12 @@ struct Receiver {
 
 /// The integrals of (1 - u) field b and u field b along a receiver, for others in its vicinity.
 /// Panels shrink towards the field's singularities, so their number grows as log(length / core).
-template <class Real>
+/// By default it takes as many nodes at once as fill a CPU's vector; more would not fit a GPU's
+/// registers.
+template <class Real, int Width = 32 / sizeof(Real)>
 struct NearLoad {
   using Rule = GaussRule<Real, 8>;
-  /// One vector of a CPU. More would not fit a GPU's registers.
-  static constexpr int lanes = 32 / sizeof(Real);
+  static constexpr int lanes = Width;
   /// A panel's length over the distance from its start to a singularity: for an error of 1e-10.
   static constexpr Real panel_share = static_cast<Real>(0.6);
   static constexpr Real shortest_panel = 8 * std::numeric_limits<Real>::epsilon();
@@ -105,6 +106,7 @@ struct NearLoad {
     for (Real from = 0; from < 1;) {
       const Real step = panel_share * clearance(from, chord, source);
       const Real to = detail::smaller(from + detail::larger(+shortest_panel, step), Real{1});
+      PAIRFOLD_KEEP_ROLLED
       for (int first = 0; first < Rule::points; first += lanes) {
         backends::for_each_lane<lanes>([&](int lane) {
           const Real u = from + (to - from) * rule.nodes[first + lane];
