@@ -30,7 +30,8 @@ struct Most {
 const std::vector<Most> limits{
     {"reduce", 4, 0, 0, 0},
     {"radial_sum", 69, 25, 104684, 390368},
-    {"radial_sum", 0, 0, 0, 0},
+    // With a period, the number of shells depends on rounding, so this has a tenth to spare.
+    {"radial_sum", 306, 382, 256000, 1026000},
     {"reduce_formula", 9, 1, 35664, 0},
     {"reduce_formula", 44, 1, 2304, 0},
     {"nearest_neighbours", 6, 1, 1016, 0},
@@ -40,8 +41,8 @@ const std::vector<Most> limits{
     {"segment_stress", 6, 0, 0, 0},
     {"film_tractions", 8, 0, 0, 0},
     {"segment_forces", 11, 0, 0, 0},
-    {"segment_forces", 0, 0, 0, 0},
-    {"node_forces", 0, 0, 0, 0},
+    {"segment_forces", 172, 20, 1568, 2184, 16},
+    {"node_forces", 32, 2, 0, 0},
     {"cut_to_film", 3, 1, 0, 8},
     {"FreeFilm::solve", 33, 10, 648, 712},
     {"FreeFilm::stress", 64, 11, 648, 712},

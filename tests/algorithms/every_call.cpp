@@ -60,14 +60,14 @@ Job far_field_job() {
 }
 
 Job periodic_job() {
-  const auto x = noise<double**>(4001, 3);
+  const auto x = noise<double**>(4001, 2);
   const auto w =
       upload_column(Matrix<double>::from(4001, 1, [](int j, int) { return j - 2000.0; }));
   const auto sums = noise<double*>(4001);
   return {"radial_sum",
           [=](const SolverOptions& options) {
             radial_sum(Device{}, RadialKernel::coulomb(), x, x, w, sums,
-                       {options, 1e-2, nullptr, {1, 1, 1}});
+                       {options, 1e-2, nullptr, {1, 1, 0}});
           },
           bytes_of(sums)};
 }

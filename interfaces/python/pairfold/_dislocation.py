@@ -60,6 +60,12 @@ def _with_cell(arguments: dict[str, Any]) -> dict[str, Any]:
     return arguments | {"segments": network.segments, "cell": cell}
 
 
+def _refuse_mask(subset: ArrayLike | None) -> None:
+    """The library would get it as the rows 0 and 1."""
+    if subset is not None and np.asarray(subset).dtype == bool:
+        raise ValueError("pairfold: subset must be the numbers of rows, not a mask")
+
+
 @takes_options("segment_stress")
 def segment_stress(
     points: ArrayLike,
@@ -78,6 +84,7 @@ def segment_forces(
     segments: ArrayLike | Network, **options: Unpack[_options.SegmentForcesOptions]
 ) -> Array:
     """Returns M x 6 Peach-Koehler forces, on each segment's start and then on its end."""
+    _refuse_mask(options.get("subset"))
     return call_for("forces", "segment_forces", _with_cell(locals()))
 
 
@@ -163,4 +170,5 @@ class FreeFilm(Plan):
         self, applied: ArrayLike | None = None, **options: Unpack[_options.FreeFilmForcesOptions]
     ) -> Array:
         """As `segment_forces`, with the virtual segments and the image stress too."""
+        _refuse_mask(options.get("subset"))
         return call_for("forces", "FreeFilm/forces", locals())

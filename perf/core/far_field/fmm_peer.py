@@ -59,7 +59,9 @@ PEERS = {"fmm3dpy": fmm3dpy, "ferreus": ferreus, "jaxfmm": jaxfmm}
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("peer", choices=PEERS)
-    parser.add_argument("allowed", type=float, help="pairfold's largest error at the checked points")
+    parser.add_argument(
+        "allowed", type=float, help="pairfold's largest error at the checked points"
+    )
     parser.add_argument("folder", type=Path)
     arguments = parser.parse_args()
     points, charges, exact = (
@@ -72,7 +74,10 @@ def main() -> None:
         found = np.ravel(run())
         seconds = time.process_time() - start
         share = np.abs(found[::step] - exact.ravel()).max() / arguments.allowed
-        print(f"{arguments.peer}, {setting}: {share:.2g} of the error, {seconds:.3g} s", file=sys.stderr)
+        print(
+            f"{arguments.peer}, {setting}: {share:.2g} of the error, {seconds:.3g} s",
+            file=sys.stderr,
+        )
         if share <= 2:
             break
     if not share <= 30:

@@ -12,8 +12,10 @@ ROOT = Path(__file__).parents[3]
 DATA = ROOT / "tests/data"
 ON_SYCL = pairfold.build_info().device_space == "SYCL"
 
-# The device that stands in for a GPU is slow at each launch.
-many_launches = pytest.mark.skipif(ON_SYCL, reason="this would take long on a SYCL device")
+# The device that stands in for a GPU is slow at each launch, and its build is slow on the host.
+many_launches = pytest.mark.skipif(
+    "icpx" in pairfold.build_info().compiler, reason="this would take long in a SYCL build"
+)
 
 
 def seeds(count):
