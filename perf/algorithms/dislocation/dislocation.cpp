@@ -172,7 +172,10 @@ void periodic_forces(benchmark::State& state, const Table& network,
   const Kokkos::View<double**> found("found", network.rows, 6);
   const Kokkos::View<double**> exact("exact", network.rows, 6);
   const auto sum = [&](const Periodicity& periodic, double tolerance, const auto& forces) {
-    segment_forces(Device{}, segments, copper, {}, forces, {given, periodic, tolerance});
+    DislocationOptions options = given;
+    options.periodic = periodic;
+    options.tolerance = tolerance;
+    segment_forces(Device{}, segments, copper, {}, forces, options);
   };
   const Periodicity cell = Periodicity::of_cell(box, box, box);
   const Rival ring{"one_ring", [&] { return once_seconds([&] { sum({box, box, 1}, 0, exact); }); }};

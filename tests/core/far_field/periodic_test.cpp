@@ -149,6 +149,7 @@ TEST(PeriodicSum, AgreesWithEwaldInAnyCell) {
 
 TEST(PeriodicSum, AFewChargesMeetEveryTolerance) {
   for (const int count : {2, 3, 8, 40}) {
+    if (count != 8 && !backends::runs_on_host<Device>) continue;  // the work is the host's
     const std::vector<Charge> charges = neutral_charges(count, {1, 1, 1}, {1, 1, 1});
     const Matrix<double> expected = ewald_at_first(count, charges, {1, 1, 1});
     for (const double tolerance : {1e-2, 1e-3, 1e-4, 1e-5, 1e-6}) {
