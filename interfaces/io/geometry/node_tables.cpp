@@ -52,6 +52,7 @@ NodeColumns node_columns(const Table& table) {
       named.number = 0;
     return named;
   }
+  if (x || y || z) fail(table.file(), "the header names only some of x, y and z");
   if (table.columns() == 3) return {{0, 1, 2}, {}, {}};
   if (table.columns() > 3 && table.columns() < 6 && table.rows() > 1 &&
       detail::counts_rows(table, 0)) {

@@ -105,6 +105,7 @@ TEST_F(NodeFiles, TablesThatLeaveADoubtAreRefused) {
   EXPECT_THAT(why(three, "0 1 1 0 0\n1 3 1 0 0\n"), HasSubstr("line 2: node 3 is not in"));
   EXPECT_THAT(why(three, "0 0 1 0 0\n"), HasSubstr("from a node to itself"));
   EXPECT_THAT(why(three, "0 1 1 0\n"), HasSubstr("links need the columns"));
+  EXPECT_THAT(why("id,x,y\n1,0,0\n2,1,0\n", "1 2 1 0 0\n"), HasSubstr("only some of x, y and z"));
   EXPECT_THAT(why("7 0 0 0.5\n3 4 0 0\n", "7 3 1 0 0\n"), HasSubstr("nodes need x y z"));
   EXPECT_THAT(why("id,x,y,z\n1,0,0,0\n1,1,0,0\n", "1 1 1 0 0\n"),
               HasSubstr("node 1 is given twice"));
