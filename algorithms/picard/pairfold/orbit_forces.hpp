@@ -19,7 +19,8 @@ struct ChebyshevTable {
   int degree = 0;
   std::vector<double> coefficients{};  ///< by piece, then by component, then from T_0 up
 
-  /// Interpolates `function(t)`, which gives the components.
+  /// Interpolates `function(t)`, which gives the components, at each piece's ends and between them.
+  /// So the pieces meet without a jump. The degree may be 1 to 64.
   static ChebyshevTable fit(Interval interval, double longest_piece, int degree,
                             const std::function<std::vector<double>(double)>& function);
 };
@@ -31,6 +32,7 @@ struct ThirdBody {
 };
 
 /// Densities in kg/m^3 at rising heights above the ellipsoid, and exponential between them.
+/// The lowest and the highest layer go on beyond the table.
 struct Atmosphere {
   std::vector<double> heights{};
   std::vector<double> densities{};
@@ -38,6 +40,11 @@ struct Atmosphere {
   std::vector<double> bulge_densities{};
   /// The bulge falls off as cos(angle / 2) to this power: 2 for low inclinations, 6 for polar ones.
   double bulge_exponent = 4;
+
+  /// The ellipsoid, and the air's turn about its axis in rad/s. The defaults are those of WGS 84.
+  double equatorial_radius = 6378.137;
+  double flattening = 1 / 298.257223563;
+  double rotation_rate = 7.292115e-5;
 
   /// For mean solar activity, from 100 to 1,000 km.
   static Atmosphere harris_priester();
@@ -58,7 +65,9 @@ struct Burn {
 };
 
 struct OrbitForces {
-  /// If set, it replaces the gravity's turn about z.
+  /// If set, it replaces the gravity's turn about z. Its five components are x and y of the spin
+  /// axis, a unit vector with z > 0; the angle turned about it, in radians and not wrapped; and x
+  /// and y of the same axis in the body's frame. The shortest rotations take z to each of the two.
   std::optional<ChebyshevTable> orientation{};
   std::vector<ThirdBody> third_bodies{};
   /// The Sun's position, for its light and for the atmosphere's bulge. Its pull is a third body.

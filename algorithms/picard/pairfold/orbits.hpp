@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <pairfold/math.hpp>
+#include <pairfold/orbit_forces.hpp>
 #include <pairfold/trajectories.hpp>
 #include <pairfold/vec.hpp>
 
@@ -42,6 +43,8 @@ struct OrbitOptions : PicardOptions {
   /// An orbit that comes down on this sphere ends there, as an `impact`. It is the gravity's radius
   /// by default, and 0 lets orbits pass through the body.
   std::optional<double> surface_radius = {};
+  /// All but the gravity field. Drag and sunlight need the states in km and km/s.
+  OrbitForces forces{};
 };
 
 /// Propagates each member through the field. A member that fails says so in its outcome.
@@ -53,6 +56,15 @@ void propagate(const Space& space, const Gravity& gravity, Interval interval,
 void propagate(const Space& space, const Gravity& gravity, Interval interval,
                Span<const float, 2> start, const Trajectories<float>& out,
                const OrbitOptions& options = {});
+
+/// The covariance of each member's state after a run: out = transitions start transitions^T.
+///
+/// @param transitions  N x 6 x 6: the derivative of the end state (rows) by the start (columns)
+/// @param start        N x 6 x 6, or 1 x 6 x 6 for all; symmetric
+/// @param out          N x 6 x 6; it may be `start` itself
+void propagate_covariance(const Space& space, Span<const double, 3> transitions,
+                          Span<const double, 3> start, Span<double, 3> out,
+                          const SolverOptions& options = {});
 
 /// Two-body and J2 gravity as an equation for <pairfold/picard.hpp>, or as part of your own.
 template <class Real>
