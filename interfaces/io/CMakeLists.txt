@@ -1,6 +1,8 @@
 find_package(nlohmann_json CONFIG REQUIRED)
 find_path(PAIRFOLD_LZF_INCLUDE_DIR lzf.h PATH_SUFFIXES liblzf REQUIRED)
 find_library(PAIRFOLD_LZF_LIBRARY lzf REQUIRED)
+find_path(PAIRFOLD_ERFA_INCLUDE_DIR erfa.h REQUIRED)
+find_library(PAIRFOLD_ERFA_LIBRARY erfa REQUIRED)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED) # matio needs it too.
 find_path(PAIRFOLD_MATIO_INCLUDE_DIR matio.h REQUIRED)
@@ -30,4 +32,7 @@ target_include_directories(pairfold_io SYSTEM PRIVATE "${PAIRFOLD_MATIO_INCLUDE_
 target_link_libraries(pairfold_io PRIVATE "${PAIRFOLD_MATIO_LIBRARY}" "${PAIRFOLD_HDF5_LIBRARY}"
                                           "${PAIRFOLD_LZF_LIBRARY}" nlohmann_json::nlohmann_json
                                           Threads::Threads ZLIB::ZLIB)
+# The operations call ERFA too, for the Sun, the Moon and the Earth's orientation.
+target_include_directories(pairfold_io SYSTEM PUBLIC "${PAIRFOLD_ERFA_INCLUDE_DIR}")
+target_link_libraries(pairfold_io PUBLIC "${PAIRFOLD_ERFA_LIBRARY}")
 pairfold_warnings(pairfold_io)
