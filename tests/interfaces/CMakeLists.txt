@@ -1,6 +1,9 @@
 if(NOT PAIRFOLD_DEVICE) # The readers and writers know nothing of one.
   add_subdirectory(io)
 endif()
+if(TARGET pairfold_operations AND NOT PAIRFOLD_DEVICE)
+  add_subdirectory(operations)
+endif()
 if(PAIRFOLD_BUILD_CLI)
   add_subdirectory(cli)
 endif()

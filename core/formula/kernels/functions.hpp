@@ -1,5 +1,5 @@
-// The elementary functions that only formulas given as text need. They have no branches or calls,
-// so that loops over them vectorise.
+// The elementary functions that <pairfold/math.hpp> lacks. They have no branches or calls, so that
+// loops over them vectorise.
 #pragma once
 
 #include <cmath>

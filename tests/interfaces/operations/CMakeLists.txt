@@ -1,0 +1,1 @@
+pairfold_add_test(operations_tests LIBRARIES pairfold_operations pairfold_test_support)
