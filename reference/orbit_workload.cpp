@@ -34,8 +34,9 @@ Workload orbit_workload(int orbits) {
               Trajectories<double>{end, outcomes}, options);
   };
   work.run();
+  const int nodes = PicardOptions{}.degree + 1;
   for (const Outcome& outcome : download(outcomes).values) {
-    work.pairs += static_cast<double>(outcome.iterations * (OrbitOptions{}.degree + 1));
+    work.pairs += static_cast<double>(outcome.iterations * nodes);
   }
   work.input_bytes = bytes_in<double>(6 * orbits);
   work.output_bytes = work.input_bytes + bytes_in<Outcome>(orbits);
