@@ -1,1 +1,1 @@
-pairfold_add_module(LARGE propagate.cpp)
+pairfold_add_module(LARGE formula_equation.cpp propagate.cpp)

@@ -37,7 +37,23 @@ Leg checked_leg(const Call& call, Interval interval, const PicardOptions& option
                "at least 0");
   call.require("max_step", leg.max_step, leg.max_step >= 0, "at least 0");
   require_count("max_segments", leg.max_segments);
+  const auto samples = static_cast<double>(options.force_samples);
+  call.require("force_samples", samples, samples >= 0 && samples <= 1e9, "from 0 to 1e9");
+  if (samples > 0) leg.probe_gap = std::abs(leg.to - leg.from) / samples;
   return leg;
+}
+
+/// Those on a leg, its ends included. Each may split a fixed segment.
+std::vector<double> breaks_on(Leg& leg, std::vector<double> times) {
+  const auto outside = [&](double t) {
+    return t < std::min(leg.from, leg.to) || t > std::max(leg.from, leg.to);
+  };
+  times.erase(std::remove_if(times.begin(), times.end(), outside), times.end());
+  std::sort(times.begin(), times.end());
+  times.erase(std::unique(times.begin(), times.end()), times.end());
+  if (!leg.forward()) std::reverse(times.begin(), times.end());
+  if (leg.fixed_segments > 0) leg.max_segments += static_cast<std::int64_t>(times.size());
+  return times;
 }
 
 }  // namespace
@@ -45,8 +61,10 @@ Leg checked_leg(const Call& call, Interval interval, const PicardOptions& option
 Itinerary plan_itinerary(const Call& call, Interval interval, const std::vector<double>& times,
                          std::int64_t capacity, const PicardOptions& options) {
   const Leg leg = checked_leg(call, interval, options);
-  Itinerary plan{leg, leg, {}, {}};
-  if (capacity >= 0) plan.ahead.max_segments = std::min(leg.max_segments, capacity);
+  for (const double time : options.discontinuities) call.require("a discontinuity", time, true, "");
+  Itinerary plan{leg, leg, {}, {}, {}, {}};
+  plan.breaks_ahead = breaks_on(plan.ahead, options.discontinuities);
+  if (capacity >= 0) plan.ahead.max_segments = std::min(plan.ahead.max_segments, capacity);
 
   const double direction = leg.to >= leg.from ? 1 : -1;
   for (std::size_t column = 0; column < times.size(); ++column) {
@@ -76,6 +94,11 @@ Itinerary plan_itinerary(const Call& call, Interval interval, const std::vector<
     plan.behind.max_segments = plan.behind.fixed_segments =
         static_cast<std::int64_t>(std::max(count, 1.0));
   }
+  if (!options.fixed && options.force_samples > 0) {
+    plan.behind.probe_gap =
+        std::abs(plan.behind.to - leg.from) / static_cast<double>(options.force_samples);
+  }
+  plan.breaks_behind = breaks_on(plan.behind, options.discontinuities);
   return plan;
 }
 

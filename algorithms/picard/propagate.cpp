@@ -21,16 +21,15 @@ struct Orbit : OblateBody<Real> {
   Real event_radius;
   bool stop_at_event;
 
-  template <class Threads, class TimeOf, class PositionOf>
-  PAIRFOLD_INLINE auto packed_correction(const TimeOf& time_of,
-                                         const PositionOf& position_of) const {
+  template <class Threads, class NodeOf>
+  PAIRFOLD_INLINE auto packed_correction(const NodeOf& node_of) const {
     using Packed = Vec<typename Threads::Pack, 3>;
     const auto turn = Threads::template across_lanes<2>([&](int lane) {
-      const SinCos<double> angle = sincos(rotation_angle + rotation_rate * time_of(lane));
+      const SinCos<double> angle = sincos(rotation_angle + rotation_rate * node_of(lane).t);
       return Vec<Real, 2>{static_cast<Real>(angle.cos), static_cast<Real>(angle.sin)};
     });
     const auto scaled = Threads::template across_lanes<4>([&](int lane) {
-      const Vector x = position_of(lane);
+      const Vector x = node_of(lane).x;
       const Real inverse_r = rsqrt(norm2(x));
       const Real rho = this->radius * inverse_r;
       return Vec<Real, 4>{rho * inverse_r * x[0], rho * inverse_r * x[1], rho * inverse_r * x[2],
@@ -41,6 +40,15 @@ struct Orbit : OblateBody<Real> {
     const Packed force = orbits::sum_harmonics(terms, degree, order, in_body, scaled[3]);
     return Packed{turn[0] * force[0] - turn[1] * force[1], turn[0] * force[1] + turn[1] * force[0],
                   force[2]};
+  }
+
+  PAIRFOLD_INLINE double next_edge(double /*t*/, const Vector& /*x*/, const Vector& /*v*/, double h,
+                                   Member /*member*/) const {
+    return h;
+  }
+  PAIRFOLD_INLINE Vector velocity_after_impulses(double /*t*/, const Vector& /*x*/, const Vector& v,
+                                                 bool /*forward*/) const {
+    return v;
   }
 
   PAIRFOLD_INLINE Real events(double /*t*/, const Vector& x) const {

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <new>
 #include <numeric>
+#include <random>
 #include <vector>
 
 namespace pairfold::detail::picard {
@@ -63,6 +64,34 @@ class Chebyshev {
   std::vector<Wide> cosines_;
 };
 
+/// Numerov's rule for uneven gaps, made exact for a constant force. A node that is repeated has no
+/// gap to its twin, and only the last of them has a kick.
+template <class Real>
+void fill_march(const TableLayout<Real>& layout, const Chebyshev& basis, Real* tables) {
+  const int degree = layout.degree;
+  const auto node = [&](int n) {  // counted from the start
+    const int pair = std::min(layout.in_time(n) % layout.half(), layout.pairs() - 1);
+    return n < layout.half() ? pair : degree - pair;
+  };
+  const auto gap_after = [&](int k) {
+    return k < 0 || k >= degree ? Wide{0} : basis.at(1, k) - basis.at(1, k + 1);
+  };
+  const auto weight = [&](int k) { return gap_after(k - 1) * gap_after(k) / 12; };
+  const auto slope_after = [&](int k) {
+    return gap_after(k) > 0 ? (weight(k + 1) - weight(k)) / gap_after(k) : 0;
+  };
+  for (int n = 0; n < layout.row(); ++n) {
+    const int j = layout.in_time(n);
+    const int k = node(n);
+    const bool has_twin = n + 1 < layout.row() && node(n + 1) == k;
+    const Wide kick = (gap_after(k - 1) + gap_after(k)) / 2 - (slope_after(k) - slope_after(k - 1));
+    tables[layout.drifts() + j] = has_twin ? 0 : static_cast<Real>(gap_after(k));
+    tables[layout.kicks() + j] = has_twin ? 0 : static_cast<Real>(kick);
+    tables[layout.half_gaps() + j] = static_cast<Real>(gap_after(k - 1) / 2);
+    tables[layout.numerov() + j] = static_cast<Real>(weight(k));
+  }
+}
+
 template <class Real>
 void fill(const TableLayout<Real>& layout, Real* tables) {
   const Chebyshev basis(layout.degree);
@@ -84,6 +113,13 @@ void fill(const TableLayout<Real>& layout, Real* tables) {
   put(
       tables + layout.nodes(), [&](int j) { return basis.at(1, j); },
       [&](int j) { return -basis.at(1, j); });
+
+  fill_march(layout, basis, tables);
+  std::minstd_rand random;
+  for (int j = 0; j < 2 * layout.row(); ++j) {
+    const Real draw = static_cast<Real>(random() % 4096) / 1024 - 2;
+    tables[layout.jitter() + j] = draw + std::copysign(Real{1}, draw);
+  }
 
   Square fit[2];
   Square once[2];

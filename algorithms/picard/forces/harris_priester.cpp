@@ -3,7 +3,7 @@
 
 namespace pairfold {
 
-Atmosphere Atmosphere::harris_priester() {
+Atmosphere Atmosphere::harris_priester() noexcept {
   // The height in km, and the least and the greatest density there in kg/m^3.
   static constexpr double levels[][3] = {
       {100, 4.974e-07, 4.974e-07}, {120, 2.490e-08, 2.490e-08}, {130, 8.377e-09, 8.710e-09},

@@ -47,7 +47,8 @@ struct Atmosphere {
   double rotation_rate = 7.292115e-5;
 
   /// For mean solar activity, from 100 to 1,000 km.
-  static Atmosphere harris_priester();
+  // If it could throw, GCC 12 would warn falsely of a user's `OrbitOptions{}`.
+  static Atmosphere harris_priester() noexcept;
 };
 
 /// A change of velocity that every member makes. A state at `time` is the one before it.

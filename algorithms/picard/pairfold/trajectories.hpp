@@ -29,12 +29,12 @@ struct FixedSegments {
 
 /// The options of every integration.
 struct PicardOptions : SolverOptions {
-  /// The error allowed in a segment: in x relative to x's largest component, and in v likewise.
-  /// A value below the precision's epsilon counts as epsilon.
+  /// The error allowed in a segment, in each component relative to its own size there. In an orbit
+  /// it is relative to the largest component of x, and of v. Less than epsilon counts as epsilon.
   double tolerance = 1e-12;
-  /// Added to the error allowed, for a solution that decays into the rounding noise of its force.
+  /// Added to the error allowed, for a solution whose small values do not matter.
   double absolute_tolerance = 0;
-  /// The longest segment, or 0 for no limit. Set it if a brief force could fall between two nodes.
+  /// The longest segment, or 0 for no limit.
   double max_step = 0;
   std::int64_t max_segments = 1'000'000;
 
@@ -45,6 +45,13 @@ struct PicardOptions : SolverOptions {
   int degree = 23;
   /// For one segment: 8 to 10,000.
   int max_iterations = 60;
+
+  /// Times at which the force jumps, in any order. A segment ends at each, and the force is
+  /// evaluated only on either side of it.
+  std::vector<double> discontinuities{};
+  /// With adaptive segments, your own force is looked at this many times over the run or more, so
+  /// that a brief one does not fall between two nodes. 0 leaves it to the nodes.
+  std::int64_t force_samples = 1000;
 };
 
 /// How one member's integration ended.
@@ -105,6 +112,10 @@ struct Trajectories {
 
   Span<Crossing, 2> crossings{};    ///< N x room, in the order met
   Span<Real, 3> crossing_states{};  ///< N x room x S; optional even with `crossings`
+
+  /// Only from `propagate`: the derivative of component i of a state by component j of the start.
+  Span<Real, 3> transitions{};         ///< N x S x S, at the time reached
+  Span<Real, 4> sample_transitions{};  ///< N x K x S x S
 };
 
 /// Fills `samples` at `sample_times` from the `coefficients`, `boundaries` and `outcomes` that an

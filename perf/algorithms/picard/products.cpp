@@ -36,8 +36,8 @@ struct Products {
     const int first = 3 * team.league_rank();
     for (int repeat = 0; repeat < repeats; ++repeat) {
       if constexpr (std::is_same_v<Method, Own>) {
-        picard::multiply<3>(picard::Threads<Shape, Team, double>(team), matrix.data(), half,
-                            picard::Rows<double>{&folded(first, 0), 2 * half},
+        picard::multiply<3>(picard::Threads<Shape, Team, double, false>(team), matrix.data(), half,
+                            3, picard::Rows<double>{&folded(first, 0), 2 * half},
                             picard::Rows<double>{&product(first, 0), 2 * half});
       } else {
         using Plain = KokkosBatched::Trans::NoTranspose;

@@ -7,8 +7,8 @@
 
 namespace pairfold::test {
 
-/// x'' = -omega^2 (x - rest) - 2 damping v, plus a push from `push_time` on. Its events are
-/// x = level, which may stop the run, and sin(tick t) = 0.
+/// x'' = -omega^2 (x - rest) - 2 damping v, plus a push from `push_time` to `push_end`. Its events
+/// are x = level, which may stop the run, and sin(tick t) = 0.
 template <class Real>
 struct Spring {
   using X = Vec<Real, 1>;
@@ -21,10 +21,12 @@ struct Spring {
   Real level = 100;
   double tick = 0;
   bool stop_when_rising = false;
+  double push_end = 1e300;
 
   KOKKOS_FUNCTION X operator()(double t, X x, X v, Member member) const {
     const Real w = omega.size() > 0 ? omega(member.index) : 1;
-    return {-w * w * (x[0] - rest) - 2 * damping * v[0] + (t >= push_time ? push : 0)};
+    return {-w * w * (x[0] - rest) - 2 * damping * v[0] +
+            (t >= push_time && t <= push_end ? push : 0)};
   }
   KOKKOS_FUNCTION Vec<Real, 2> events(double t, X x) const {
     return {x[0] - level, static_cast<Real>(sincos(tick * t).sin)};

@@ -1,5 +1,5 @@
 // Ensembles: failures stay with their member, and launches and memory stay bounded.
-#include "run.hpp"
+#include "equations.hpp"
 
 namespace pairfold::test {
 namespace {
@@ -28,6 +28,58 @@ TEST(Members, ThatFailSaySoAndChangeNoOthersBits) {
               alone.orbit(two_body_earth(), {0, 2000}).end().values);
     EXPECT_EQ(flight.outcome(member).iterations, alone.outcome().iterations);
   }
+}
+
+/// Enough members for them to share teams, and for lanes to be refilled. Few of them do much.
+int crowd() { return slow_teams ? 2 * backends::concurrency(Device{}) / 128 + 3 : 301; }
+
+template <class Real>
+class Crowds : public testing::Test {};
+TYPED_TEST_SUITE(Crowds, Reals, );
+
+TYPED_TEST(Crowds, GiveEachOrbitTheBitsThatItHasAlone) {
+  const auto draws = random_matrix<double>(crowd(), 6, 7, -1, 1);
+  const auto start = Matrix<double>::from(draws.rows, 6, [&](int i, int c) {
+    constexpr double centre[] = {9000, 0, 0, 0, 6, 0};
+    if (i % 11 == 5 || (slow_teams && i > 11)) return nan;
+    return centre[c] + (c < 3 ? 2000 : 3) * draws(i, c);
+  });
+  OrbitOptions options = with_tolerance(1e-10);
+  options.event_radius = 9000;
+  const Interval interval{0, slow_teams ? 2000.0 : 20000.0};
+  const auto fly = [&](const Matrix<double>& states) {
+    Flight<TypeParam> flight(states);
+    return flight.sample_at({1000}).watch(1).orbit(bumpy_earth(3), interval, options);
+  };
+  const auto all = fly(start);
+  for (int i = 0; i < (slow_teams ? 4 : start.rows); ++i) {
+    const auto alone = fly(row_of(start, i));
+    const auto same = [](const Matrix<double>& a) {
+      return testing::Pointwise(testing::NanSensitiveDoubleNear(0), a.values);
+    };
+    ASSERT_THAT(row_of(all.end(), i).values, same(alone.end())) << i;
+    ASSERT_THAT(all.rows_in(all.samples, i).values, same(alone.rows_in(alone.samples))) << i;
+    ASSERT_EQ(all.outcome(i).iterations, alone.outcome().iterations) << i;
+    ASSERT_EQ(all.crossing(0, i).time, alone.crossing(0).time) << i;
+  }
+}
+
+TYPED_TEST(Crowds, GiveEachMemberOfAUsersEquationTheBitsThatItHasAlone) {
+  using Real = TypeParam;
+  const int members = crowd();
+  const auto omega = random_exact<Real>(members, 1, 1, 0.1, 9);
+  auto start = random_exact<Real>(members, 2, 2, -1, 1);
+  for (int i = 8; i < members && slow_teams; ++i) start(i, 0) = nan;
+  const auto fly = [&](int first, int count) {
+    const auto own = upload_column(Matrix<Real>(omega.block(first, count, 0, 1)));
+    const Flight<Real> flight(start.block(first, count, 0, 2));
+    swing(flight, Spring<Real>{own, 0.125, 0.3F, 2, slow_teams ? 0 : 1.234},
+          {0, slow_teams ? 0.3 : 3});
+    return flight.end();
+  };
+  const Matrix<double> all = fly(0, members);
+  for (int i = 0; i < (slow_teams ? 2 : members); ++i)
+    ASSERT_EQ(row_of(all, i).values, fly(i, 1).values) << i;
 }
 
 /// Whether a node lands next to the centre depends on rounding, so many falls are tried.

@@ -1,12 +1,17 @@
 // An adaptive segment: sweeps until the error that is left meets the tolerance.
 #pragma once
 
-#include <limits>
-
-#include <pairfold/detail/picard/itinerary.hpp>
-#include <pairfold/detail/picard/segment.hpp>
+#include <pairfold/detail/picard/force_probes.hpp>
+#include <pairfold/detail/picard/newton.hpp>
 
 namespace pairfold::detail::picard {
+
+/// A size, change or error of a component of x, or of a group of them, and the same of v.
+template <class Real>
+struct Sizes {
+  Real x = 0;
+  Real v = 0;
+};
 
 /// The errors that a segment may have, and those that rounding leaves anyway.
 template <class Real>
@@ -14,13 +19,23 @@ struct Allowance {
   Sizes<Real> error;
   Sizes<Real> noise;
 
-  PAIRFOLD_INLINE static Allowance of(Sizes<Real> size, const Leg& leg, double longest_step) {
+  /// For the group of components from d.
+  template <class System>
+  PAIRFOLD_INLINE static Allowance of(const Path<System>& path, int d, Sizes<Real> size,
+                                      double tolerance, const Leg& leg) {
     constexpr Real floor = smallest_normal<Real> / epsilon<Real>;
+    const double length = std::abs(path.slot().h);
+    const double longest = larger(path.slot().carry.steps.longest, length);
     // Near rest, v is the rounding of x over the time scale, and no smaller error means anything.
-    const Sizes<Real> noise{
-        epsilon<Real> * size.x + floor,
-        epsilon<Real> * (size.v + size.x / static_cast<Real>(16 * longest_step)) + floor};
-    const auto relative = static_cast<Real>(leg.tolerance);
+    Sizes<Real> noise{epsilon<Real> * size.x + floor,
+                      epsilon<Real> * (size.v + size.x / static_cast<Real>(16 * longest)) + floor};
+    if constexpr (!System::built_in) {
+      const auto h = static_cast<Real>(length);
+      const Real integrated = h / 32 * path.column(path.at().force_noise() + d);
+      noise.x += System::order == 1 ? integrated : h / 2 * integrated;
+      noise.v += integrated;
+    }
+    const auto relative = static_cast<Real>(tolerance);
     const auto absolute = static_cast<Real>(leg.absolute_tolerance);
     return {{larger(relative * size.x + absolute, noise.x),
              larger(relative * size.v + absolute, noise.v)},
@@ -28,121 +43,153 @@ struct Allowance {
   }
 };
 
-/// Decides when a frozen correction is evaluated again. Distances count in allowed errors.
-template <class Real>
-struct FrozenCorrection {
-  int refreshes = 0;
-  Real moved = 0;        // since the last refresh
-  Real sensitivity = 0;  // the error from staleness per distance moved
-
-  PAIRFOLD_INLINE bool stale() const { return refreshes < 2 || sensitivity * moved > 1; }
-
-  /// Cheap sweeps go on until their error is small beside what the refresh will change.
-  PAIRFOLD_INLINE bool due(Real error_left, Real whole) const {
-    return stale() && error_left <= larger(Real{1}, Real{1e-5} * (refreshes > 0 ? moved : whole));
-  }
-
-  PAIRFOLD_INLINE void refreshed(Real effect) {
-    sensitivity = effect / larger(moved, Real{1});
-    moved = 0;
-    ++refreshes;
-  }
-};
-
-struct Iteration {
-  Status status;  // `finished`, `not_converged` or `not_finite`
-  int count;      // the most on one value of the correction
-};
-
-template <class Threads, class System>
-PAIRFOLD_INLINE Iteration iterate_adaptive(const Segment<Threads, System>& segment, const Leg& leg,
-                                           double longest_step, Outcome& counts) {
+/// Renews the columns of sizes, of noise, and of the reciprocals of the errors allowed.
+template <class System>
+PAIRFOLD_INLINE void measure(const Path<System>& path, const Leg& leg) {
   using Real = typename System::Real;
-  constexpr int D = System::dimension;
-  constexpr bool with_velocity = System::needs_velocity;
-  const auto h = static_cast<Real>(std::abs(segment.h));
-
-  if constexpr (System::orbital) {
-    segment.guess_orbit();
-  } else {
-    segment.guess_straight_line();
-  }
-
-  Sizes<Real> size;
-  Sizes<Real> per_error;  // reciprocals of the errors allowed
-  Sizes<Real> noise;
-  const auto measure = [&] {
-    size.x = segment.size(0);
-    if constexpr (with_velocity) {
-      size.v = segment.size(D);
+  const auto at = path.at();
+  const auto h = static_cast<Real>(std::abs(path.slot().h));
+  for (int d = 0; d < at.d; d += path.G) {
+    Sizes<Real> size{path.size(d), 0};
+    if constexpr (System::needs_velocity) {
+      size.v = path.size(at.d + d);
     } else if constexpr (System::order == 2) {
-      size.v = 0;
-      for (int d = 0; d < D; ++d) {
-        size.v = larger(size.v, larger(std::abs(segment.start[D + d]),
-                                       std::abs(segment.end(d) - segment.start[d]) / h));
-      }
+      for (int c = d; c < d + path.G; ++c)
+        size.v = larger(size.v, std::abs(path.end(c) - path.column(c)));
+      size.v = larger(size.v / h, path.largest(at.d + d));
     }
-    const auto allowed = Allowance<Real>::of(size, leg, longest_step);
-    noise = allowed.noise;
-    per_error = {1 / allowed.error.x, 1 / allowed.error.v};
-    if constexpr (System::order == 2 && !with_velocity) {
-      // The error of v, which is not being formed, is the slope of that of x.
-      per_error.x = larger(per_error.x, smaller(8 * per_error.v / h, 1 / noise.x));
-    }
-  };
+    const auto [error, noise] = Allowance<Real>::of(path, d, size, leg.tolerance, leg);
+    const auto keep = [&](int c, Real own_size, Real own_noise, Real own_error) {
+      path.column(at.size() + c) = own_size;
+      path.column(at.noise() + c) = own_noise;
+      path.column(at.per_error() + c) = 1 / own_error;
+    };
+    // Where v is not being formed, its error is the slope of that of x.
+    constexpr bool by_slope = System::order == 2 && !System::needs_velocity;
+    keep(d, size.x, noise.x,
+         by_slope ? smaller(error.x, larger(h / 8 * error.v, noise.x)) : error.x);
+    if constexpr (System::order == 2) keep(at.d + d, size.v, noise.v, error.v);
+  }
+}
 
-  // A sweep's rate of convergence is never trusted below 1/32: a slow component may be hiding under
-  // a fast one. An iteration with feedback is two sweeps.
+/// Decides after a sweep whether a member needs another, or its correction, or nothing more.
+template <class System>
+PAIRFOLD_INLINE void review_sweep(const Path<System>& path, const Leg& leg) {
+  using Real = typename System::Real;
+  // A sweep's rate of convergence is never trusted below this: a slow component may be hiding under
+  // a fast one.
   constexpr Real best_rate = System::orbital ? Real{1} / 1024 : Real{1} / 32;
   // What iterating leaves has the same sign in every segment and adds up, unlike truncation.
   constexpr Real aim = Real{1} / 1024;
+  const auto at = path.at();
+  const int formed = System::needs_velocity ? at.s : at.d;
+  Sweeps<Real>& sweeps = path.slot().sweeps;
+  ++path.slot().carry.outcome.iterations;
+  ++sweeps.total;
+  sweeps.most = larger(sweeps.most, ++sweeps.count);
+  if (!path.ends_finite(formed)) return path.reject(Status::not_finite);
 
-  FrozenCorrection<Real> frozen;
-  int iterations = 0;
-  int most = 0;
-  Real previous = 0;
-  Real opening = 0;
+  bool resized = sweeps.total <= (System::built_in ? 1 : 2);  // the second knows the noise
+  for (int c = 0; c < formed && !resized; c += path.G)
+    resized = 16 * path.largest(at.change() + c) > path.column(at.size() + c);
+  if (resized) measure(path, leg);
+
+  Real excess = 0;
+  Real whole = 0;
+  Real change_of_x = 0;
+  Real noise_of_x = 0;
+  bool at_noise = true;
+  for (int c = 0; c < formed; c += path.G) {
+    const Real change = path.largest(at.change() + c);
+    const Real noise = path.column(at.noise() + c);
+    whole = larger(whole, path.column(at.size() + c) * path.column(at.per_error() + c));
+    if (c < at.d) {
+      change_of_x = larger(change_of_x, change);
+      noise_of_x = larger(noise_of_x, noise);
+    }
+    if (change <= 16 * noise) continue;
+    at_noise = false;
+    excess = larger(excess, change * path.column(at.per_error() + c));
+  }
+  if (sweeps.count == 1) sweeps.opening = larger(sweeps.opening, change_of_x);
+  if (sweeps.count > leg.max_iterations || change_of_x > 1000 * larger(sweeps.opening, noise_of_x))
+    return path.reject(Status::step_too_small);
+
+  const Real rate = sweeps.count > 1 && excess < sweeps.previous ? excess / sweeps.previous : 1;
+  const Real error_left = at_noise ? 0 : excess * larger(rate, best_rate);
+  sweeps.previous = excess;
+  sweeps.frozen.moved += excess;
+  if (System::corrected && path.system->uses_correction && sweeps.frozen.due(error_left, whole)) {
+    if (sweeps.frozen.refreshes == leg.max_iterations / 4)
+      return path.reject(Status::step_too_small);
+    path.enter(Phase::waiting);
+  } else if (error_left <= aim) {
+    path.enter(Phase::settled);
+  }
+}
+
+/// For the members that wait for it.
+template <class Threads, class System>
+PAIRFOLD_INLINE void refresh_correction(const Segment<Threads, System>& segment) {
+  using Real = typename System::Real;
+  const auto at = segment.at();
+  if constexpr (System::order == 2 && !System::needs_velocity) {
+    if (segment.system->correction_takes_velocity) {
+      segment.fold_rows(at.force());
+      segment.form_velocity();
+    }
+  }
+  segment.each_member(Phase::waiting, [](const auto& path) { path.enter(Phase::sweeping); });
+  segment.evaluate_correction(segment.nodes());
+  segment.find_largest([&](int d, int j) { return segment.load(at.folded() + d, j); });
+  segment.each_member(Phase::sweeping, [&](const Path<System>& path) {
+    Slot<Real>& slot = path.slot();
+    const auto h = static_cast<Real>(std::abs(slot.h));
+    Real effect = 0;
+    for (int d = 0; d < at.d; d += path.G) {
+      Real per_error = path.column(at.per_error() + d);
+      if constexpr (System::order == 2)
+        per_error = larger(h / 2 * per_error, path.column(at.per_error() + at.d + d));
+      effect = larger(effect, h * path.largest(at.change() + d) * per_error);
+    }
+    slot.sweeps.frozen.refreshed(effect);
+    slot.sweeps.count = 0;
+    ++slot.carry.outcome.corrections;
+  });
+}
+
+/// Leaves each member that was sweeping settled or rejected, and the force folded.
+template <class Threads, class System>
+PAIRFOLD_INLINE void iterate_adaptive(const Segment<Threads, System>& segment, const Leg& leg) {
+  if constexpr (System::orbital) {
+    guess_orbit(segment);
+  } else {
+    segment.guess_straight_line();
+  }
+  segment.forget_correction();
   while (true) {
-    segment.evaluate_force(frozen.refreshes > 0);
-    const Sizes<Real> change = segment.template integrate<with_velocity, true>();
+    segment.evaluate_force();
+    if constexpr (!System::built_in) {
+      const auto is_second = [](const Path<System>& path) { return path.slot().sweeps.total == 1; };
+      if (segment.any_member(Phase::sweeping, is_second)) {
+        probe_noise(segment);
+        segment.each_member(Phase::sweeping, [&](const Path<System>& path) {
+          if (is_second(path)) keep_noise(path);
+        });
+      }
+    }
     if constexpr (System::orbital) {
-      segment.feed_back();
-      segment.template integrate<with_velocity, false>();
+      newton_sweep<System::needs_velocity>(segment, 0);
+    } else {
+      segment.template integrate<System::needs_velocity>();
     }
-    ++counts.iterations;
-    most = larger(most, ++iterations);
-    if (iterations == 1 || !(16 * change.x < size.x) ||
-        (with_velocity && !(16 * change.v < size.v))) {
-      measure();
-    }
-    if (!is_finite(size.x)) return {Status::not_finite, most};
-    if (iterations == 1) opening = larger(opening, change.x);
-    if (iterations > leg.max_iterations || change.x > 1000 * larger(opening, noise.x)) {
-      return {Status::not_converged, most};
-    }
-
-    const Real excess = larger(change.x * per_error.x, change.v * per_error.v);
-    const Real rate = iterations > 1 && excess < previous ? excess / previous : 1;
-    const bool at_noise = change.x <= 16 * noise.x && change.v <= 16 * noise.v;
-    const Real error_left = at_noise ? 0 : excess * larger(rate, best_rate);
-    previous = excess;
-    frozen.moved += excess;
-
-    if (segment.system.uses_correction && frozen.due(error_left, size.x * per_error.x)) {
-      if (frozen.refreshes == leg.max_iterations / 4) return {Status::not_converged, most};
-      const Real kick = h * segment.refresh_correction(frozen.refreshes == 0);
-      frozen.refreshed(System::order == 1 ? kick * per_error.x
-                                          : kick * larger(h / 2 * per_error.x, per_error.v));
-      ++counts.corrections;
-      iterations = 0;
-    } else if (error_left <= aim) {
-      break;
-    }
+    segment.each_member(Phase::sweeping, [&](const auto& path) { review_sweep(path, leg); });
+    if (segment.any_member(Phase::sweeping)) continue;
+    if (!System::corrected || !segment.any_member(Phase::waiting)) break;
+    refresh_correction(segment);
   }
-  if constexpr (System::order == 2 && !with_velocity) {
-    segment.template integrate_once<SegmentRows<System>::force, D, false>();
-  }
-  return {Status::finished, most};
+  segment.fold_rows(segment.at().force());
+  if constexpr (System::order == 2 && !System::needs_velocity) segment.form_velocity();
 }
 
 }  // namespace pairfold::detail::picard

@@ -6,15 +6,9 @@
 
 #include <cstdint>
 
-#include <pairfold/detail/picard/itinerary.hpp>
-#include <pairfold/detail/picard/segment.hpp>
+#include <pairfold/detail/picard/path.hpp>
 
 namespace pairfold::detail::picard {
-
-/// Rows of `probe_nodes` numbers: the state, the functions and their series.
-template <class System>
-inline constexpr int probe_rows =
-    System::eventful ? System::components + 2 * event_count<System> : 0;
 
 template <class Real>
 PAIRFOLD_INLINE bool has_at_most_one_zero(const Real* series) {
@@ -39,13 +33,14 @@ template <class Threads, class System>
 class EventSearch {
  public:
   using Real = typename System::Real;
-  static constexpr int D = System::dimension;
-  static constexpr int S = System::components;
+  static constexpr int D = System::fixed_dimension;
+  static constexpr int S = System::order * D;
   static constexpr int E = event_count<System>;
   static_assert(E <= 32, "an equation has at most 32 event functions");
 
-  const Segment<Threads, System>& segment;
-  Rows<Real> probes;
+  const Threads& threads;
+  const Path<System>& path;
+  Rows<Real> probes;  // the state, the functions and their series
 
   /// Calls `found(crossing, tau)` for each zero, until that returns true. Returns `finished`,
   /// `stopped`, `unresolved` or `not_finite`.
@@ -55,7 +50,7 @@ class EventSearch {
     constexpr int deepest = sizeof(Real) > 4 ? 24 : 11;
     constexpr int most_pieces = 4096;
     if (first_segment) {  // from the start itself: its series may round to the other side of a zero
-      const auto values = evaluate(-1, Vec<Real, S>::from([&](int c) { return segment.start[c]; }));
+      const auto values = evaluate(-1, path.template start<S>());
       for (int e = 0; e < E; ++e) note_sign(signs, e, values[e]);
     }
     int depth = 0;
@@ -91,19 +86,18 @@ class EventSearch {
 
   PAIRFOLD_INLINE Vec<Real, E> evaluate(Real tau, const Vec<Real, S>& state) const {
     using Vector = typename System::Vector;
-    return segment.system.events(
-        segment.time_at(tau), Vector::from([&](int d) { return state[d]; }),
-        Vector::from([&](int d) { return state[S - D + d]; }), segment.member);
+    return path.system->events(path.time_at(tau), Vector::from([&](int d) { return state[d]; }),
+                               Vector::from([&](int d) { return state[S - D + d]; }),
+                               path.slot().member);
   }
 
   PAIRFOLD_INLINE void probe(Real from, Real length) const {
     using Pack = typename Threads::Pack;
-    const Threads& threads = segment.threads;
-    const Real* nodes = segment.tables + segment.layout.probes();
-    threads.template each_pack_of<S>(probe_nodes, [&](int c, int j) {
+    const Real* nodes = path.tables + path.layout.probes();
+    threads.each_pack_of(S, probe_nodes, [&](int c, int j) {
       const Pack tau = from + length / 2 * (1 + Threads::load(nodes + j));
-      Threads::store(probes[c] + j, chebyshev_sum<Pack>(segment.layout.degree, tau, [&](int k) {
-                       return segment.coefficient(SegmentRows<System>::series + c, k);
+      Threads::store(probes[c] + j, chebyshev_sum<Pack>(path.layout.degree, tau, [&](int k) {
+                       return path.coefficient(path.at().series() + c, k);
                      }));
     });
     threads.each_pack(probe_nodes, [&](int j) {
@@ -113,8 +107,8 @@ class EventSearch {
                                                    probes.template at<S>(j + lane));
                                              }));
     });
-    const Real* fit = segment.tables + segment.layout.probe_fit();
-    threads.template each_pack_of<E>(probe_nodes, [&](int e, int k) {
+    const Real* fit = path.tables + path.layout.probe_fit();
+    threads.each_pack_of(E, probe_nodes, [&](int e, int k) {
       Pack sum{};
       PAIRFOLD_KEEP_ROLLED
       for (int j = 0; j < probe_nodes; ++j)
@@ -140,8 +134,8 @@ class EventSearch {
       for (int e = 1; e < E; ++e) first = zeros[e] < zeros[first] ? e : first;
       if (zeros[first] == none) return false;
       const bool was_negative = (before.negative >> first & 1U) != 0;
-      const Crossing crossing{segment.time_at(zeros[first]), first,
-                              was_negative == (segment.h > 0)};
+      const Crossing crossing{path.time_at(zeros[first]), first,
+                              was_negative == (path.slot().h > 0)};
       if (found(crossing, zeros[first])) return true;
       zeros[first] = none;
     }
@@ -155,7 +149,7 @@ class EventSearch {
     for (int step = 0; step < 100 && far_value != 0 && far - near > 2 * epsilon<Real>; ++step) {
       Real tau = near + (far - near) * near_value / (near_value - far_value);
       if (!(tau > near && tau < far) || step > 40) tau = (near + far) / 2;
-      const Real value = evaluate(tau, segment.state_at(tau))[e];
+      const Real value = evaluate(tau, path.template state_at<S>(tau))[e];
       if (value == 0 || (value > 0) == (far_value > 0)) {
         if (last_moved > 0) near_value /= 2;
         far = tau;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <pairfold/detail/constants.hpp>
+#include <pairfold/detail/picard/path.hpp>
 #include <pairfold/detail/picard/segment.hpp>
 
 namespace pairfold::detail::picard {
@@ -9,44 +10,44 @@ namespace pairfold::detail::picard {
 /// A value of tau past the segment's end.
 inline constexpr int no_impact = 2;
 
-/// Whether the orbit may be inside the sphere, between the nodes too. Around its least value r^2 is
-/// convex, so it stays above its tangent at the nearest node.
+/// Leaves a depth above 0 for each orbit that may be inside the sphere, between the nodes too.
+/// Around its least value r^2 is convex, so it stays above its tangent at the nearest node.
 template <class Threads, class System, class Real>
-PAIRFOLD_INLINE bool may_touch(const Segment<Threads, System>& segment, Real radius) {
-  constexpr int D = System::dimension;
-  const auto widest_gap = static_cast<Real>(std::abs(segment.h) * pi / (2 * segment.layout.degree));
-  typename Threads::Pack depth{};
-  segment.threads.each_pack(segment.rows.length, [&](int j) {
-    const auto x = segment.rows.template packs_at<Threads, D>(j);
-    const auto v = segment.rows.from(D).template packs_at<Threads, D>(j);
-    typename Threads::Pack r2{};
-    typename Threads::Pack outward{};
-    unroll<D>([&](int d) {
-      r2 += x[d] * x[d];
-      outward += x[d] * v[d];
-    });
-    depth = Threads::max(depth, radius * radius - r2 + widest_gap * Threads::abs(outward));
+PAIRFOLD_INLINE void bound_depths(const Segment<Threads, System>& segment, Real radius) {
+  using Pack = typename Threads::Pack;
+  constexpr int D = System::fixed_dimension;
+  const Threads& threads = segment.threads;
+  threads.each_column(1, [&](int /*row*/, int first) {
+    const Pack widest_gap =
+        Threads::abs(segment.half_step(first)) * static_cast<Real>(pi / segment.layout.degree);
+    Pack depth = Pack{} - backends::infinity<Real>;
+    for (int j = first; j < segment.rows.length; j += threads.step()) {
+      const auto x = segment.rows.template packs_at<Threads, D>(j);
+      const auto v = segment.rows.from(D).template packs_at<Threads, D>(j);
+      const Pack reach = widest_gap * Threads::abs(ordered_dot(x, v));
+      depth = Threads::max(depth, reach - ordered_dot(x, x));
+    }
+    threads.store_largest(segment.columns[segment.at().depth()] + first, depth + radius * radius);
   });
-  return segment.threads.largest(depth) > 0;
 }
 
 /// After `fit_state`: the first tau at which the orbit is inside the sphere and not rising, or
 /// `no_impact`. So a launch from just under the sphere goes on.
-template <class Threads, class System, class Real>
-PAIRFOLD_INLINE Real first_impact(const Segment<Threads, System>& segment, Real radius) {
-  constexpr int D = System::dimension;
+template <class System, class Real>
+PAIRFOLD_INLINE Real first_impact(const Path<System>& path, Real radius) {
+  constexpr int D = System::fixed_dimension;
   struct Place {
     bool inside;
     bool rising;
   };
   const auto place_at = [&](Real tau) {
-    const auto state = segment.state_at(tau);
+    const auto state = path.template state_at<2 * D>(tau);
     const auto x = Vec<Real, D>::from([&](int d) { return state[d]; });
     const auto v = Vec<Real, D>::from([&](int d) { return state[D + d]; });
-    return Place{norm2(x) < radius * radius, dot(x, v) * static_cast<Real>(segment.h) > 0};
+    return Place{norm2(x) < radius * radius, dot(x, v) * static_cast<Real>(path.slot().h) > 0};
   };
 
-  const int pieces = 2 * segment.layout.degree;
+  const int pieces = 2 * path.layout.degree;
   Real near = -1;
   bool was_rising = true;
   PAIRFOLD_KEEP_ROLLED

@@ -31,6 +31,10 @@ struct Leg {
   std::int64_t max_segments = 0;
   int degree = 0;
   int max_iterations = 0;
+  double probe_gap = 0;            // the longest time in which the force is not looked at, or 0
+  Span<const double, 1> breaks{};  // the discontinuities, in the order met
+
+  KOKKOS_FUNCTION bool forward() const { return to >= from; }
 };
 
 struct Sample {
@@ -56,6 +60,9 @@ struct Carry {
   StepHistory steps;
   Signs signs;
   std::int64_t next_sample = 0;
+  std::int64_t next_break = 0;
+  std::int64_t fixed_segments = 0;  // completed
+  bool at_break = false;
   bool running = true;
 };
 
@@ -65,6 +72,8 @@ struct Itinerary {
   Leg behind;
   std::vector<Sample> samples_ahead;  // in the order met
   std::vector<Sample> samples_behind;
+  std::vector<double> breaks_ahead;
+  std::vector<double> breaks_behind;
 };
 
 /// Checks the times and options. `capacity` is for saved segments, and negative without them.

@@ -6,10 +6,10 @@
 
 namespace pairfold::detail::picard {
 
-template <int D, class Threads, class Real>
-PAIRFOLD_INLINE void fold(const Threads& threads, Rows<Real> values, Rows<Real> folded) {
+template <class Threads, class Real>
+PAIRFOLD_INLINE void fold(const Threads& threads, int count, Rows<Real> values, Rows<Real> folded) {
   const int half = values.length / 2;
-  threads.template each_pack_of<D>(half, [&](int d, int j) {
+  threads.each_pack_of(count, half, [&](int d, int j) {
     const auto later = Threads::load(values[d] + j);
     const auto earlier = Threads::load(values[d] + half + j);
     Threads::store(folded[d] + j, later + earlier);
@@ -17,17 +17,21 @@ PAIRFOLD_INLINE void fold(const Threads& threads, Rows<Real> values, Rows<Real> 
   });
 }
 
-/// Count packs of each of D rows of the product, from position j, summed in registers.
-template <class Threads, int D, int Count, class Real>
-PAIRFOLD_INLINE void multiply_block(const Real* matrix, int pairs, Rows<Real> folded, int side,
-                                    int j, Rows<Real> product) {
+/// Count packs of each of D rows of the product, from item j, summed in registers.
+template <int D, int Count, class Threads, class Real>
+PAIRFOLD_INLINE void multiply_block(const Threads& threads, const Real* matrix, int pairs,
+                                    Rows<Real> folded, int side, int j, Rows<Real> product) {
   using Pack = typename Threads::Pack;
   auto sums = Vec<Vec<Pack, Count>, D>{};
-  const Real* weights = matrix + j;
-  for (int k = 0; k < pairs; ++k, weights += folded.length) {
-    const auto value = folded.template at<D>(side + k);
+  const Real* weights = matrix + threads.node_of(j);
+  const int nodes = threads.node_of(folded.length);
+  const Real* values = folded[0] + side;
+  for (int k = 0; k < pairs; ++k, weights += nodes, values += threads.members()) {
+    const auto value = Vec<Pack, D>::from([&](int d) {
+      return backends::in_register(threads.of_member(values + d * folded.length, j));
+    });
     unroll<Count>([&](int n) {
-      const Pack weight = Threads::load(weights + n * Threads::width);
+      const Pack weight = threads.of_node(weights, n * Threads::width);
       unroll<D>([&](int d) { sums[d][n] += weight * value[d]; });
     });
   }
@@ -36,20 +40,23 @@ PAIRFOLD_INLINE void multiply_block(const Real* matrix, int pairs, Rows<Real> fo
   });
 }
 
+/// For `count` rows, which is D unless that is 0.
 template <int D, class Threads, class Real>
-PAIRFOLD_INLINE void multiply(const Threads& threads, const Real* matrix, int pairs,
+PAIRFOLD_INLINE void multiply(const Threads& threads, const Real* matrix, int pairs, int count,
                               Rows<Real> folded, Rows<Real> product) {
   // Three rows by three or four packs hide the latency of a multiply-add in 16 registers.
-  constexpr int group = smaller(D, 3);
-  const auto block = [&](auto count, int side, int j) {
-    constexpr int packs = decltype(count)::value;
-    for (int d = 0; d + group <= D; d += group) {
-      multiply_block<Threads, group, packs>(matrix, pairs, folded.from(d), side, j,
-                                            product.from(d));
-    }
-    if constexpr (constexpr int rest = D % group; rest > 0) {
-      multiply_block<Threads, rest, packs>(matrix, pairs, folded.from(D - rest), side, j,
-                                           product.from(D - rest));
+  constexpr int group = D == 0 ? 3 : smaller(D, 3);
+  constexpr int rest = D == 0 ? 1 : D % group;
+  const auto block = [&](auto size, int side, int j) {
+    constexpr int packs = decltype(size)::value;
+    int d = 0;
+    for (; d + group <= count; d += group)
+      multiply_block<group, packs>(threads, matrix, pairs, folded.from(d), side, j,
+                                   product.from(d));
+    if constexpr (rest > 0) {
+      for (; d < count; d += rest)
+        multiply_block<rest, packs>(threads, matrix, pairs, folded.from(d), side, j,
+                                    product.from(d));
     }
     return packs * Threads::width;
   };

@@ -3,18 +3,26 @@
 
 #include <cmath>
 
+#include <pairfold/detail/constants.hpp>
 #include <pairfold/detail/picard/adaptive_iteration.hpp>
 
 namespace pairfold::detail::picard {
 
-/// The time in which the state changes by about its own size; NaN if it or its force is not finite.
-template <class Threads, class System>
-PAIRFOLD_INLINE double first_step(const Segment<Threads, System>& segment, double span) {
-  segment.hold_still();
-  segment.evaluate_force(false);
-  const double x = segment.size(0);
-  const double v = segment.size(System::components - System::dimension);
-  const double force = segment.size(SegmentRows<System>::force) / 2;
+/// The time in which the state changes by about its own size, from the force at its start. NaN if
+/// that is not finite.
+template <class System>
+PAIRFOLD_INLINE double first_step(const Path<System>& path, double span) {
+  const auto at = path.at();
+  double x = 0;
+  double v = 0;
+  double force = 0;
+  double poison = 0;
+  for (int d = 0; d < at.d; ++d) {
+    x = larger(x, double{std::abs(path.column(d))});
+    v = larger(v, double{std::abs(path.column(at.s - at.d + d))});
+    force = larger(force, double{std::abs(path.end(at.force() + d))});
+    poison += 0 * path.end(at.force() + d);
+  }
   double step = span;
   const auto limit = [&](double time) { step = time > 0 ? smaller(step, time) : step; };
   if constexpr (System::order == 1) {
@@ -23,100 +31,132 @@ PAIRFOLD_INLINE double first_step(const Segment<Threads, System>& segment, doubl
     limit(2 * x / v);
     limit(2 * std::sqrt(x / force));
   }
-  segment.threads.barrier();
   // A state that happens to start next to 0 says little about the time scale.
   step = larger(step, smaller(1e-6 * span, 1e12 * step));
-  return larger(step, 1024 * epsilon<double> * std::abs(segment.t0)) + 0 * (x + v + force);
+  return larger(step, 1024 * epsilon<double> * std::abs(path.slot().t0)) + poison;
 }
 
-/// The end of the next segment. A remainder of up to two steps is shared evenly.
-PAIRFOLD_INLINE double next_boundary(const Leg& leg, double t, double step) {
-  const double left = std::abs(leg.to - t);
+/// The end of the next segment on the way to `goal`. Up to two steps are shared evenly.
+PAIRFOLD_INLINE double next_boundary(const Leg& leg, double t, double goal, double step) {
+  const double left = std::abs(goal - t);
   if (leg.max_step > 0) step = smaller(step, leg.max_step);
-  if (left <= step) return leg.to;
+  if (left <= step) return goal;
   step = smaller(step, left / 2);
-  return leg.to > t ? t + step : t - step;
+  return goal > t ? t + step : t - step;
 }
 
-struct Resolution {
-  double excess;  // the estimated error over the one allowed
-  double growth;  // of the length, for an excess that is safely below 1
-};
+/// The size that a group's error is measured against.
+template <class System, class Real = typename System::Real>
+PAIRFOLD_INLINE Real scale_of(const Path<System>& path, int first, bool resolved) {
+  const Real reached = path.size(first);
+  const Real at_start = path.largest(first);
+  Real& reach = path.column(path.at().reach() + first);
+  // A solution that leaves 0 at a jump, or as a root does, has the same relative error in a segment
+  // of any length. So its error counts against what it was heading for in a longer one.
+  if (at_start <= static_cast<Real>(1e-30) * larger(reach, reached))
+    return reach = larger(reach, reached);
+  reach = 0;
+  // A node next to a singularity flings the state away, which must not raise the error allowed.
+  return resolved ? reached : at_start;
+}
 
-/// Judges a converged segment by how far the series of its force has died out.
-template <class Threads, class System>
-PAIRFOLD_INLINE Resolution judge_resolution(const Segment<Threads, System>& segment, const Leg& leg,
-                                            double longest_step) {
+/// Judges a converged segment by how far the series of its force has died out. For
+/// `probe_between_nodes`, it leaves what that series may be off by in the columns of sizes.
+template <class System>
+PAIRFOLD_INLINE void judge_resolution(const Path<System>& path, const Leg& leg) {
   using Real = typename System::Real;
-  constexpr int series = SegmentRows<System>::product;
   constexpr double margin = 3;  // aims at exp(-3) of the error allowed
+  const auto at = path.at();
   const int degree = leg.degree;
-  constexpr int velocity = System::components - System::dimension;
-  // Before the barriers of the fit: after them, another thread may move the start on.
-  const Sizes<Real> opening{segment.start_size(0), segment.start_size(velocity)};
-  segment.fit(SegmentRows<System>::force, series);
-  const double tail = segment.tail(series);
-  const Real head =
-      larger(segment.largest_coefficient(series, 0), segment.largest_coefficient(series, 1));
-  const Sizes<Real> size{segment.size(0), segment.size(velocity)};
-  // A node next to a singularity flings the state away, which must not raise the error allowed. So
-  // growth counts only if the force is well resolved, or if there is nothing else to go by.
-  const auto trusted = [&](Real reached, Real at_start) {
-    return tail > 1e-4 * head && at_start > 0 ? at_start : reached;
-  };
-  const Sizes<Real> scale{trusted(size.x, opening.x), trusted(size.v, opening.v)};
-  const Sizes<Real> allowed = Allowance<Real>::of(scale, leg, longest_step).error;
-  const double integral = std::abs(segment.h) / (2 * degree);  // what integrating does to a tail
-  const double excess = System::order == 1
-                            ? tail * integral / allowed.x
-                            : tail * integral * larger(integral / allowed.x, 1.0 / allowed.v);
-  double log_growth = -pairfold::log(larger(excess, 1e-300)) / degree;
+  Slot<Real>& slot = path.slot();
+  const double length = std::abs(slot.h);
+  const double per_degree = 1.0 / degree;
+  const double integral = length / 2 * per_degree;  // what integrating does to a tail
+  // A jump cannot be located any closer than time is rounded. A singularity still fails.
+  const double tolerance =
+      length < 64 * spacing_at(slot.t0) ? larger(leg.tolerance, 1e-5) : leg.tolerance;
+  if (!path.ends_finite(at.s)) return path.reject(Status::not_finite);
 
-  // A tail of rounding noise hides how much room there is; where the series sank into it does not.
-  constexpr Real level = 16 * epsilon<Real>;
-  const Real noise = level * head;
-  if (tail <= noise && excess <= 1) {
-    int last = degree - 2;
-    while (last > 0 && segment.largest_coefficient(series, last) <= noise) --last;
-    log_growth =
-        larger(log_growth, pairfold::log(double{level}) * (1.0 / degree - 1.0 / (last + 2)));
+  slot.excess = 0;
+  double log_growth = 2;
+  for (int d = 0; d < at.d; d += path.G) {
+    const int series = at.product() + d;
+    const double tail = path.tail(series);
+    const Real head =
+        larger(path.largest_coefficient(series, 0), path.largest_coefficient(series, 1));
+    const bool resolved = tail <= 1e-4 * head;
+    const Sizes<Real> scale{scale_of(path, d, resolved),
+                            System::order == 2 ? scale_of(path, at.d + d, resolved) : 0};
+    const Sizes<Real> allowed = Allowance<Real>::of(path, d, scale, tolerance, leg).error;
+    const double allowed_impulse =
+        System::order == 1 ? allowed.x : smaller(allowed.x / integral, double{allowed.v});
+    const double excess = tail * integral / allowed_impulse;
+    double own_growth =
+        -per_degree * pairfold::log(static_cast<float>(smaller(larger(excess, 1e-30), 1e30)));
+
+    // A tail of noise hides how much room there is; where the series sank into it does not.
+    Real noise = 16 * epsilon<Real> * head;
+    if constexpr (!System::built_in) noise += path.column(at.force_noise() + d);
+    if (tail <= noise && excess <= 1) {
+      int last = degree - 2;
+      while (last > 0 && path.largest_coefficient(series, last) <= noise) --last;
+      const double level = noise < static_cast<Real>(1e-4) * head ? double{noise / head} : 1e-4;
+      own_growth = larger(own_growth, pairfold::log(level) * (per_degree - 1.0 / (last + 2)));
+    }
+    slot.excess = larger(slot.excess, excess);
+    log_growth = smaller(log_growth, own_growth);
+    if (!System::built_in && leg.probe_gap > 0) {
+      path.column(at.size() + d) =
+          static_cast<Real>(8 * tail + 32 * noise + 4 * allowed_impulse / leg.probe_gap);
+    }
   }
-  return {excess + 0 * (size.x + size.v),
-          pairfold::exp(smaller(log_growth - margin / degree, 2.0))};
+  slot.growth = pairfold::exp(static_cast<float>(log_growth - margin * per_degree));
+  if (slot.excess > 1) return path.reject(Status::step_too_small);
+  if (!System::built_in && leg.probe_gap > 0 && pi * integral > leg.probe_gap)
+    slot.points = static_cast<std::int64_t>(length / leg.probe_gap) + 1;
 }
 
-/// Iterates and judges a segment, and plans the next. Returns `finished` if it is accepted, and
-/// else the reason to give if no shorter one is.
-template <class Threads, class System>
-PAIRFOLD_INLINE Status attempt_adaptive(const Segment<Threads, System>& segment, const Leg& leg,
-                                        StepHistory& steps, Outcome& counts) {
-  const double length = std::abs(segment.h);
-  const double longest = larger(steps.longest, length);
-  const Iteration iteration = iterate_adaptive(segment, leg, longest, counts);
-  Status status =
-      iteration.status == Status::not_finite ? iteration.status : Status::step_too_small;
-  steps.next = length / 3;
-  if (iteration.status == Status::finished) {
-    const Resolution resolution = judge_resolution(segment, leg, longest);
-    const double ideal =
-        length * smaller(resolution.growth,
-                         (System::orbital ? 0.25 : 0.5) * leg.max_iterations / iteration.count);
-    if (resolution.excess <= 1) {
-      // If the ideal length is falling, as before a close approach, it will go on falling.
-      const double trend = ideal < steps.ideal ? larger(ideal / steps.ideal, 0.5) : 1;
-      steps = {smaller(ideal * trend, (steps.rejections > 0 ? 1 : 4) * length), ideal, longest, 0};
-      return Status::finished;
-    }
-    if (is_finite(resolution.excess)) {
-      // Failing again suggests a kink or a jump, where the error falls far more slowly.
-      steps.next = smaller(larger(ideal, length / 8), steps.rejections > 0 ? steps.next : length);
-    } else {
-      status = Status::not_finite;
-    }
+/// Chooses the next length, after an attempt that has been judged.
+template <class System>
+PAIRFOLD_INLINE void plan_step(const Path<System>& path, const Leg& leg) {
+  auto& slot = path.slot();
+  StepHistory& steps = slot.carry.steps;
+  const double length = std::abs(slot.h);
+  const double ideal = length * smaller(slot.growth, (System::orbital ? 0.2 : 0.5) *
+                                                         leg.max_iterations / slot.sweeps.most);
+  if (slot.phase == Phase::rejected) {
+    // Failing again suggests a kink or a jump, where the error falls far more slowly.
+    const double longest = steps.rejections > 0 ? length / 3 : length;
+    steps.next = slot.excess > 1 ? smaller(larger(ideal, length / 8), longest) : length / 3;
+    ++steps.rejections;
+    return;
   }
-  ++steps.rejections;
-  segment.threads.barrier();  // the next guess overwrites the rows that were just read
-  return status;
+  for (int c = 0; c < path.components() && !System::built_in; c += path.G) {
+    auto& peak = path.column(path.at().peak() + c);
+    peak = larger(peak, path.size(c));
+  }
+  steps.longest = larger(steps.longest, length);
+  // A segment that a discontinuity has cut short says little about the next.
+  if (!slot.cut_short) {
+    // If the ideal length is falling, as before a close approach, it will go on falling.
+    const double trend = ideal < steps.ideal ? larger(ideal / steps.ideal, 0.5) : 1;
+    steps.next = smaller(ideal * trend, (steps.rejections > 0 ? 1 : 4) * length);
+    steps.ideal = ideal;
+  }
+  steps.rejections = 0;
+}
+
+/// Leaves each member that was sweeping settled if its segment is accepted. Otherwise it is
+/// rejected, with the status to give if no shorter one is.
+template <class Threads, class System>
+PAIRFOLD_INLINE void attempt_adaptive(const Segment<Threads, System>& segment, const Leg& leg) {
+  iterate_adaptive(segment, leg);
+  segment.fit_folded(segment.at().product());
+  segment.each_member(Phase::settled, [&](const auto& path) { judge_resolution(path, leg); });
+  if constexpr (!System::built_in) probe_between_nodes(segment);
+  segment.threads.each(segment.threads.members(), [&](int place) {
+    if (segment.slots[place].phase >= Phase::settled) plan_step(segment.path(place), leg);
+  });
 }
 
 }  // namespace pairfold::detail::picard

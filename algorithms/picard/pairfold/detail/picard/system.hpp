@@ -15,6 +15,15 @@ struct Member {
 
 namespace detail::picard {
 
+/// Where a force is wanted.
+template <class Real, int D>
+struct Node {
+  double t;
+  Vec<Real, D> x;
+  Vec<Real, D> v;
+  Member member;
+};
+
 struct ForceOf {
   template <class Equation, class... Arguments>
   PAIRFOLD_INLINE auto operator()(const Equation& equation, const Arguments&... arguments) const
@@ -66,9 +75,11 @@ template <class Equation, class Scalar, int Dimension, int Order>
 struct System {
   using Real = Scalar;
   using Vector = Vec<Real, Dimension>;
-  static constexpr int dimension = Dimension;
   static constexpr int order = Order;
-  static constexpr int components = Order * Dimension;
+  /// It is 0 in a system whose dimension is known only at run time.
+  static constexpr int fixed_dimension = Dimension;
+  PAIRFOLD_INLINE static constexpr int dimension() { return Dimension; }
+  PAIRFOLD_INLINE static constexpr int work_rows() { return 0; }
 
   template <class Function, class... Rest>
   static constexpr bool accepts = std::is_invocable_v<Function, Equation, double, Vector, Rest...>;
@@ -76,20 +87,25 @@ struct System {
   static constexpr bool takes_velocity = Order == 2 && (accepts<Function, Vector> ||
                                                         accepts<Function, Vector, Member>);
 
-  /// Built-in fields evaluate their correction on whole packs of nodes.
-  static constexpr bool packed = has_packed_correction<Equation>;
-  /// They alone have a `surface_radius`, at which an orbit ends.
-  static constexpr bool has_surface = packed;
-  static constexpr bool corrected = has_correction<Equation> || packed;
+  /// The equation of `propagate` evaluates its correction on whole packs of nodes. It has a
+  /// surface, impulses and a transition matrix, and knows where its force is not smooth.
+  static constexpr bool built_in = has_packed_correction<Equation>;
+  static constexpr bool corrected = has_correction<Equation> || built_in;
   static constexpr bool eventful = has_events<Equation>;
   static constexpr bool orbital = has_mu<Equation> && Order == 2;
-  static constexpr bool needs_velocity = takes_velocity<ForceOf> || takes_velocity<CorrectionOf>;
+  static constexpr bool needs_velocity = takes_velocity<ForceOf>;
 
   Equation equation;
   bool uses_correction = corrected;
   bool uses_events = eventful;
   /// The cost of a segment, in segments of a simple force. It shortens launches.
   int cost = 1;
+  bool correction_takes_velocity = takes_velocity<CorrectionOf>;
+
+  template <class Function>
+  PAIRFOLD_INLINE auto call(const Node<Real, Dimension>& node) const {
+    return call<Function>(node.t, node.x, node.v, node.member);
+  }
 
   template <class Function>
   PAIRFOLD_INLINE auto call(double t, const Vector& x, [[maybe_unused]] const Vector& v,
@@ -109,9 +125,7 @@ struct System {
   }
 
   PAIRFOLD_INLINE auto events(double t, const Vector& x, const Vector& v, Member member) const {
-    if constexpr (!eventful) {
-      return Vec<Real, 1>{};
-    } else if constexpr (std::is_arithmetic_v<decltype(call<EventsOf>(t, x, v, member))>) {
+    if constexpr (std::is_arithmetic_v<decltype(call<EventsOf>(t, x, v, member))>) {
       return Vec<Real, 1>{static_cast<Real>(call<EventsOf>(t, x, v, member))};
     } else {
       return call<EventsOf>(t, x, v, member);
@@ -136,8 +150,25 @@ struct System {
 };
 
 template <class System>
-inline constexpr int event_count = static_cast<int>(
-    sizeof(std::declval<System>().events(0, {}, {}, {})) / sizeof(typename System::Real));
+constexpr int count_events() {
+  if constexpr (System::eventful) {
+    return sizeof(std::declval<System>().events(0, {}, {}, {})) / sizeof(typename System::Real);
+  } else {
+    return 0;
+  }
+}
+template <class System>
+inline constexpr int event_count = count_events<System>();
+
+/// How many factors of gravity's gradient an orbit needs. Only `propagate` knows its body's bulge.
+template <class System>
+inline constexpr int gradient_rows = System::built_in  ? 4
+                                     : System::orbital ? 2
+                                                       : 0;
+
+/// How many neighbouring components share a scale of error. Those of an orbit's x are one vector.
+template <class System>
+inline constexpr int group_size = System::orbital ? System::fixed_dimension : 1;
 
 }  // namespace detail::picard
 }  // namespace pairfold

@@ -31,7 +31,17 @@ struct TableLayout {
   KOKKOS_FUNCTION int row() const { return 2 * half(); }
 
   KOKKOS_FUNCTION int nodes() const { return 0; }
-  KOKKOS_FUNCTION int probes() const { return row(); }                      // rising from -1 to 1
+  // For a march from node to node in the order of time:
+  KOKKOS_FUNCTION int drifts() const { return row(); }  // the gap after a node
+  KOKKOS_FUNCTION int kicks() const {
+    return 2 * row();
+  }  // about the mean of the gaps on either side
+  KOKKOS_FUNCTION int numerov() const { return 3 * row(); }  // a twelfth of their product
+  /// The gap before a node, over 2.
+  KOKKOS_FUNCTION int half_gaps() const { return 4 * row(); }
+  /// Two rows of numbers without a pattern, from 1 to 3 in size.
+  KOKKOS_FUNCTION int jitter() const { return 5 * row(); }
+  KOKKOS_FUNCTION int probes() const { return 7 * row(); }                  // rising from -1 to 1
   KOKKOS_FUNCTION int probe_fit() const { return probes() + probe_nodes; }  // node, coefficient
 
   // Each matrix has one row of weights for each pair of nodes.
@@ -43,6 +53,8 @@ struct TableLayout {
   KOKKOS_FUNCTION int fit() const { return twice() + pairs() * row(); }
   KOKKOS_FUNCTION int size() const { return fit() + pairs() * row(); }
 
+  /// The position of the n-th node in the order of time.
+  KOKKOS_FUNCTION int in_time(int n) const { return n < half() ? half() + n : row() - 1 - n; }
   KOKKOS_FUNCTION int coefficient(int k) const { return k % 2 * half() + k / 2; }
 };
 

@@ -1,4 +1,4 @@
-// What the central force alone says about an orbit: a first guess, and how errors feed back.
+// What the main part of gravity says about an orbit: a first guess, and the gradient.
 #pragma once
 
 #include <cmath>
@@ -15,46 +15,69 @@ struct KeplerGuess {
   Real mean_motion = 0;
   Real e_cos = 0;  // eccentricity times the cosine and sine of the eccentric anomaly at x0
   Real e_sin = 0;
+  Real a_over_r0 = 1;
+  Real per_motion = 0;
 
   template <int D>
   PAIRFOLD_INLINE static KeplerGuess of(Real mu, const Vec<Real, D>& x, const Vec<Real, D>& v) {
     const Real inverse_r = rsqrt(norm2(x));
     const Real inverse_a = 2 * inverse_r - norm2(v) / mu;
     const Real n = inverse_a * std::sqrt(mu * inverse_a);
-    const KeplerGuess ellipse{n, 1 - inverse_a / inverse_r, dot(x, v) * n / (mu * inverse_a)};
-    if (ellipse.e_cos * ellipse.e_cos + ellipse.e_sin * ellipse.e_sin < Real{0.1}) return ellipse;
-    return {inverse_r * std::sqrt(mu * inverse_r), 0, 0};
+    const Real e_cos = 1 - inverse_a / inverse_r;
+    const Real e_sin = dot(x, v) * n / (mu * inverse_a);
+    if (e_cos * e_cos + e_sin * e_sin < Real{0.1}) return {n, e_cos, e_sin, 1 / (1 - e_cos), 1 / n};
+    const Real circular = inverse_r * std::sqrt(mu * inverse_r);
+    return {circular, 0, 0, 1, 1 / circular};
   }
 
   /// f, g, f' and g'
   PAIRFOLD_INLINE Vec<Real, 4> after(Real time) const {
+    return at_mean_anomaly(sincos(mean_motion * time));
+  }
+
+  /// The same for a gain in the mean anomaly.
+  PAIRFOLD_INLINE Vec<Real, 4> at_mean_anomaly(SinCos<Real> mean) const {
     // One Newton step on Kepler's equation from the mean anomaly, and the sine and cosine after it.
-    const SinCos<Real> mean = sincos(mean_motion * time);
     const Real step =
         (e_cos * mean.sin - e_sin * (1 - mean.cos)) / (1 - e_cos * mean.cos + e_sin * mean.sin);
     const Real step_cos = 1 - step * step / 2;
     const Real sine = mean.sin * step_cos + mean.cos * step;
     const Real cosine = mean.cos * step_cos - mean.sin * step;
-    const Real a_over_r0 = 1 / (1 - e_cos);
     const Real a_over_r = 1 / (1 - e_cos * cosine + e_sin * sine);
-    return {1 - a_over_r0 * (1 - cosine),
-            ((1 - e_cos) * sine + e_sin * (1 - cosine)) * (1 / mean_motion),
+    return {1 - a_over_r0 * (1 - cosine), ((1 - e_cos) * sine + e_sin * (1 - cosine)) * per_motion,
             -mean_motion * a_over_r0 * a_over_r * sine, 1 - a_over_r * (1 - cosine)};
   }
 };
 
-/// mu / r^3 and 3 / r^2: with x, they give the gradient of the central force.
+/// Two-body and J2 gravity, for numbers or packs.
+template <class Real, class Pack>
+struct OblateGravity {
+  Vec<Pack, 3> force;
+  /// The gradient is stiffness (radial x x' - 1 + tilt (x z' + z x') - axial z z'), where z is the
+  /// unit vector along the axis. These are its four factors, to first order in J2.
+  Vec<Pack, 4> gradient;
+
+  /// `bulge` is 1.5 J2 R^2.
+  PAIRFOLD_INLINE static OblateGravity at(const Vec<Pack, 3>& x, Pack inverse_r, Real mu,
+                                          Real bulge) {
+    const Pack inverse_r2 = inverse_r * inverse_r;
+    const Pack central = mu * inverse_r * inverse_r2;
+    const Pack share = bulge * inverse_r2;
+    const Pack flatness = 1 - 5 * x[2] * x[2] * inverse_r2;
+    const Pack stiffness = central + central * share * flatness;
+    const Pack axial = share + share;
+    return {{-stiffness * x[0], -stiffness * x[1], -(stiffness + central * axial) * x[2]},
+            {stiffness, inverse_r2 * (3 + axial * (flatness + flatness - 1)),
+             5 * x[2] * inverse_r2 * axial, axial}};
+  }
+};
+
+/// The first two of those factors for a central force, in any dimension.
 template <class Real, int D>
-PAIRFOLD_INLINE Vec<Real, 2> gradient_factors(Real mu, const Vec<Real, D>& x) {
+PAIRFOLD_INLINE Vec<Real, 2> central_gradient(Real mu, const Vec<Real, D>& x) {
   const Real inverse_r = rsqrt(norm2(x));
   const Real inverse_r2 = inverse_r * inverse_r;
   return {mu * inverse_r * inverse_r2, 3 * inverse_r2};
-}
-
-template <class Pack, int D>
-PAIRFOLD_INLINE Vec<Pack, D> gradient_times(const Vec<Pack, 2>& factors, const Vec<Pack, D>& x,
-                                            const Vec<Pack, D>& shift) {
-  return factors[0] * (factors[1] * dot(x, shift) * x - shift);
 }
 
 }  // namespace pairfold::detail::picard
