@@ -175,13 +175,4 @@ bool ForceModel<Real>::corrects() const {
 template class ForceModel<float>;
 template class ForceModel<double>;
 
-std::vector<double> times_of(const std::vector<Burn>& burns) {
-  std::vector<double> times;
-  for (const Burn& burn : burns) {
-    times.push_back(burn.time);
-    if (burn.duration > 0) times.push_back(burn.time + burn.duration);
-  }
-  return times;
-}
-
 }  // namespace pairfold::orbits

@@ -39,7 +39,4 @@ class ForceModel {
   int cost_ = 1;
 };
 
-/// The times at which burns start and end.
-std::vector<double> times_of(const std::vector<Burn>& burns);
-
 }  // namespace pairfold::orbits
