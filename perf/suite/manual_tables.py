@@ -166,6 +166,7 @@ TABLES = {
     "orbits": [
         Row("1,024 orbits with J2, ten revolutions", "picard/ensemble/j2", "heyoka odeint", ERROR),
         Row("256 orbits, degree 20, a day", "picard/ensemble/20x20", "heyoka odeint", ERROR),
+        Row("1,000 orbits with all forces, a day", "picard/ensemble/all_forces", "brahe", ERROR),
         *(
             Row(
                 f"One orbit, {count:,} segments of degree {degree}",

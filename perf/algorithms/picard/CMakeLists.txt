@@ -21,3 +21,8 @@ target_include_directories(perf_picard PRIVATE "${PROJECT_SOURCE_DIR}/algorithms
 target_compile_definitions(perf_picard
                            PRIVATE PAIRFOLD_ORBIT_CASES="${PAIRFOLD_DATA_ROOT}/tests/data/picard")
 target_link_libraries(perf_picard PRIVATE perf_picard_plain)
+if(TARGET pairfold_operations)
+  target_sources(perf_picard PRIVATE all_forces.cpp)
+  target_compile_definitions(perf_picard PRIVATE PAIRFOLD_HAS_SKY)
+  target_link_libraries(perf_picard PRIVATE pairfold_operations)
+endif()

@@ -125,6 +125,9 @@ void add_benchmarks() {
   add_benchmark(
       "ensemble/20x20", [](auto& state) { race(state, harmonic_ensemble(), 1e-10); },
       Length::full_mode_only);
+#ifdef PAIRFOLD_HAS_SKY
+  add_all_forces_benchmark();
+#endif
   add_separate_call_benchmarks();
   add_product_benchmarks();
 }
