@@ -194,7 +194,7 @@ TEST(Covariance, IsTheProductOfThreeMatricesAlsoInPlace) {
     return draws(members + m, 6 * std::min(i, j) + std::max(i, j));
   };
   const auto matrices = [&](const auto& element) {
-    const Kokkos::View<double***> view("matrices", members, 6, 6);
+    Kokkos::View<double***> view("matrices", members, 6, 6);
     const auto host = Kokkos::create_mirror_view(view);
     for (int n = 0; n < 36 * members; ++n) {
       host(n / 36, n / 6 % 6, n % 6) = element(n / 36, n / 6 % 6, n % 6);
