@@ -44,6 +44,7 @@ nav:
       - Kramers-Kronig: docs/guides/kramers-kronig.md
       - Registration: docs/guides/registration.md
       - Orbits: docs/guides/orbits.md
+      - Real satellites: docs/guides/satellites.md
       - Force models: docs/guides/force-models.md
       - Dislocations: docs/guides/dislocations.md
       - Beamforming: docs/guides/beamforming.md

@@ -2,6 +2,7 @@
 
 #include <pairfold/io/npy.hpp>
 #include <pairfold/io/table.hpp>
+#include <pairfold/io/write_table.hpp>
 #include "io/text/lines.hpp"
 
 #include <filesystem>
@@ -19,11 +20,15 @@ enum class Holes { refused, kept };
 
 Table parse_npy_table(std::string_view bytes, const std::filesystem::path& path,
                       Holes holes = Holes::refused);
+/// Whether a name is that of a column of labels, which may mix words and numbers.
+using NamesLabels = bool (*)(const std::string& name);
+
+/// With `names_labels`, the table keeps the cells of those columns, and of all that hold text.
 Table parse_text_table(const Lines& lines, const std::filesystem::path& path,
-                       Holes holes = Holes::refused);
+                       Holes holes = Holes::refused, NamesLabels names_labels = nullptr);
 NpyArray parse_npy(std::string_view bytes, const std::filesystem::path& path);
 
 void write_mat(const std::filesystem::path& path, const Table& table,
-               const std::vector<std::string>& names);
+               const std::vector<std::string>& names, const std::vector<TextColumn>& texts);
 
 }  // namespace pairfold::io::detail

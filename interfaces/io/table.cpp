@@ -49,6 +49,7 @@ Table Table::select(const std::vector<std::size_t>& chosen) const {
 
 Table Table::select_rows(const std::vector<std::size_t>& chosen) const {
   Source source{source_.file, {}, source_.texts};
+  for (Text& text : source.texts) text.cells.clear();
   std::vector<double> values;
   for (const std::size_t row : chosen) {
     const double* first = &values_.at(row * columns());

@@ -37,6 +37,10 @@ bool Arguments::has_text(const std::string& name) const {
   return std::get_if<std::string>(find_field(record_, name)) != nullptr;
 }
 
+bool Arguments::has_array(const std::string& name) const {
+  return std::get_if<Array>(find_field(record_, name)) != nullptr;
+}
+
 bool Arguments::has_valid(const Option& option) {
   const std::string& name = option.name;
   if (!has(name)) {

@@ -23,6 +23,7 @@ class Arguments {
   bool has(const std::string& name) const;
   std::vector<std::string> names() const;
   bool has_text(const std::string& name) const;
+  bool has_array(const std::string& name) const;
   /// Whether the option is given. Refuses a value outside its range, or none if it is required.
   bool has_valid(const Option& option);
 

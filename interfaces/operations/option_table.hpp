@@ -167,7 +167,7 @@ class OptionTable {
   static T plain(std::optional<T>);
 
   static const Struct& defaults() {
-    static const Struct start{};
+    static const Struct start = Struct();  // braces draw a false warning from GCC 12
     return start;
   }
   Option& last() { return entries_.back().option; }

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 
 import numpy as np
@@ -48,6 +49,13 @@ def write_orbits(folder):
     (folder / "EGM2008.gfc").write_text(
         "earth_gravity_constant 3.986004415e14\nradius 6378136.3\nmax_degree 20\nend_of_head\n"
         + "".join(f"gfc {n} {m} {c} 0\n" for (n, m), c in terms.items())
+    )
+    shutil.copy(ROOT / "tests/fuzz/seeds/opm/full.opm", folder / "probe.opm")
+    (folder / "finals2000A.all").write_text(
+        "".join(
+            f"24 3{day:2} {60369 + day}.00 I  0.000000 0.000000  0.300000 0.000000  I-0.0030000\n"
+            for day in range(1, 6)
+        )
     )
 
 

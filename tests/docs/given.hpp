@@ -65,6 +65,13 @@ extern Column length;
 extern int n;
 }  // namespace orbits_page
 
+namespace satellites_page {
+using namespace orbits_page;
+extern pairfold::Gravity earth;
+extern View<double***> transitions, covariances;
+std::vector<double> moon_position(double t);
+}  // namespace satellites_page
+
 namespace dislocations_page {
 extern Table points, segments, virtual_segments, stress, forces;
 extern pairfold::UniformStress applied;

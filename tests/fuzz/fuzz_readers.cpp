@@ -4,6 +4,9 @@
 #include <recording/recording.hpp>
 
 #include <pairfold/error.hpp>
+#include <pairfold/io/atmosphere.hpp>
+#include <pairfold/io/earth_orientation.hpp>
+#include <pairfold/io/ephemeris.hpp>
 #include <pairfold/io/gravity_field.hpp>
 #include <pairfold/io/mesh.hpp>
 #include <pairfold/io/named_arrays.hpp>
@@ -101,13 +104,60 @@ void table(const Path& path) {
   check(io::read_network(path).segments);
 }
 
-void states(const Path& path) {
-  const io::States read = io::read_states(path, 398600);
-  check(read.table);
-  check(read.times);
-  require(read.table.columns() == 6, "a state has six values");
-  require(read.times.empty() || read.times.size() == read.table.rows(), "each state has its time");
+io::Date some_epoch() { return io::parse_date("2020-01-01T06:00").value(); }
+
+void check(const std::vector<io::Burn>& burns) {
+  for (const auto& [time, duration, delta_v, frame] : burns) {
+    check({time, duration, delta_v[0], delta_v[1], delta_v[2]});
+    require(duration >= 0, "no duration is negative");
+  }
 }
+
+void check(const io::States& read) {
+  check(read.table);
+  check(read.burns);
+  for (const auto* values : {&read.times, &read.drag, &read.radiation, &read.covariances})
+    check(*values);
+  require(read.table.columns() == 6, "a state has six values");
+  for (const std::size_t size :
+       {read.times.size(), read.ids.size(), read.names.size(), read.drag.size(),
+        read.radiation.size(), read.covariances.size() / 36}) {
+    require(size == 0 || size == read.table.rows(), "what one state has, all have");
+  }
+}
+
+void states(const Path& path) {
+  try_reading([&] { require(io::read_covariance(path).size() == 36, "a covariance is 6 x 6"); });
+  try_reading([&] { check(io::read_states(path, 398600, some_epoch())); });
+  check(io::read_states(path, 398600));
+}
+
+void oem(const Path& path) {
+  try_reading([&] { states(path); });
+  const io::Ephemeris track = io::read_oem(path).at(0);
+  check(track.states);
+  require(std::is_sorted(track.times.begin(), track.times.end()), "times never fall");
+  std::filesystem::remove("a.oem");
+  io::write_oem("a.oem", {track});
+  require(io::read_oem("a.oem").at(0).times.size() == track.times.size(), "all states come back");
+}
+
+void eop(const Path& path) {
+  const io::EarthOrientation table(path);
+  for (const io::Date& date : {table.first(), table.first() + 0.5, table.last()}) {
+    const auto [ut1_minus_tai, xp, yp, dx, dy] = table.at(date);
+    check({ut1_minus_tai, xp, yp, dx, dy});
+  }
+}
+
+void atmosphere(const Path& path) {
+  const io::DensityTable air = io::read_atmosphere(path);
+  check(air.densities);
+  check(air.bulge_densities);
+  require(std::is_sorted(air.heights.begin(), air.heights.end()), "heights rise");
+}
+
+void burns(const Path& path) { check(io::read_burns(path, some_epoch())); }
 
 void npy(const Path& path) {
   check(io::read_npy(path));
@@ -143,9 +193,13 @@ void jcamp(const Path& path) {
 }
 
 void gravity(const Path& path) {
-  const io::GravityField field = io::read_gravity_field(path, {}, 150);
-  check(field.c);
-  check(field.s);
+  for (const std::optional<io::Date>& epoch : {std::optional<io::Date>(), {some_epoch()}}) {
+    try_reading([&] {
+      const io::GravityField field = io::read_gravity_field(path, {}, 150, epoch);
+      check(field.c);
+      check(field.s);
+    });
+  }
 }
 
 void paradis_data(const Path& path) { check(io::read_network(path).segments); }
@@ -211,6 +265,11 @@ struct Reader {
 
 constexpr Reader readers[] = {{"table", "input.csv", table},
                               {"states", "input.csv", states},
+                              {"opm", "input.opm", states},
+                              {"oem", "input.oem", oem},
+                              {"eop", "input.txt", eop},
+                              {"atmosphere", "input.csv", atmosphere},
+                              {"burns", "input.csv", burns},
                               {"npy", "input.npy", npy},
                               {"json", "input.json", json},
                               {"mat", "input.mat", mat},

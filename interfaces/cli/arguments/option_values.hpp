@@ -14,6 +14,9 @@ inline constexpr std::size_t max_grid_points = std::size_t{1} << 24;
 
 void expect(bool satisfied, const std::string& expectation);
 
+/// The parts between separators, without the spaces around them.
+std::vector<std::string> split(const std::string& text, char separator);
+
 double finite_number(const std::string& text);
 
 /// Numbers in a form such as "X=N" or "J2,J3,...", which shows their separator. A `count` of 0

@@ -143,9 +143,9 @@ bool names_time(const std::string& name) {
   return names_date(name) || names_elapsed_time(time_label(name));
 }
 
-std::vector<double> start_times(const Table& table, const StateColumns& state) {
-  std::vector<double> times;
-  std::optional<std::size_t> differing_dates;
+TimeColumns time_columns(const Table& table, const StateColumns& state) {
+  TimeColumns all;
+  std::vector<double>& times = all.times;
   std::optional<std::size_t> doubtful;
   for (std::size_t column = 0; column < table.columns(); ++column) {
     const std::string& name = table.names()[column];
@@ -154,14 +154,18 @@ std::vector<double> start_times(const Table& table, const StateColumns& state) {
         name[0] == 'T') {
       continue;
     }
-    if (!names_time(name) && !is_index_of_dates(table, column)) {
+    const Table::Text* text = table.text_in(column);
+    const bool spells_dates =
+        text != nullptr && may_be_start(table, column) && parse_date(text->first);
+    if (!names_time(name) && !is_index_of_dates(table, column) && !spells_dates) {
       const bool in_state = std::count(state.columns.begin(), state.columns.end(), column) > 0;
       if (!in_state && may_be_start(table, column) && varies(table, column)) doubtful = column;
       continue;
     }
     const Label label = time_label(name);
     if (names_date(name) || looks_like_dates(table, column, label)) {
-      if (varies(table, column)) differing_dates = column;
+      all.dates.push_back(column);
+      all.dates_differ = all.dates_differ || varies(table, column);
       continue;
     }
     const std::vector<double> found = in_seconds(table, column, label);
@@ -173,18 +177,11 @@ std::vector<double> start_times(const Table& table, const StateColumns& state) {
       fail(table.file(), in_quotes(name) + " disagrees with an earlier column of times");
     }
   }
-  const bool times_differ =
-      std::adjacent_find(times.begin(), times.end(), std::not_equal_to<>()) != times.end();
-  if (differing_dates && !times_differ) {
-    fail(table.file(), "the dates in column " + std::to_string(*differing_dates + 1) +
-                           " differ, but pairfold has no calendar; give each row's start in a "
-                           "column \"t (s)\"");
-  }
   if (doubtful && times.empty()) {
     fail(table.file(), in_quotes(table.names()[*doubtful]) +
                            " could be each row's start; name it \"t (s)\" if it is, or remove it");
   }
-  return times;
+  return all;
 }
 
 }  // namespace pairfold::io::detail

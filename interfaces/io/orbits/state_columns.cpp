@@ -14,8 +14,6 @@ namespace {
 /// The first six are Cartesian. `omega` is the node or the periapsis, by its case and company.
 enum Role { x, y, z, vx, vy, vz, a, e, i, raan, argp, nu, mean, omega, roles };
 
-constexpr std::array<const char*, 6> cartesian_names{"x", "y", "z", "vx", "vy", "vz"};
-
 /// A spelling of a higher rank gives way to one of a lower rank.
 struct Meaning {
   int role;
@@ -193,8 +191,10 @@ StateColumns find_state_columns(const Table& table) {
 
   // Without a header, a seventh column that counts the rows could also be times.
   Columns data = data_columns(table, 7);
-  const auto is_time = [&](std::size_t column) { return names_time(table.names()[column]); };
-  data.erase(std::remove_if(data.begin(), data.end(), is_time), data.end());
+  const auto is_aside = [&](std::size_t column) {
+    return names_time(table.names()[column]) || names_label(table.names()[column]);
+  };
+  data.erase(std::remove_if(data.begin(), data.end(), is_aside), data.end());
   if (data.size() == 6 && only_numbers_them(table, data)) return {Kind::cartesian, data};
   if (!has_header(table)) {
     throw Error(table.where(0) + ": " + counted(table.columns(), "column") +
@@ -207,8 +207,7 @@ StateColumns find_state_columns(const Table& table) {
   fail(table.file(),
        "states need x, y, z, vx, vy and vz, or a, e, i, raan, argp and nu or M, but " +
            describe_names(table) +
-           (missing > 0 && missing < 6 ? std::string(", and no ") + cartesian_names.at(missing)
-                                       : ""));
+           (missing > 0 && missing < 6 ? std::string(", and no ") + state_component(missing) : ""));
 }
 
 }  // namespace pairfold::io::detail

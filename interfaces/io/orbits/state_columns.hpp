@@ -1,8 +1,10 @@
 // Which columns of a table hold the states, and their times.
 #pragma once
 
+#include <pairfold/io/states.hpp>
 #include "io/columns.hpp"
 
+#include <algorithm>
 #include <vector>
 
 namespace pairfold::io::detail {
@@ -21,8 +23,32 @@ StateColumns find_state_columns(const Table& table);
 /// Whether a name says that its column holds times or dates.
 bool names_time(const std::string& name);
 
-/// Each row's time in seconds, or none. Throws Error if the rows differ only in a date, or in a
-/// time that may or may not be their start.
-std::vector<double> start_times(const Table& table, const StateColumns& state);
+struct TimeColumns {
+  std::vector<double> times;  ///< Each row's in seconds, or none.
+  Columns dates;
+  bool dates_differ = false;
+
+  bool times_differ() const {
+    return std::adjacent_find(times.begin(), times.end(), std::not_equal_to<>()) != times.end();
+  }
+};
+
+/// Throws Error if the rows differ only in a time that may or may not be their start.
+TimeColumns time_columns(const Table& table, const StateColumns& state);
+
+struct DatedTimes {
+  Date epoch;
+  std::vector<double> times;
+};
+
+/// Each row's seconds after `epoch`, or else after the first row's date. There must be dates.
+DatedTimes dated_times(const Table& table, const TimeColumns& found,
+                       const std::optional<Date>& epoch);
+
+/// Whether a name is that of a column of ids or of names.
+bool names_label(const std::string& name);
+
+/// Sets the ids, the names, the coefficients and the covariances.
+void read_spacecraft_columns(const Table& table, States& states);
 
 }  // namespace pairfold::io::detail

@@ -4,6 +4,7 @@
 #include <pairfold/io/input_file.hpp>
 #include <pairfold/io/label.hpp>
 #include <pairfold/io/text.hpp>
+#include "ccsds/message.hpp"
 #include "io/formats.hpp"
 #include "io/geometry/lengths.hpp"
 #include "kepler.hpp"
@@ -25,6 +26,7 @@ struct TitleUnits {
 struct StateFile {
   Table table;
   TitleUnits units;
+  bool is_foreign = false;  ///< A title names the ecliptic, or another centre than the Earth.
 };
 
 // "Units: m, m/s", or Horizons' "Output units : AU-D, deg".
@@ -55,17 +57,26 @@ void keep_horizons_table(detail::Lines& lines, const std::filesystem::path& path
   all = {start - 1, end};
 }
 
-StateFile read_file(const std::filesystem::path& path) {
-  std::string bytes = read_bytes(path);
-  if (detail::is_npy(bytes, path)) return {detail::parse_npy_table(bytes, path), {}};
-  const std::string text = decode_text(std::move(bytes), path);
+/// By the titles of Horizons, whose default is the ecliptic.
+bool names_foreign_frame(std::string_view title) {
+  if (starts_with(title, "Center body name")) return title.find("Earth (399)") == npos;
+  return (starts_with(title, "Reference frame") || starts_with(title, "Coordinate sys")) &&
+         has_word(words_in(title), {"ecliptic"});
+}
+
+StateFile parse_state_table(const std::string& text, const std::filesystem::path& path) {
   detail::Lines lines = detail::split_lines(text, path);
   TitleUnits units;
+  bool is_foreign = false;
   for (const auto* titles : {&lines.content, &lines.comments}) {
-    for (const Line& title : *titles) read_title(title, units);
+    for (const Line& title : *titles) {
+      read_title(title, units);
+      is_foreign = is_foreign || names_foreign_frame(title.text);
+    }
   }
   keep_horizons_table(lines, path);
-  return {detail::parse_text_table(lines, path), units};
+  return {detail::parse_text_table(lines, path, detail::Holes::refused, detail::names_label), units,
+          is_foreign};
 }
 
 /// The unit in a column's name. Canonical units count as none, since `mu` alone gives their scale.
@@ -187,13 +198,62 @@ void convert_elements(States& states, const TitleUnits& title, bool mean_anomaly
   }
 }
 
-}  // namespace
+/// Dates that differ can only be obeyed. Others count once the caller gives an epoch.
+void settle_dates(States& states, const Table& table, const detail::TimeColumns& found,
+                  const std::optional<Date>& epoch) {
+  states.times = found.times;
+  states.epoch = epoch;
+  if (found.dates.empty()) return;
+  if (epoch || (found.dates_differ && !found.times_differ())) {
+    detail::DatedTimes dated = detail::dated_times(table, found, epoch);
+    states.epoch = dated.epoch;
+    states.times = std::move(dated.times);
+    return;
+  }
+  states.awaits_epoch = true;
+  states.notes.push_back(table.file().string() + ": the dates in column " +
+                         std::to_string(found.dates[0] + 1) + " count only in a run with an epoch");
+}
 
-States read_states(const std::filesystem::path& path, double mu) {
+/// Without an epoch, all inertial frames are alike.
+void settle_frame(States& states, const StateFile& file, const detail::Columns& columns) {
+  Words words;
+  for (const std::size_t column : columns) {
+    for (std::string& word : words_in(file.table.names()[column])) words.push_back(std::move(word));
+  }
+  const bool is_eme2000 = has_word(words, {"j2000", "j2k", "eme2000", "earthmj2000eq"});
+  const bool is_other =
+      file.is_foreign || has_word(words, {"teme", "tod", "mod", "ecliptic", "earthmj2000ec"});
+  if (!is_eme2000 && !is_other) return;
+  Table& table = states.table;
+  if (!states.epoch) {
+    states.awaits_epoch = true;
+    return;
+  }
+  if (is_other) {
+    fail(table.file(),
+         "a run with an epoch needs the GCRF or EME2000 about the Earth, but the file names "
+         "another frame");
+  }
+  const detail::Rotation axes = detail::eme2000_axes();
+  std::vector<double> values = table.values();
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    detail::rotate_state(axes, &values[6 * row]);
+    for (std::size_t i = 0; i < 6; ++i) table.set(row, i, values[6 * row + i]);
+    if (!states.covariances.empty()) detail::rotate_covariance(axes, &states.covariances[36 * row]);
+  }
+  states.notes.push_back(table.file().string() +
+                         ": the states are turned from EME2000 into the GCRF");
+}
+
+using MuAt = std::function<double(const std::optional<Date>&)>;
+
+States states_in_table(const StateFile& file, const MuAt& mu_at, const std::optional<Date>& epoch) {
   using Layout = detail::StateColumns::Kind;
-  const StateFile file = read_file(path);
   const detail::StateColumns found = detail::find_state_columns(file.table);
-  States states{file.table.select(found.columns), detail::start_times(file.table, found)};
+  States states{file.table.select(found.columns)};
+  settle_dates(states, file.table, detail::time_columns(file.table, found), epoch);
+  const double mu = mu_at(states.epoch);
   if (found.kind == Layout::cartesian) {
     convert_cartesian(states, file.units);
   } else {
@@ -202,13 +262,45 @@ States read_states(const std::filesystem::path& path, double mu) {
 
   constexpr double most_mu = 1e12;  // several times the Sun's
   if (states.states_units && mu > most_mu) {
-    fail(path, "the file states its units, so the GM must be in km^3/s^2, and any radius in km");
+    fail(file.table.file(),
+         "the file states its units, so the GM must be in km^3/s^2, and any radius in km");
   }
+  detail::read_spacecraft_columns(file.table, states);
+  settle_frame(states, file, found.columns);
+  return states;
+}
 
+States states_in_file(const std::filesystem::path& path, const MuAt& mu_at,
+                      const std::optional<Date>& epoch) {
+  std::string bytes = read_bytes(path);
+  if (detail::is_npy(bytes, path)) {
+    return states_in_table({detail::parse_npy_table(bytes, path), {}}, mu_at, epoch);
+  }
+  const std::string text = decode_text(std::move(bytes), path);
+  const detail::MessageKind kind = detail::message_kind(text, path);
+  if (kind == detail::MessageKind::none) {
+    return states_in_table(parse_state_table(text, path), mu_at, epoch);
+  }
+  States states = kind == detail::MessageKind::opm
+                      ? detail::parse_opm(text, path, epoch)
+                      : detail::starts_of(detail::parse_oem(text, path), path, epoch);
+  mu_at(states.epoch);
+  return states;
+}
+
+}  // namespace
+
+States read_states(const std::filesystem::path& path, double mu, std::optional<Date> epoch) {
+  return read_states(
+      path, [mu](const std::optional<Date>&) { return mu; }, epoch);
+}
+
+States read_states(const std::filesystem::path& path, const MuAt& mu_at,
+                   std::optional<Date> epoch) {
+  States states = states_in_file(path, mu_at, epoch);
   Table& table = states.table;
-  constexpr std::array names{"x", "y", "z", "vx", "vy", "vz"};
   for (std::size_t column = 0; column < 6; ++column) {
-    table.rename(column, names.at(column));
+    table.rename(column, state_component(column));
     for (std::size_t row = 0; row < table.rows(); ++row) {
       if (std::isfinite(table(row, column))) continue;
       throw Error(table.where(row) + ": the state is too large in km and km/s");

@@ -56,7 +56,24 @@ bool is_damaged_number(std::string_view cell) {
   return after_digits != npos && (cell[after_digits] == '.' || cell[after_digits] == ',');
 }
 
+bool looks_like_formula(std::string_view text) {
+  return text.find_first_of("=+-@") == 0 && !parse_number(text);
+}
+
 }  // namespace
+
+std::string cell_of_text(const std::string& text) {
+  std::string cell = looks_like_formula(text) ? "'" : "";
+  for (const char c : text) cell.append(c == '"' ? 2 : 1, c);
+  return text.find_first_of(",;\t\"\r\n") == npos ? cell : '"' + cell + '"';
+}
+
+std::string text_of_cell(std::string_view cell) {
+  if (starts_with(cell, "'") && looks_like_formula(cell.substr(1))) cell.remove_prefix(1);
+  std::string text;
+  for (; !cell.empty(); cell.remove_prefix(starts_with(cell, "\"\"") ? 2 : 1)) text += cell[0];
+  return text;
+}
 
 void split_cells(std::string_view line, char separator, Cells& cells) {
   cells.clear();

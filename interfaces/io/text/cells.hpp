@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -18,6 +19,11 @@ using Cells = std::vector<std::string_view>;
 /// Replaces `cells` with the line's, less their quotes and the blanks around them.
 void split_cells(std::string_view line, char separator, Cells& cells);
 Cells split_cells(std::string_view line, char separator);
+
+/// A text as a cell of a CSV file, with an apostrophe before what a spreadsheet would run as a
+/// formula; and back, from a cell that `split_cells` gave.
+std::string cell_of_text(const std::string& text);
+std::string text_of_cell(std::string_view cell);
 
 /// The number of cells up to the last one that is not empty.
 std::size_t filled_width(const Cells& cells);

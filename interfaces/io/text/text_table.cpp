@@ -65,11 +65,17 @@ std::string why_not_a_number(std::string_view cell) {
 class RowReader {
  public:
   RowReader(Header header, std::size_t margin, char separator, Holes holes,
-            const std::filesystem::path& path)
-      : header_(std::move(header)), margin_(margin), separator_(separator), holes_(holes) {
+            NamesLabels names_labels, const std::filesystem::path& path)
+      : header_(std::move(header)),
+        margin_(margin),
+        separator_(separator),
+        holes_(holes),
+        keeps_text_(names_labels != nullptr) {
     header_.names.erase(header_.names.begin(),
                         header_.names.begin() + static_cast<std::ptrdiff_t>(margin));
     has_number_.resize(columns());
+    for (const std::string& name : header_.names)
+      is_label_.push_back(keeps_text_ && names_labels(name));
     source_.file = path;
     source_.texts.resize(columns());
     has_row_names_ = columns() > 1 && !header_.names[1].empty();
@@ -140,9 +146,10 @@ class RowReader {
     const auto number = parse_number(cell);
     if (holes_ == Holes::kept && number && std::isnan(*number)) return *number;
     const bool valid = number && std::isfinite(*number);
+    if (is_label_[column] || (keeps_text_ && !valid)) text.cells.push_back(text_of_cell(cell));
     if (valid) {
-      has_number_[column] = true;
-      marks_.note(cell, line);
+      has_number_[column] = !is_label_[column];
+      if (!is_label_[column]) marks_.note(cell, line);
     } else if (error.empty()) {
       error = located(source_.file, line,
                       "in column " + (name.empty() ? std::to_string(column + 1) : in_quotes(name)) +
@@ -160,6 +167,8 @@ class RowReader {
   std::size_t margin_;
   char separator_;
   Holes holes_;
+  bool keeps_text_;
+  std::vector<bool> is_label_;
   bool has_row_names_ = false;
   Cells cells_;
   DecimalMarks marks_;
@@ -188,12 +197,14 @@ std::size_t find_margin(const Lines& lines, const Body& body, const Header& head
 
 }  // namespace
 
-Table parse_text_table(const Lines& lines, const std::filesystem::path& path, Holes holes) {
+Table parse_text_table(const Lines& lines, const std::filesystem::path& path, Holes holes,
+                       NamesLabels names_labels) {
   refuse_jcamp(lines, path);
   Body body = find_body(lines.content, path);
   const Header header = find_header(lines, body, path);
 
-  RowReader reader(header, find_margin(lines, body, header), body.separator, holes, path);
+  RowReader reader(header, find_margin(lines, body, header), body.separator, holes, names_labels,
+                   path);
   const std::size_t rows = body.end - body.first;
   if (rows * reader.columns() > max_values) {
     fail(path, "the table is over the limit of " + counted(max_values, "value"));

@@ -9,7 +9,8 @@
 % Kramers-Kronig:  optical_constants, kramers_kronig, KramersKronigPlan, read_spectrum
 % Registration:    register_points, transform_points, cpd_estep, read_point_cloud,
 %                  read_transform, write_transform, read_mesh, transform_mesh, write_mesh
-% Orbits:          propagate, gravity, read_gravity_field, read_states
+% Orbits:          propagate, gravity, read_gravity_field, read_states, read_oem, write_oem,
+%                  integrate
 % Dislocations:    segment_stress, segment_forces, film_tractions, cut_to_film, FreeFilm,
 %                  node_forces, read_network
 % Ultrasound:      beamform, BeamformingPlan, probe, wave, demodulate, log_compress,

@@ -39,12 +39,6 @@ void load_network(Request& request) {
   for (const std::string& warning : network.warnings) request.judge(Verdict::uncertain(warning));
 }
 
-void load_states(Request& request) {
-  const io::States states = io::read_states(request.text("path"), request.number("mu"));
-  request.set("states", rows_of(states.table.values(), 6));
-  if (!states.times.empty()) request.set("times", array_of(states.times));
-}
-
 void load_mesh(Request& request) {
   const io::Mesh mesh = io::read_mesh(request.text("path"));
   request.set("mesh", std::vector<Record>{record_of(mesh, request.language())});
@@ -67,8 +61,7 @@ Operations file_operations() {
            {[](Request& r) { set_table(r, io::read_point_cloud(r.text("path"))); }}},
           {"read_mesh", {load_mesh}},
           {"write_mesh", {save_mesh}},
-          {"read_network", {load_network}},
-          {"read_states", {load_states}}};
+          {"read_network", {load_network}}};
 }
 
 }  // namespace pairfold::operations

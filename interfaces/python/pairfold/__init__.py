@@ -30,6 +30,8 @@ from ._dislocation import (
     segment_forces,
     segment_stress,
 )
+from ._ephemerides import Ephemeris, read_oem, write_oem
+from ._equations import Solutions, integrate
 from ._files import Table, read_point_cloud, read_table
 from ._formulas import Selection, reduce
 from ._info import BuildInfo, build_info
@@ -53,6 +55,8 @@ from ._kramers_kronig import (
 from ._lazy_tensor import LazyTensor, Pm, Vi, Vj
 from ._mesh import Mesh, read_mesh, transform_mesh, write_mesh
 from ._orbits import (
+    Atmosphere,
+    Burn,
     FixedSegments,
     Gravity,
     States,
@@ -78,9 +82,12 @@ __version__ = _core.version
 
 __all__ = [
     "Acquisition",
+    "Atmosphere",
     "BeamformingPlan",
     "BuildInfo",
+    "Burn",
     "EStep",
+    "Ephemeris",
     "FarFieldPlan",
     "FilmReport",
     "FixedSegments",
@@ -99,6 +106,7 @@ __all__ = [
     "Registration",
     "ResultWarning",
     "Selection",
+    "Solutions",
     "Spectra",
     "Spectrum",
     "States",
@@ -118,6 +126,7 @@ __all__ = [
     "demodulate",
     "film_tractions",
     "gaussian_sum",
+    "integrate",
     "kramers_kronig",
     "laplace_sum",
     "log_compress",
@@ -128,6 +137,7 @@ __all__ = [
     "read_gravity_field",
     "read_mesh",
     "read_network",
+    "read_oem",
     "read_point_cloud",
     "read_recording",
     "read_spectrum",
@@ -141,5 +151,6 @@ __all__ = [
     "transform_mesh",
     "transform_points",
     "write_mesh",
+    "write_oem",
     "write_transform",
 ]

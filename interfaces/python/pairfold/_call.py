@@ -2,6 +2,7 @@
 
 import atexit
 import dataclasses
+import datetime
 import decimal
 import itertools
 import numbers
@@ -22,6 +23,7 @@ from ._verdict import present
 Array = npt.NDArray[Any]
 ArrayLike = npt.ArrayLike
 Path = str | os.PathLike[str]
+Date = str | datetime.date | np.datetime64
 Result = TypeVar("Result")
 
 _READ_IN_PLACE = frozenset(map(np.dtype, ["i2", "f4", "f8", "c8", "c16"]))
@@ -79,6 +81,8 @@ def as_array(value: object, name: str) -> Array:
 def _encoded(value: object, name: str) -> object:
     if isinstance(value, str | os.PathLike):
         return os.fsencode(value)
+    if isinstance(value, datetime.date | np.datetime64):
+        return str(value).encode()
     if isinstance(value, Fields):
         return [_record(value)]
     if isinstance(value, Plan):

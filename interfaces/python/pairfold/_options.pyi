@@ -1,12 +1,13 @@
 # Made by scripts/write-options from the tables in interfaces/operations/jobs.
 # fmt: off
+from collections.abc import Sequence
 from typing import Literal, TypedDict
 
 from typing_extensions import Required
 
-from ._call import ArrayLike
+from ._call import ArrayLike, Date, Path
 from ._kernel_sums import FarFieldPlan
-from ._orbits import FixedSegments
+from ._orbits import Atmosphere, Burn, FixedSegments
 from ._registration import Transform
 
 class BeamformingPlanOptions(TypedDict, total=False):
@@ -173,6 +174,20 @@ class GaussianSumOptions(TypedDict, total=False):
     check_finite: bool
     precision: Literal["double", "float"] | None
 
+class IntegrateOptions(TypedDict, total=False):
+    tolerance: float
+    absolute_tolerance: float
+    max_step: float
+    max_segments: int
+    fixed: FixedSegments | None
+    degree: int
+    max_iterations: int
+    order: Required[int]
+    discontinuities: ArrayLike | None
+    force_samples: int
+    sample_times: ArrayLike | None
+    sample_interval: float | None
+
 class KramersKronigOptions(TypedDict, total=False):
     unit: str | None
     rule: Literal["linear", "corrected"]
@@ -240,6 +255,17 @@ class PropagateOptions(TypedDict, total=False):
     max_crossings: Literal["all"] | int | None
     sample_times: ArrayLike | None
     sample_interval: float | None
+    epoch: Date | None
+    eop: Path | None
+    sun: bool
+    moon: bool
+    drag: ArrayLike | None
+    atmosphere: Atmosphere | Path | None
+    bulge_exponent: float
+    radiation: ArrayLike | None
+    burns: Sequence[Burn] | Path | None
+    transitions: bool
+    covariance: ArrayLike | None
     check_finite: bool
     precision: Literal["double", "float"] | None
 
@@ -248,6 +274,7 @@ class ReadGravityFieldOptions(TypedDict, total=False):
     radius: float | None
     rotation_rate: float | None
     rotation_angle: float
+    epoch: Date | None
 
 class ReadSpectrumOptions(TypedDict, total=False):
     quantity: Literal["k", "n", "eps2", "eps1", "absorbance", "transmittance", "reflectance"] | None

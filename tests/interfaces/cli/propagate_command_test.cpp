@@ -137,7 +137,9 @@ TEST_F(PropagateCommand, AHeaderMeansWhatItSays) {
   };
   EXPECT_THAT(end_of("x (m),y (m),z (m),vx (m/s),vy (m/s),vz (m/s)\n" + in_metres),
               same(end_of(in_km)));
-  EXPECT_THAT(end_of("id,X,Y,Z,X_DOT,Y_DOT,Z_DOT\n25544," + in_km), same(end_of(in_km)));
+  std::vector<double> with_id = end_of(in_km);
+  with_id.push_back(25544);
+  EXPECT_THAT(end_of("id,X,Y,Z,X_DOT,Y_DOT,Z_DOT\n25544," + in_km), same(with_id));
   EXPECT_THAT(end_of("a,e,i,raan,argp,nu\n4,0,0,30,40,20\n", " --mu 1"),
               same({-4 * std::sin(375), 4 * std::cos(375), 0, -std::cos(375) / 2,
                     -std::sin(375) / 2, 0, 0}));

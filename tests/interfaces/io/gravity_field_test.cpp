@@ -61,6 +61,46 @@ TEST_F(GravityFile, KeepsTheStaticPartOfAChangingModel) {
   EXPECT_EQ(field.variation_rows, 2);
 }
 
+TEST_F(GravityFile, ThatChangesIsTakenAtTheEpoch) {
+  const auto c30_at = [&](const std::string& more, const std::string& date) {
+    return io::read_gravity_field(save("f.gfc", head + rows + more), {}, 9, io::parse_date(date))
+        .c[6];
+  };
+  // 1,461 days are four years.
+  EXPECT_NEAR(c30_at("trnd 3 0 1e-8 0 0 0\ngfct 3 0 9e-7 0 0 0 20090101\n"
+                     "acos 3 0 2e-8 0 0 0 8\nasin 3 0 5e-8 0 1e-9 0 16\n",
+                     "2013-01-01"),
+              9e-7 + 4e-8 - 2e-8 + 5e-8, 1e-15);
+  const std::string spans =
+      "gfct 3 0 1e-7 0 19900101.0000 20081231.2360\ntrnd 3 0 1 0 19900101.0000 20081231.2360\n"
+      "gfct 3 0 2e-7 0 20090101.0000 20200101.0000\ntrnd 3 0 1e-8 0 20090101.0000 20200101.0000\n"
+      "acos 3 0 3e-8 0 20090101.0000 20200101.0000 0.5\n";
+  EXPECT_NEAR(c30_at(spans, "2013-01-01"), 2e-7 + 4e-8 + 3e-8, 1e-15);
+  EXPECT_EQ(c30_at(spans, "1990-01-01"), 1e-7);
+  EXPECT_THAT(error_from([&] { c30_at(spans, "2020-01-01"); }),
+              testing::HasSubstr("no span of dates"));
+  EXPECT_THAT(error_from([&] { c30_at("trnd 3 1 1e-8 0\n", "2020-01-01"); }),
+              testing::HasSubstr("has no date"));
+  expect_refused(head + rows + spans, "needs an epoch");
+}
+
+TEST_F(GravityFile, OfGmatHasNumbersThatTouch) {
+  const std::string top =
+      "COMMENT   1\r\nCCCCC  text  CCCCC\r\n"
+      "POTFIELD100100  1 3.98600441500000E+14 6.37813630000000E+06 1.00000000000000E+00\r\n"
+      "RECOEF    2  0   -4.80000000000000E-04\r\n"
+      "RECOEF    2  2    2.00000000000000E-06-1.00000000000000E-06\r\n";
+  const io::GravityField field =
+      read(top + "RECOEF  100100   -3.00000000000000E-09 4.00000000000000E-09\r\nEND\r\n");
+  EXPECT_DOUBLE_EQ(field.mu, 398600.4415);
+  EXPECT_DOUBLE_EQ(field.radius, 6378.1363);
+  ASSERT_EQ(field.c.size(), 101 * 102 / 2);
+  EXPECT_THAT((std::vector{field.c[3], field.c[5], field.s[5], field.c.back(), field.s.back()}),
+              testing::ElementsAre(-4.8e-4, 2e-6, -1e-6, -3e-9, 4e-9));
+  expect_refused(top, "the rows end at degree 2, below 100");
+  expect_refused(top + "RECOEF    3  1    2.0E-06\n", "line 6: a row needs");
+}
+
 TEST_F(GravityFile, WithAFaultIsRefusedByItsLine) {
   expect_refused(rows, "no end_of_head");
   expect_refused("radius 1\nend_of_head\n" + rows,

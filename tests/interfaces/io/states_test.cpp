@@ -96,7 +96,7 @@ TEST_F(StateFiles, WhatIsNotUnderstoodIsRefused) {
   EXPECT_THAT(problem("0," + in_km_ + "1," + in_km_), HasSubstr("7 columns, but states need 6"));
 }
 
-TEST_F(StateFiles, TimesAreInSecondsAndDatesMustAgree) {
+TEST_F(StateFiles, TimesAreInSecondsAndDatesThatDifferGiveThem) {
   const auto two = [&](const std::string& name, const std::string& a, const std::string& b) {
     return name + ",x,y,z,vx,vy,vz\n" + a + ',' + in_km_ + b + ',' + in_km_;
   };
@@ -122,17 +122,69 @@ TEST_F(StateFiles, TimesAreInSecondsAndDatesMustAgree) {
                            "revs_per_day", "time of perigee"}) {
     EXPECT_THAT(read(two(name, "1", "2")).times, IsEmpty()) << name;
   }
-  const std::vector<std::array<std::string, 3>> dates{
-      {"epoch", "2024-01-01T00:00:00", "2024-01-01T00:01:00"},
-      {"", "2024-01-01 00:00:00", "2024-01-02 00:00:00"},
-      {"JD", "2460000.5", "2460001.5"},
-      {"time", "2460000.5", "2460001.5"},
-      {"epoch (day)", "60000", "60001"},
-      {"Sat.A1ModJulian", "21545", "21546"}};
-  for (const auto& [name, first, later] : dates) {
-    EXPECT_THAT(read(two(name, first, first)).times, IsEmpty()) << name;
-    EXPECT_THAT(problem(two(name, first, later)), HasSubstr("the dates in column 1 differ"));
+  const std::vector<std::array<std::string, 4>> dates{
+      {"epoch", "2024-01-01T00:00:00", "2024-01-02T00:00:00", "2024-01-01T00:00:00.000"},
+      {"", "2024-01-01 00:00:00", "2024-01-02 00:00:00", "2024-01-01T00:00:00.000"},
+      {"obs_time", "2024-001T02:00+02:00", "2024-002T00:00Z", "2024-01-01T00:00:00.000"},
+      {"Sat.TAIGregorian", "01 Jan 2024 00:00:37", "02 Jan 2024 00:00:37",
+       "2024-01-01T00:00:00.000"},
+      {"JD", "2460000.5", "2460001.5", "2023-02-25T00:00:00.000"},
+      {"MJD (TT)", "60000", "60001", "2023-02-24T23:58:50.816"},
+      {"Sat.A1ModJulian", "21545", "21546", "2000-01-01T11:59:27.965618300"}};
+  for (const auto& [name, first, later, epoch] : dates) {
+    const io::States constant = read(two(name, first, first));
+    EXPECT_TRUE(constant.times.empty() && !constant.epoch && constant.awaits_epoch) << name;
+    const io::States dated = read(two(name, first, later));
+    EXPECT_THAT(dated.times, ElementsAre(0, 86400)) << name;
+    EXPECT_EQ(io::format_date(dated.epoch.value()), epoch) << name;
   }
+  EXPECT_THAT(problem(two("time", "2460000.5", "2460001.5")), HasSubstr("name them JD or MJD"));
+  EXPECT_THAT(problem(two("date", "01/02/2024", "02/02/2024")),
+              HasSubstr("line 2: \"01/02/2024\" is not a date"));
+  EXPECT_THAT(problem(two("date,time", "2024-01-01,12:00:00", "2024-01-02,12:00:00")),
+              HasSubstr("is not a date"));
+}
+
+TEST_F(StateFiles, AnEpochMakesDatesAndFramesCount) {
+  const auto at_epoch = [&](const std::string& text) {
+    return io::read_states(save("s.csv", text), mu, io::parse_date("2016-12-31T23:59:00"));
+  };
+  const std::string names = "x,y,z,vx,vy,vz\n";
+  const std::string row = "2017-01-01," + in_km_;
+  EXPECT_THAT(at_epoch("date," + names + row).times, ElementsAre(61));  // with a leap second
+  EXPECT_THAT(at_epoch("t,utc," + names + "500," + row).times, ElementsAre(61));
+  EXPECT_THAT(at_epoch("t,epoch," + names + "0," + row + "9," + row).times, ElementsAre(61, 70));
+  EXPECT_THAT(error_from([&] { at_epoch("t,epoch," + names + "9," + row); }),
+              HasSubstr("keep one column"));
+  EXPECT_THAT(error_from([&] { at_epoch("x_teme,y,z,vx,vy,vz\n" + in_km_); }),
+              HasSubstr("needs the GCRF"));
+  for (const std::string title :
+       {"Reference frame : Ecliptic of J2000.0", "Center body name: Moon (301)"}) {
+    EXPECT_THAT(error_from([&] { at_epoch(title + '\n' + names + in_km_); }),
+                HasSubstr("needs the GCRF"));
+  }
+  // The IERS's offsets of EME2000's pole and equinox, in milliarcseconds.
+  const double mas = degree / 3.6e6;
+  EXPECT_THAT(at_epoch("x_j2000,y,z,vx,vy,vz\n1e4,0,0,0,0,0\n").table.values(),
+              Pointwise(DoubleNear(1e-7), {1e4, -14.6e4 * mas, 16.617e4 * mas, 0.0, 0.0, 0.0}));
+}
+
+TEST_F(StateFiles, IdsStayAsWrittenAndCoefficientsHaveUnits) {
+  const io::States states = read(
+      "ID;Name;x;y;z;vx;vy;vz;Drag (cm²/g);Cr;area [m^2];mass_kg\n"
+      "007;\"a; \"\"b\"\"\";7000,5;0;0;0;7;0;0,2;1,5;4;300\n"
+      "1998-067A;'=1+1;7000,5;0;0;0;7;0;0;1;2;50\n");
+  EXPECT_THAT(states.ids, ElementsAre("007", "1998-067A"));
+  EXPECT_THAT(states.names, ElementsAre("a; \"b\"", "=1+1"));
+  EXPECT_THAT(states.drag, Pointwise(DoubleNear(1e-15), {0.02, 0.0}));
+  EXPECT_THAT(states.radiation, Pointwise(DoubleNear(1e-15), {0.02, 0.04}));
+  const auto dated = [&](const std::string& name, const std::string& cell) {
+    const auto file = save("s.csv", name + ",x,y,z,vx,vy,vz\n" + cell + ',' + in_km_);
+    return error_from([&] { io::read_states(file, mu, io::parse_date("2020-01-01")); });
+  };
+  EXPECT_THAT(dated("drag (kg/m^2)", "50"), HasSubstr("is not one such as m^2/kg"));
+  EXPECT_THAT(dated("drag", "-1"), HasSubstr("line 2: \"drag\" is negative"));
+  EXPECT_THAT(dated("Cd", "2.2"), HasSubstr("needs the columns area and mass"));
 }
 
 TEST_F(StateFiles, OwnOutputsAndOtherProgramsReportsAreRead) {

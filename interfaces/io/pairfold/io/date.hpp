@@ -39,4 +39,7 @@ Date operator+(const Date& date, double seconds);
 /// In SI seconds, so leap seconds count.
 double operator-(const Date& later, const Date& earlier);
 
+/// `to - from` to the nearest nanosecond, so that whole seconds in a file stay whole.
+double seconds_between(const Date& from, const Date& to);
+
 }  // namespace pairfold::io

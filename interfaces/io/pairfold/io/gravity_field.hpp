@@ -1,5 +1,7 @@
 #pragma once
 
+#include <pairfold/io/date.hpp>
+
 #include <cstddef>
 #include <filesystem>
 #include <optional>
@@ -14,12 +16,13 @@ struct GravityField {
   std::vector<double> c;
   std::vector<double> s;
   std::size_t absent_terms = 0;    ///< from degree 2 up; they are 0
-  std::size_t variation_rows = 0;  ///< trends and periodic terms, which are left out
+  std::size_t variation_rows = 0;  ///< trends and periodic terms, left out for want of an epoch
 };
 
-/// Reads an ICGEM .gfc file up to `degree`, or all of it. Throws an Error that names the line, also
-/// if the file ends below that degree or it is over `max_degree`.
+/// Reads an ICGEM .gfc file or GMAT's .cof up to `degree`, or all of it. A model that changes with
+/// time is taken at `epoch`. Throws an Error that names the line, also if the file ends below that
+/// degree or it is over `max_degree`.
 GravityField read_gravity_field(const std::filesystem::path& path, std::optional<int> degree,
-                                int max_degree);
+                                int max_degree, const std::optional<Date>& epoch = {});
 
 }  // namespace pairfold::io

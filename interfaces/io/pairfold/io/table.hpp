@@ -19,6 +19,7 @@ class Table {
     std::string error;  ///< What reading it as numbers gives. Empty for a column of numbers.
     std::string first;  ///< Its first cell.
     bool varies = false;
+    std::vector<std::string> cells = {};  ///< All of them, if the reader was asked to keep them.
   };
 
   /// What a reader knows of the file behind a table.
@@ -52,6 +53,11 @@ class Table {
   /// Null for a column of numbers.
   const Text* text_in(std::size_t column) const {
     return source_.texts[column].error.empty() ? nullptr : &source_.texts[column];
+  }
+
+  /// A column as it was written. Empty unless its reader kept it.
+  const std::vector<std::string>& cells(std::size_t column) const {
+    return source_.texts[column].cells;
   }
 
   /// All values, row-major. Throws Error if there is a column of labels or notes.

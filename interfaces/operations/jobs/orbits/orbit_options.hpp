@@ -3,45 +3,19 @@
 
 #include <pairfold/orbits.hpp>
 
-#include "operations/option_table.hpp"
+#include "ensemble.hpp"
 
 namespace pairfold::operations {
 
 struct PropagationOptions : OrbitOptions {
-  std::vector<double> sample_times;
-  std::optional<double> sample_interval;
   std::optional<std::int64_t> max_crossings = 0;  ///< Nothing stands for all.
 };
 
 inline const OptionTable<PropagationOptions>& propagation_table() {
   using O = PropagationOptions;
-  const auto adapts = [](const O& o) { return !o.fixed; };
   const auto watches = [](const O& o) { return o.event_radius > 0; };
-  const char* const when_adapting = "without `fixed.count`";
-  static const auto fixed =
-      OptionTable<FixedSegments>()
-          .add("count", &FixedSegments::count, {1, 1e8}, "The number of equal segments")
-          .required()
-          .flag("--segments")
-          .add("limit", &FixedSegments::limit, positive,
-               "Each is iterated until v twice changes by less");
   static const auto table =
-      OptionTable<O>()
-          .add("tolerance", &O::tolerance, {0, 0.01, false},
-               "The relative error allowed in each segment")
-          .only(when_adapting, adapts)
-          .add("absolute_tolerance", &O::absolute_tolerance, non_negative,
-               "Added to the error allowed")
-          .only(when_adapting, adapts)
-          .add("max_step", &O::max_step, non_negative, "The longest segment, or 0 for no limit")
-          .only(when_adapting, adapts)
-          .add("max_segments", &O::max_segments, {1, 1e12}, "A member fails after this many")
-          .only(when_adapting, adapts)
-          .nested("fixed", &O::fixed, fixed, "FixedSegments",
-                  "Equal segments, instead of ones that adapt")
-          .add("degree", &O::degree, {4, 1024}, "Of a segment's polynomials")
-          .flag("--series-degree")
-          .add("max_iterations", &O::max_iterations, {8, 10'000}, "For one segment")
+      picard_table<O>()
           .add("surface_radius", &O::surface_radius, non_negative,
                "An orbit that comes down on this sphere ends there; 0 lets it pass")
           .otherwise("the gravity's radius")
@@ -63,15 +37,7 @@ inline const OptionTable<PropagationOptions>& propagation_table() {
           .form("FILE")
           .otherwise("0; all for the command's file")
           .only("with `event_radius`",
-                [=](const O& o) { return watches(o) || o.max_crossings == 0; })
-          .list("sample_times", &O::sample_times,
-                "Also give the states at these times, in any order and also before the start")
-          .flag("--times")
-          .form("T1,T2,...")
-          .add("sample_interval", &O::sample_interval, positive,
-               "Or at this interval from the start")
-          .flag("--every")
-          .only("without `sample_times`", [](const O& o) { return o.sample_times.empty(); });
+                [=](const O& o) { return watches(o) || o.max_crossings == 0; });
   return table;
 }
 

@@ -1,17 +1,11 @@
 #include "gravity.hpp"
 #include "operations/operations.hpp"
 #include "orbit_options.hpp"
+#include "orbit_records.hpp"
+#include "satellites.hpp"
 
 namespace pairfold::operations {
 namespace {
-
-/// Of what the caller has not sized itself: samples at an interval, and all crossings.
-void require_result_rows(const Request& request, const char* name, double rows) {
-  constexpr double most_rows = 1e7;
-  if (rows <= most_rows) return;
-  request.refuse(name, "would need " + io::format_number(rows) + " rows, over the limit of " +
-                           io::format_number(most_rows));
-}
 
 /// States in metres with a GM in kilometres leave in a straight line, at some 20,000 times the
 /// speed of escape. Only beside a small asteroid can anything really be that fast.
@@ -46,36 +40,40 @@ struct Schedule {
     const auto [low, high] = std::minmax_element(from.begin(), from.end());
     return *high <= to ? *low : *high;
   }
+
+  /// From the lowest time of the run and its samples to the highest.
+  Interval span(const std::vector<double>& sample_times) const {
+    Interval all{to, to};
+    for (const std::vector<double>* times : {&from, &sample_times}) {
+      for (const double time : *times) all = {std::min(all.from, time), std::max(all.to, time)};
+    }
+    return all;
+  }
 };
 
-Schedule schedule_in(Request& request, std::int64_t members) {
-  const std::vector<double> interval = request.numbers("interval", 2);
-  if (!request.has("start_times")) return {{interval[0]}, interval[1]};
-  Schedule schedule{request.numbers("start_times", members), interval[1]};
-  if (members == 0) schedule.from = {interval[0]};
-  return schedule;
+/// Either end may be a date, and then both come as texts.
+std::vector<double> interval_in(Request& request, const std::optional<io::Date>& epoch) {
+  if (!request.has("interval") || request.has_array("interval"))
+    return request.numbers("interval", 2);
+  const std::vector<std::string> ends = request.texts("interval");
+  if (ends.size() != 2) request.refuse("interval", "must have two ends");
+  return {seconds_in(request, "interval", ends[0], epoch),
+          seconds_in(request, "interval", ends[1], epoch)};
 }
 
-std::vector<double> sample_times(const Request& request, const PropagationOptions& options,
-                                 const Schedule& schedule, std::int64_t members) {
-  const double from = schedule.earliest();
-  const double way = schedule.to < from ? -1 : 1;
-  for (const double time : options.sample_times) {
-    if (way * time <= way * schedule.to) continue;
-    request.refuse("sample_times", "has " + io::format_number(time) + ", which is past the end");
+Schedule schedule_in(Request& request, Arguments* stated, const std::optional<io::Date>& epoch,
+                     std::int64_t members) {
+  const std::vector<double> interval = interval_in(request, epoch);
+  Schedule schedule{{interval[0]}, interval[1]};
+  if (stated != nullptr && stated->has("times")) schedule.from = stated->numbers("times", members);
+  if (request.has("start_times")) schedule.from = request.numbers("start_times", members);
+  if (members == 0) schedule.from = {interval[0]};
+  const auto is_finite = [](double time) { return std::isfinite(time); };
+  if (!is_finite(schedule.to) ||
+      !std::all_of(schedule.from.begin(), schedule.from.end(), is_finite)) {
+    request.fail("the times of the start and the end must be finite");
   }
-  if (!options.sample_interval) return options.sample_times;
-  // The slack keeps the end when the interval divides the span but for rounding.
-  const double step = *options.sample_interval;
-  const double count = std::floor(way * (schedule.to - from) / step * (1 + 1e-14)) + 1;
-  require_result_rows(request, "sample_interval",
-                      count * static_cast<double>(std::max<std::int64_t>(members, 1)));
-  std::vector<double> times;
-  times.reserve(static_cast<std::size_t>(count));
-  for (int n = 0; n < count; ++n) {
-    times.push_back(way * std::min(way * from + n * step, way * schedule.to));
-  }
-  return times;
+  return schedule;
 }
 
 /// Neighbouring members that start at one time share a call.
@@ -89,11 +87,17 @@ void propagate_all(Request& request, const Gravity& gravity, const Schedule& sch
                      options);
   }
   const Progress overall = options.progress;
+  const OrbitForces& forces = given.forces;
   const std::int64_t members = start.extent(0);
   for (std::int64_t first = 0, count = 0; first < members; first += count) {
     count = 1;
     while (first + count < members && schedule.from[first + count] == schedule.from[first]) ++count;
-    const auto part = [&](const auto& array) { return array.slice(0, first, count); };
+    // An array that is left out, or is for all members, stays whole.
+    const auto part = [&](const auto& array) {
+      return array.extent(0) == members ? array.slice(0, first, count) : array;
+    };
+    options.forces.drag = part(forces.drag);
+    options.forces.radiation = part(forces.radiation);
     if (overall) {
       options.progress = [&](double done) {
         return overall((static_cast<double>(first) + done * static_cast<double>(count)) /
@@ -108,29 +112,11 @@ void propagate_all(Request& request, const Gravity& gravity, const Schedule& sch
                {},
                {},
                part(out.crossings),
-               part(out.crossing_states)},
+               part(out.crossing_states),
+               part(out.transitions),
+               part(out.sample_transitions)},
               options);
   }
-}
-
-/// The scripts look up each status among the names, which is quicker than passing a text for each.
-void set_outcomes(Request& request, const std::vector<Outcome>& outcomes) {
-  std::vector<std::string> names;
-  std::vector<std::int32_t> statuses;
-  std::vector<bool> succeeded;
-  for (const Outcome& outcome : outcomes) {
-    statuses.push_back(static_cast<std::int32_t>(outcome.status));
-    while (static_cast<std::int32_t>(names.size()) <= statuses.back())
-      names.emplace_back(name_of(static_cast<Outcome::Status>(names.size())));
-    succeeded.push_back(outcome.succeeded());
-  }
-  request.set("status", array_of(statuses));
-  request.set("status_names", std::move(names));
-  request.set("succeeded", array_of(succeeded));
-  request.set("time", member_array(outcomes, &Outcome::time));
-  request.set("segments", member_array(outcomes, &Outcome::segments));
-  request.set("iterations", member_array(outcomes, &Outcome::iterations));
-  request.set("crossings", member_array(outcomes, &Outcome::crossings));
 }
 
 /// `kept` of them for each member, with NaN where it has no more.
@@ -150,26 +136,94 @@ void set_crossings(Request& request, const std::vector<Outcome>& outcomes,
       std::copy_n(&found[6 * (n * room + k)], 6, &states[6 * (n * kept + k)]);
     }
   }
+  request.set("crossings", member_array(outcomes, &Outcome::crossings));
   request.set("crossing_times", array_of(std::move(times), {members, kept}));
   request.set("crossing_states", array_of(std::move(states), {members, kept, 6}));
   request.set("crossing_outward", array_of(std::move(outward), {members, kept}));
 }
 
+void carry_covariance(Request& request, const std::vector<double>& given,
+                      const Trajectories<double>& out) {
+  const auto [members, times, rows, columns] = out.sample_transitions.extents();
+  const auto matrices = static_cast<std::int64_t>(given.size() / 36);
+  const Span<const double, 3> start =
+      request.arena().upload(given.data(), request.arena().take<double>(matrices, 6, 6));
+  SolverOptions options = request.ready();
+  options.check_finite = false;  // a member that failed has NaN
+  options.progress = {};
+  const auto carry = [&](Span<const double, 3> transitions, Span<const double, 3> from,
+                         Span<double, 3> to) {
+    propagate_covariance(request.space(), transitions, from, to, options);
+  };
+  carry(out.transitions, start, request.output<double>("covariances", members, rows, columns));
+  const Span<double, 4> sampled =
+      request.output<double>("sample_covariances", members, times, rows, columns);
+  // Along the shorter axis, which takes fewer launches.
+  const int axis = members < times ? 0 : 1;
+  for (std::int64_t n = 0; n < sampled.extent(axis); ++n) {
+    carry(out.sample_transitions.layer(axis, n),
+          axis == 0 && matrices > 1 ? start.slice(0, n, 1) : start, sampled.layer(axis, n));
+  }
+}
+
+/// They are results if they were asked for, and otherwise only carry the covariance.
+template <class Real>
+void make_room_for_transitions(Request& request, const Satellites& satellites,
+                               Trajectories<Real>& out) {
+  const std::int64_t members = out.samples.extent(0);
+  const std::int64_t times = out.samples.extent(1);
+  if (satellites.transitions) {
+    out.transitions = request.output<Real>("transitions", members, 6, 6);
+    out.sample_transitions = request.output<Real>("sample_transitions", members, times, 6, 6);
+  } else if (!satellites.covariance.empty()) {
+    out.transitions = request.arena().take<Real>(members, 6, 6);
+    out.sample_transitions = request.arena().take<Real>(members, times, 6, 6);
+  }
+}
+
+/// What an ephemeris needs beside the states.
+void set_description(Request& request, Arguments* stated, const Satellites& satellites) {
+  if (satellites.epoch) request.set("epoch", io::format_date(*satellites.epoch));
+  for (const char* name : {"ids", "names"}) {
+    if (stated != nullptr && stated->has(name)) request.set(name, stated->texts(name));
+  }
+  std::vector<double> times;
+  for (const Burn& burn : satellites.burns) {
+    times.push_back(burn.time);
+    if (burn.duration > 0) times.push_back(burn.time + burn.duration);
+  }
+  if (!times.empty()) request.set("burn_times", array_of(std::move(times)));
+}
+
 void propagate_states(Request& request) {
-  const Gravity gravity = gravity_in(request.record("gravity"));
-  const PropagationOptions options = propagation_table().read(request);
+  PropagationOptions options = propagation_table().read(request);
   const std::int64_t members = request.array("start", 2).extents[0];
-  const Schedule schedule = schedule_in(request, members);
+  Arguments* const stated = request.has("stated") ? &request.record("stated") : nullptr;
+  const Satellites satellites = satellites_in(request, stated, members);
+  const Gravity gravity = request.has("gravity")
+                              ? gravity_in(request.record("gravity"))
+                              : default_earth(request, satellites.epoch.has_value());
+  const Schedule schedule = schedule_in(request, stated, satellites.epoch, members);
   require_units_of(request, gravity);
+  const bool has_covariance = !satellites.covariance.empty();
+  // A matrix is six rows.
+  const int rows =
+      1 + (satellites.transitions || has_covariance ? 6 : 0) + (has_covariance ? 6 : 0);
+  const std::vector<double> times =
+      sample_times_in(request, {schedule.earliest(), schedule.to}, rows * members);
+  options.forces = forces_of(request, satellites, gravity, schedule.span(times));
+  set_description(request, stated, satellites);
   // States that happen to be stored in float are exact, and float is kilometres off within a day.
   request.in_precision_of({}, [&](auto real) {
     using Real = decltype(real);
+    constexpr bool in_double = std::is_same_v<Real, double>;
+    if (has_covariance && !in_double) request.fail("a covariance needs the `precision` double");
     const auto start = request.input<Real, 2>("start");
     Trajectories<Real> out{request.output<Real>("states", members, 6),
-                           request.arena().take<Outcome>(members),
-                           sample_times(request, options, schedule, members)};
-    out.samples = request.output<Real>("samples", members,
-                                       static_cast<std::int64_t>(out.sample_times.size()), 6);
+                           request.arena().take<Outcome>(members), times};
+    out.samples =
+        request.output<Real>("samples", members, static_cast<std::int64_t>(times.size()), 6);
+    make_room_for_transitions(request, satellites, out);
     const auto run = [&](std::int64_t room) {
       out.crossings = request.arena().take<Crossing>(members, room);
       out.crossing_states = request.arena().take<Real>(members, room, 6);
@@ -185,6 +239,9 @@ void propagate_states(Request& request) {
       require_result_rows(request, "max_crossings", static_cast<double>(most * members));
       run(most);
     }
+    if constexpr (in_double) {
+      if (has_covariance) carry_covariance(request, satellites.covariance, out);
+    }
     request.set("sample_times", array_of(out.sample_times));
     set_outcomes(request, outcomes);
     set_crossings(request, outcomes, out, options.max_crossings.value_or(most));
@@ -196,7 +253,8 @@ void propagate_states(Request& request) {
 
 Operations orbit_operations() {
   return {{"propagate",
-           {propagate_states, options_in(propagation_table(), precision_table("double"))}}};
+           {propagate_states, options_in(propagation_table(), samples_table(), satellites_table(),
+                                         precision_table("double"))}}};
 }
 
 }  // namespace pairfold::operations

@@ -213,4 +213,10 @@ double operator-(const Date& later, const Date& earlier) {
          (later.tai2 - earlier.tai2) * seconds_per_day;
 }
 
+double seconds_between(const Date& from, const Date& to) {
+  const double seconds = to - from;
+  const double whole = std::round(seconds);
+  return whole + std::round((seconds - whole) * 1e9) / 1e9;
+}
+
 }  // namespace pairfold::io

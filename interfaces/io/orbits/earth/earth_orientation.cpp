@@ -115,7 +115,7 @@ EarthOrientation::EarthOrientation(const std::filesystem::path& path) : path_(pa
     }
     const auto [mjd, x, y, ut1_minus_utc, dx, dy] = value;
     const std::optional<Date> date = from_julian(mjd_zero, mjd, TimeScale::utc);
-    if (!date || mjd < 0 || mjd > 1e5) refuse(in_quotes(cells[0]) + " is not an MJD");
+    if (!date || mjd < 3e4 || mjd > 1e5) refuse(in_quotes(cells[0]) + " is not an MJD");
     if (std::hypot(x, y) > 2 || std::abs(ut1_minus_utc) > 2) {
       refuse("x and y must be in arcseconds and UT1-UTC in seconds, and all below 2");
     }
