@@ -44,9 +44,6 @@ Events events_during(const std::function<void()>& work) {
   return recorded();
 }
 
-/// An endless lattice of dislocations makes them in each call.
-auto only_fourier_plans() { return testing::Each(std::string("pairfold::fft")); }
-
 TEST(Conventions, ARepeatedCallAllocatesNothingAndRepeatsItsBits) {
   for (const auto& make : every_call()) {
     const Job job = make();
@@ -58,7 +55,7 @@ TEST(Conventions, ARepeatedCallAllocatesNothingAndRepeatsItsBits) {
     EXPECT_THAT(events_during([&] { job.run(options); }).allocations,
                 testing::Contains("pairfold::workspace"));
     const std::string first = job.output_bytes();
-    EXPECT_THAT(events_during([&] { job.run(options); }).allocations, only_fourier_plans());
+    EXPECT_THAT(events_during([&] { job.run(options); }).allocations, testing::IsEmpty());
     EXPECT_TRUE(job.output_bytes() == first);
   }
 }
@@ -77,21 +74,21 @@ TEST(Conventions, OneWorkspaceServesAllCallsInTurn) {
   for (const auto& make : every_call()) {
     const Job job = make();
     job.run({});  // a plan makes its tables in its first call
-    EXPECT_THAT(events_during([&] { job.run(options); }).allocations, only_fourier_plans())
+    EXPECT_THAT(events_during([&] { job.run(options); }).allocations, testing::IsEmpty())
         << job.name;
   }
-  EXPECT_LT(workspace.bytes(), 30'000'000);
+  EXPECT_LT(workspace.bytes(), 25'000'000);
 }
 
 TEST(Conventions, KernelsAndRegionsCarryTheLibrarysName) {
-  const auto own_copy =
-      testing::ContainsRegex("^Kokkos::(.*deep_?copy|View::destruction)");  // Kokkos names these
+  const auto own_copy = testing::ContainsRegex("^Kokkos::.*deep_?copy");  // Kokkos names these
   for (const auto& make : every_call()) {
     const Job job = make();
     const Events events = events_during([&] { job.run({}); });
     EXPECT_THAT(events.regions, testing::Contains("pairfold::" + job.name));
-    for (const std::string& kernel : events.kernels)
-      EXPECT_THAT(kernel, testing::AnyOf(testing::StartsWith("pairfold::"), own_copy)) << job.name;
+    EXPECT_THAT(events.kernels,
+                testing::Each(testing::AnyOf(testing::StartsWith("pairfold::"), own_copy)))
+        << job.name;
   }
 }
 

@@ -246,10 +246,13 @@ GridFields stress_on_grid(const detail::Call& call, const ExecutionSpace& space,
     detail::for_each_cell<16>("pairfold::dislocation::transpose", space, fields * rows, columns,
                               Transpose{from.data(), to.data(), rows, columns}, true);
   };
-  const Fft planes_in(space, {5 * layers, split.grid[1], split.grid[0]});
-  const Fft lines_in(space, {5 * plane, 1, layers});
-  const Fft lines_out(space, {3 * plane, 1, layers});
-  const Fft planes_out(space, {3 * layers, split.grid[1], split.grid[0]});
+  const auto plan = [&](const backends::FftShape& shape) {
+    return Fft(space, shape, arena.take<Complex<double>>(Fft::storage_size(shape)).data());
+  };
+  const Fft planes_in = plan({5 * layers, split.grid[1], split.grid[0]});
+  const Fft lines_in = plan({5 * plane, 1, layers});
+  const Fft lines_out = plan({3 * plane, 1, layers});
+  const Fft planes_out = plan({3 * layers, split.grid[1], split.grid[0]});
   planes_in.forward(first.data(), second.data());
   transpose(5, second, first, layers, plane);
   lines_in.forward(first.data(), second.data());

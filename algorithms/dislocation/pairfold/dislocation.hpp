@@ -176,7 +176,7 @@ enum class FilmStress { total, image };
 /// Segments in a free-standing film that repeats in x and y. The image stress is the elastic field
 /// that cancels the segments' traction on both faces, found as a Fourier series.
 ///
-/// It keeps its temporary memory, so a repeated call allocates at most Fourier plans. Use it from
+/// It keeps its temporary memory, so a repeated call allocates no Kokkos memory. Use it from
 /// one thread at a time, and destroy it before Kokkos stops.
 class FreeFilm {
  public:

@@ -18,6 +18,8 @@ namespace pairfold::backends {
 /// Both arrays hold `shape.batch` transforms one after another, start on a multiple of 16 bytes and
 /// do not overlap. `in` is left as it is. A transform runs on the instance without a fence, and on
 /// the host each member of a batch goes to one thread, so their number cannot change a result.
+///
+/// A plan that is given `storage_size(shape)` values of storage allocates no Kokkos memory.
 template <class ExecutionSpace, class Real, bool OnHost = runs_on_host<ExecutionSpace>>
 class Fft : public StockhamFft<ExecutionSpace, Real> {
  public:
@@ -29,7 +31,9 @@ class Fft<ExecutionSpace, Real, true> {
  public:
   using Value = Kokkos::complex<Real>;
 
-  Fft(const ExecutionSpace& space, const FftShape& shape)
+  static std::int64_t storage_size(const FftShape& /*shape*/) { return 0; }
+
+  Fft(const ExecutionSpace& space, const FftShape& shape, Value* /*storage*/ = nullptr)
       : space_(space), shape_(shape), plan_(shape) {}
 
   void forward(const Value* in, Value* out) const { run(FftDirection::forward, in, out); }
@@ -55,7 +59,10 @@ class Fft<Kokkos::Cuda, Real, false> {
  public:
   using Value = Kokkos::complex<Real>;
 
-  Fft(const Kokkos::Cuda& space, const FftShape& shape) : plan_(shape, space.cuda_stream()) {}
+  static std::int64_t storage_size(const FftShape& /*shape*/) { return 0; }
+
+  Fft(const Kokkos::Cuda& space, const FftShape& shape, Value* /*storage*/ = nullptr)
+      : plan_(shape, space.cuda_stream()) {}
 
   void forward(const Value* in, Value* out) const { run(FftDirection::forward, in, out); }
   void backward(const Value* in, Value* out) const { run(FftDirection::backward, in, out); }

@@ -46,10 +46,16 @@ class StockhamFft {
  public:
   using Value = Kokkos::complex<Real>;
 
-  StockhamFft(const ExecutionSpace& space, const FftShape& shape)
+  static std::int64_t storage_size(const FftShape& shape) {
+    return shape.columns + shape.rows + shape.batch * shape.rows * shape.columns;
+  }
+
+  StockhamFft(const ExecutionSpace& space, const FftShape& shape, Value* storage = nullptr)
       : space_(space),
-        roots_(allocated(shape.columns + shape.rows)),
-        spare_(allocated(shape.batch * shape.rows * shape.columns)) {
+        storage_(storage != nullptr ? Values(storage, storage_size(shape))
+                                    : allocated(storage_size(shape))),
+        roots_(storage_.data(), shape.columns + shape.rows),
+        spare_(storage_.data() + roots_.size(), storage_.size() - roots_.size()) {
     std::vector<Value> roots;
     add_axis(shape.columns, 1, roots);
     add_axis(shape.rows, shape.columns, roots);
@@ -103,6 +109,7 @@ class StockhamFft {
   }
 
   ExecutionSpace space_;
+  Values storage_;
   Values roots_;
   Values spare_;
   std::vector<StockhamPass<Real>> passes_;
