@@ -5,8 +5,8 @@ if(NOT PAIRFOLD_ODEINT_INCLUDE_DIR OR NOT OpenMP_CXX_FOUND)
   return()
 endif()
 
-# These are kept away from Kokkos, and so from nvcc.
-add_library(perf_picard_plain STATIC bare_sweeps.cpp odeint.cpp)
+# This is kept away from Kokkos, and so from nvcc.
+add_library(perf_picard_plain STATIC odeint.cpp)
 target_include_directories(perf_picard_plain SYSTEM PRIVATE "${PAIRFOLD_ODEINT_INCLUDE_DIR}")
 target_compile_options(perf_picard_plain PRIVATE -O3 -fno-math-errno -ffp-contract=fast -Wno-psabi
                                                  ${PAIRFOLD_NATIVE_FLAGS})

@@ -1,5 +1,5 @@
 // A sweep's two half-size products with three rows, inside a team kernel: pairfold's beside the
-// batched ones of Kokkos Kernels. And the two ways to lay a sweep over SIMD lanes.
+// batched ones of Kokkos Kernels.
 #include <KokkosBatched_Gemm_Decl.hpp>
 #include <KokkosBatched_Gemm_Serial_Impl.hpp>
 #include <KokkosBatched_Gemm_Team_Impl.hpp>
@@ -7,7 +7,6 @@
 #include <pairfold/detail/picard/integrate.hpp>
 #include <pairfold/reference/transfer.hpp>
 
-#include "bare_sweeps.hpp"
 #include "benchmarks.hpp"
 #include "support/contest.hpp"
 
@@ -90,21 +89,9 @@ void compare_products(benchmark::State& state, int half) {
                1e-14);
 }
 
-void compare_lanes(benchmark::State& state) {
-  constexpr int sweeps = 2000;
-  double over_nodes = 0;
-  double over_members = 0;
-  hold_contest(state, [&] { over_nodes = sweep_over_nodes(sweeps); },
-               {{"four_members", [&] {
-                   return best_seconds([&] { over_members = sweep_over_members(sweeps); });
-                 }}});
-  report_error(state, std::abs(over_nodes - over_members), 1e-12);
-}
-
 }  // namespace
 
 void add_product_benchmarks() {
-  add_benchmark("lanes_over_nodes", compare_lanes);
   for (const int half : {12, 64, 256}) {
     add_benchmark("products/degree" + std::to_string(2 * half - 1),
                   [=](benchmark::State& state) { compare_products(state, half); });
