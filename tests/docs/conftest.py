@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import subprocess
 
 import numpy as np
@@ -50,7 +49,9 @@ def write_orbits(folder):
         "earth_gravity_constant 3.986004415e14\nradius 6378136.3\nmax_degree 20\nend_of_head\n"
         + "".join(f"gfc {n} {m} {c} 0\n" for (n, m), c in terms.items())
     )
-    shutil.copy(ROOT / "tests/fuzz/seeds/opm/full.opm", folder / "probe.opm")
+    # The seed's orbit would come down within a day.
+    opm = (ROOT / "tests/fuzz/seeds/opm/full.opm").read_text()
+    (folder / "probe.opm").write_text(opm.replace("X = 6778.5", "X = 7300"))
     (folder / "finals2000A.all").write_text(
         "".join(
             f"24 3{day:2} {60369 + day}.00 I  0.000000 0.000000  0.300000 0.000000  I-0.0030000\n"

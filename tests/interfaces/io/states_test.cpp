@@ -158,10 +158,10 @@ TEST_F(StateFiles, AnEpochMakesDatesAndFramesCount) {
               HasSubstr("keep one column"));
   EXPECT_THAT(error_from([&] { at_epoch("x_teme,y,z,vx,vy,vz\n" + in_km_); }),
               HasSubstr("needs the GCRF"));
+  const std::string table = '\n' + names + in_km_;
   for (const std::string title :
        {"Reference frame : Ecliptic of J2000.0", "Center body name: Moon (301)"}) {
-    EXPECT_THAT(error_from([&] { at_epoch(title + '\n' + names + in_km_); }),
-                HasSubstr("needs the GCRF"));
+    EXPECT_THAT(error_from([&] { at_epoch(title + table); }), HasSubstr("needs the GCRF"));
   }
   // The IERS's offsets of EME2000's pole and equinox, in milliarcseconds.
   const double mas = degree / 3.6e6;
