@@ -144,7 +144,16 @@ struct Course {
       slot.boundary = leg.forward() ? smaller(regular, goal) : larger(regular, goal);
       return has_break && slot.boundary == goal;
     }
-    slot.boundary = next_boundary(leg, slot.t0, goal, carry.steps.next);
+    double step = carry.steps.next;
+    if constexpr (System::orbital) {
+      constexpr int D = System::fixed_dimension;
+      const double arc = resolved_arc(system.central_mu(slot.member), path.template start<D>(),
+                                      path.template start<D>(D), leg.forward() ? 1 : -1, leg.degree,
+                                      larger(leg.tolerance, double{epsilon<Real>}));
+      slot.foreseen = arc < step;
+      step = smaller(step, arc);
+    }
+    slot.boundary = next_boundary(leg, slot.t0, goal, step);
     slot.cut_short = has_break && slot.boundary == goal;
     if constexpr (System::built_in) {
       constexpr int D = System::fixed_dimension;

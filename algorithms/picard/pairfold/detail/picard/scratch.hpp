@@ -71,6 +71,7 @@ struct Slot {
   double growth = 0;       // of the length that it can afford
   double excess = 0;       // its estimated error over the one allowed
   bool cut_short = false;  // by a discontinuity
+  bool foreseen = false;   // its length comes from its ellipse
   Status status = Status::finished;
   std::int64_t points = 0;  // at which its force is probed
   // The part of it that was run through.

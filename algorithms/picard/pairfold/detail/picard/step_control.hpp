@@ -136,14 +136,19 @@ PAIRFOLD_INLINE void plan_step(const Path<System>& path, const Leg& leg) {
     peak = larger(peak, path.size(c));
   }
   steps.longest = larger(steps.longest, length);
-  // A segment that a discontinuity has cut short says little about the next.
-  if (!slot.cut_short) {
+  const bool was_retried = steps.rejections > 0;
+  steps.rejections = 0;
+  if (slot.cut_short) return;  // Such a segment says little about the next.
+  if (slot.foreseen && slot.excess < 0.5 && 6 * slot.sweeps.most < leg.max_iterations) {
+    // While nothing else shortens the segments, the ellipse knows best.
+    steps.next = 4 * length;
+    steps.ideal = 0;
+  } else {
     // If the ideal length is falling, as before a close approach, it will go on falling.
     const double trend = ideal < steps.ideal ? larger(ideal / steps.ideal, 0.5) : 1;
-    steps.next = smaller(ideal * trend, (steps.rejections > 0 ? 1 : 4) * length);
+    steps.next = smaller(ideal * trend, (was_retried ? 1 : 4) * length);
     steps.ideal = ideal;
   }
-  steps.rejections = 0;
 }
 
 /// Leaves each member that was sweeping settled if its segment is accepted. Otherwise it is

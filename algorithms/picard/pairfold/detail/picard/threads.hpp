@@ -71,7 +71,8 @@ struct Threads : backends::Packs<Scalar, Width> {
       : team(whole), log_members(log2_members) {}
 
   PAIRFOLD_INLINE int members() const {
-    return !Shared ? 1 : has_simd_lanes<Shape> ? width : 1 << log_members;
+    if constexpr (!Shared) return 1;
+    return has_simd_lanes<Shape> ? width : 1 << log_members;
   }
   PAIRFOLD_INLINE int node_of(int item, int lane = 0) const {
     if constexpr (!Shared) return item + lane;
@@ -79,7 +80,8 @@ struct Threads : backends::Packs<Scalar, Width> {
                                  : item >> log_members;
   }
   PAIRFOLD_INLINE int member_of(int item, int lane = 0) const {
-    return !Shared ? 0 : has_simd_lanes<Shape> ? lane : item & (members() - 1);
+    if constexpr (!Shared) return 0;
+    return has_simd_lanes<Shape> ? lane : item & (members() - 1);
   }
   /// From a pack to the next one of the same members.
   PAIRFOLD_INLINE int step() const { return Shared ? members() : width; }

@@ -1,8 +1,10 @@
-// What the main part of gravity says about an orbit: a first guess, and the gradient.
+// What the main part of gravity says about an orbit: a first guess, the length of a segment, and
+// the gradient.
 #pragma once
 
 #include <cmath>
 
+#include <pairfold/detail/constants.hpp>
 #include <pairfold/math.hpp>
 #include <pairfold/vec.hpp>
 
@@ -48,6 +50,34 @@ struct KeplerGuess {
             -mean_motion * a_over_r0 * a_over_r * sine, 1 - a_over_r * (1 - cosine)};
   }
 };
+
+/// The longest segment from (x, v) that a series of this degree resolves on the osculating ellipse,
+/// or infinity if that is round or open. `way` is 1 or -1 with the direction of time.
+///
+/// The motion is singular at a complex time beside each periapsis. Coefficients fall as rho^-k,
+/// where rho + 1 / rho is twice that point's distances from the segment's ends over its length. The
+/// last one makes a relative error of about rho^-degree / e.
+template <class Real, int D>
+PAIRFOLD_INLINE double resolved_arc(Real mu, const Vec<Real, D>& x, const Vec<Real, D>& v,
+                                    double way, int degree, double tolerance) {
+  const double r = std::sqrt(double{norm2(x)});
+  const double inverse_a = 2 / r - norm2(v) / mu;
+  const double e_cos = 1 - inverse_a * r;
+  const double e_sin = way * dot(x, v) * std::sqrt(inverse_a / mu);
+  const double e2 = e_cos * e_cos + e_sin * e_sin;
+  if (!(e2 > 4e-4 && e2 < 1 - 1e-6)) return backends::infinity<double>;
+  const double roundness = std::sqrt(1 - e2);
+  const double log_e = pairfold::log(e2) / 2;
+  // These are mean anomalies.
+  const double beside = pairfold::log(1 + roundness) - log_e - roundness;
+  const double since = std::atan2(e_sin, e_cos) - e_sin;
+  const double rho = pairfold::exp((1.5 - log_e - pairfold::log(tolerance)) / degree);
+  const double ratio = (rho + 1 / rho) / 2;
+  const auto arc = [&](double until) {
+    return 2 * (ratio * std::sqrt(until * until + beside * beside) - until) / (ratio * ratio - 1);
+  };
+  return smaller(arc(-since), arc(2 * pi - since)) / (inverse_a * std::sqrt(mu * inverse_a));
+}
 
 /// Two-body and J2 gravity, for numbers or packs.
 template <class Real, class Pack>
