@@ -61,11 +61,12 @@ template <class Real, int D>
 PAIRFOLD_INLINE double resolved_arc(Real mu, const Vec<Real, D>& x, const Vec<Real, D>& v,
                                     double way, int degree, double tolerance) {
   const double r = std::sqrt(double{norm2(x)});
-  const double inverse_a = 2 / r - norm2(v) / mu;
-  const double e_cos = 1 - inverse_a * r;
-  const double e_sin = way * dot(x, v) * std::sqrt(inverse_a / mu);
-  const double e2 = e_cos * e_cos + e_sin * e_sin;
+  const double e_cos = r * norm2(v) / mu - 1;
+  const double inverse_a = (1 - e_cos) / r;
+  const double outward = way * dot(x, v);
+  const double e2 = e_cos * e_cos + outward * outward / mu * inverse_a;
   if (!(e2 > 4e-4 && e2 < 1 - 1e-6)) return backends::infinity<double>;
+  const double e_sin = outward * std::sqrt(inverse_a / mu);
   const double roundness = std::sqrt(1 - e2);
   const double log_e = pairfold::log(e2) / 2;
   // These are mean anomalies.
