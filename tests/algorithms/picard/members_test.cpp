@@ -91,7 +91,7 @@ void expect_collisions(double tolerance) {
   Flight<Real> flight(start);
   flight.orbit(two_body_earth(), {0, 2000}, with_tolerance(tolerance));
   for (int i = 0; i < start.rows; ++i) {
-    EXPECT_FALSE(flight.outcome(i).succeeded()) << i << " at " << tolerance;
+    EXPECT_EQ(flight.outcome(i).status, Status::step_too_small) << i << " at " << tolerance;
     EXPECT_NEAR(flight.outcome(i).time, 1030.346 * std::pow(height(i) / 7000, 1.5), 5);
   }
 }

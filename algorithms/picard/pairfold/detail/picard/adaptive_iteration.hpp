@@ -87,7 +87,11 @@ PAIRFOLD_INLINE void review_sweep(const Path<System>& path, const Leg& leg) {
   ++path.slot().carry.outcome.iterations;
   ++sweeps.total;
   sweeps.most = larger(sweeps.most, ++sweeps.count);
-  if (!path.ends_finite(formed)) return path.reject(Status::not_finite);
+  if (!path.ends_finite(formed)) {
+    // Newton's step can overflow on a segment that is too long, although the force is finite.
+    const bool diverged = System::orbital && path.ends_finite(at.d, at.folded());
+    return path.reject(diverged ? Status::step_too_small : Status::not_finite);
+  }
 
   bool resized = sweeps.total <= (System::built_in ? 1 : 2);  // the second knows the noise
   for (int c = 0; c < formed && !resized; c += path.G)
@@ -112,7 +116,10 @@ PAIRFOLD_INLINE void review_sweep(const Path<System>& path, const Leg& leg) {
     excess = larger(excess, change * path.column(at.per_error() + c));
   }
   if (sweeps.count == 1) sweeps.opening = larger(sweeps.opening, change_of_x);
-  if (sweeps.count > leg.max_iterations || change_of_x > 1000 * larger(sweeps.opening, noise_of_x))
+  sweeps.opening = larger(sweeps.opening, noise_of_x);
+  // An orbit's first guess is never far off, so even its first change can show divergence.
+  if (System::orbital) sweeps.opening = smaller(sweeps.opening, path.largest(0));
+  if (sweeps.count > leg.max_iterations || change_of_x > 1000 * sweeps.opening)
     return path.reject(Status::step_too_small);
 
   const Real rate = sweeps.count > 1 && excess < sweeps.previous ? excess / sweeps.previous : 1;

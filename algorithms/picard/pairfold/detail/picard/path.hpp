@@ -49,9 +49,9 @@ struct Path : Scratch<System> {
   PAIRFOLD_INLINE Real end(int component) const { return value(component, 0); }
 
   /// A product spreads any node's NaN to the end, so that covers the whole segment.
-  PAIRFOLD_INLINE bool ends_finite(int count) const {
+  PAIRFOLD_INLINE bool ends_finite(int count, int first_row = 0) const {
     Real poison = 0;
-    for (int c = 0; c < count; ++c) poison += 0 * end(c);
+    for (int c = 0; c < count; ++c) poison += 0 * end(first_row + c);
     return poison == 0;
   }
 
