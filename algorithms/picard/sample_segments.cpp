@@ -25,7 +25,8 @@ struct SampleSegments {
     std::int64_t first = 0;
     while (end - first > 1) {
       const std::int64_t middle = (first + end) / 2;
-      (way * t < way * boundaries(member, middle) ? end : first) = middle;
+      // A boundary belongs to the segment before it in time, as the state at an impulse does.
+      ((t <= boundaries(member, middle)) == (way > 0) ? end : first) = middle;
     }
     return first;
   }

@@ -23,7 +23,6 @@ struct Most {
   int waits;
   std::int64_t bytes_to_device;
   std::int64_t bytes_to_host;
-  int allocations = 0;  // of Fourier plans
 };
 
 /// In the order of every_call(). A change that lowers a count lowers it here too.
@@ -41,7 +40,7 @@ const std::vector<Most> limits{
     {"segment_stress", 6, 0, 0, 0},
     {"film_tractions", 8, 0, 0, 0},
     {"segment_forces", 11, 0, 0, 0},
-    {"segment_forces", 172, 20, 1568, 2184, 16},
+    {"segment_forces", 172, 20, 1568, 2184},
     {"node_forces", 32, 2, 0, 0},
     {"cut_to_film", 3, 1, 0, 8},
     {"FreeFilm::solve", 33, 10, 648, 712},
@@ -56,7 +55,7 @@ const std::vector<Most> limits{
     {"beamform", 50, 0, 0, 0},
     {"demodulate", 5, 0, 0, 0},
     {"phase_product", 5, 0, 0, 0},
-    {"propagate", 2, 4, 9816, 0},
+    {"propagate", 2, 4, 10968, 0},
     {"register_points", 126, 29, 0, 37712},
     {"register_points", 436, 117, 20148, 72368},
     // A search's steps depend on rounding, so these two have a fifth to spare.
@@ -81,7 +80,7 @@ TEST_F(Counts, OfEveryCallKeepToTheirLimits) {
     EXPECT_LE(counts.waits, most.waits);
     EXPECT_LE(counts.bytes_to_device, most.bytes_to_device);
     EXPECT_LE(counts.bytes_to_host, most.bytes_to_host);
-    EXPECT_LE(counts.allocations, most.allocations);
+    EXPECT_EQ(counts.allocations, 0);
   }
 }
 

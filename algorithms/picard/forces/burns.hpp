@@ -21,7 +21,8 @@ struct Thrust {
   /// `push` in the frame of the states.
   PAIRFOLD_INLINE Vec<Real, 3> at(const Vec<Real, 3>& x, const Vec<Real, 3>& v) const {
     if (frame == Burn::Frame::inertial) return push;
-    const Vec<Real, 3> normal = unit(cross(x, v));
+    // A vertical path has no plane, which only a push to its side needs.
+    const Vec<Real, 3> normal = push[1] == 0 && push[2] == 0 ? Vec<Real, 3>{} : unit(cross(x, v));
     if (frame == Burn::Frame::rtn) {
       const Vec<Real, 3> radial = unit(x);
       return push[0] * radial + push[1] * cross(normal, radial) + push[2] * normal;

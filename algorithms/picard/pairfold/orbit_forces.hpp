@@ -51,7 +51,8 @@ struct Atmosphere {
   static Atmosphere harris_priester() noexcept;
 };
 
-/// A change of velocity that every member makes. A state at `time` is the one before it.
+/// A change of velocity that every member makes. A state at `time` is the one before it. A backward
+/// run undoes it, on the assumption that it did not reverse the motion.
 struct Burn {
   enum class Frame {
     inertial,

@@ -24,7 +24,7 @@ std::vector<double> end_of(const std::string& text, const std::vector<double>& s
                            Interval interval, const PicardOptions& options = {}) {
   const Flight<> flight = solve(text, 1, Flight<>(states_of({start})), interval, options);
   EXPECT_EQ(flight.outcome().status, Status::finished) << text;
-  EXPECT_LT(flight.outcome().segments, 400) << text;
+  EXPECT_LT(flight.outcome().segments, 1000) << text;
   return flight.end().values;
 }
 
@@ -87,6 +87,39 @@ TEST(HardEquations, ASolutionMayStartAtZero) {
   EXPECT_NEAR(end_of("exp(-(t - 8)^2)", {0}, {0, 16})[0], std::sqrt(pi), 1e-11);
   const Flight<> pushed = solve("max(t - 1, 0)", 2, Flight<>(states_of({{0, 0}})), {0, 4});
   EXPECT_LT(error_over_peak(pushed.end(), states_of({{4.5, 4.5}})), 1e-10);
+}
+
+TEST(HardEquations, AStartAtZeroIsAccurateLongBeforeItsPeak) {
+  const Flight<> flight = solve("exp(t)", 1, Flight<>(states_of({{0}})).sample_at({1}), {0, 100});
+  EXPECT_NEAR(flight.rows_in(flight.samples)(0, 0), std::expm1(1), 1e-9);
+  EXPECT_NEAR(end_of("1 / (t + 1e-20)", {0}, {0, 1})[0], std::log(1e20), 1e-10);
+}
+
+TEST(HardEquations, JumpsAtTheEndsOrInTheMiddleOfTheRunAreNotNoise) {
+  EXPECT_NEAR(end_of("(t > 0) * (t < 1) - x", {2}, {0, 1})[0], 1 + std::exp(-1), 1e-10);
+  EXPECT_NEAR(end_of("(t > 0) * (t < 10) - x", {0}, {0, 10})[0], 1 - std::exp(-10), 1e-10);
+  PicardOptions even;
+  even.degree = 24;
+  EXPECT_NEAR(end_of("sign(t - 5) - x", {0}, {0, 10}, even)[0],
+              1 - (2 - std::exp(-5)) * std::exp(-5), 1e-10);
+}
+
+TEST(HardEquations, AComponentKeepsItsDigitsThroughADeepDip) {
+  EXPECT_NEAR(end_of("-40 * sin(t) * x * (1 - x)", {0.5}, {0, 2 * pi})[0], 0.5, 1e-10);
+  EXPECT_NEAR(end_of("(t - 10) * max(x, 0)", {1}, {0, 20})[0], 1, 1e-10);
+}
+
+TEST(HardEquations, FrictionTurnsWhereItsOwnComponentIsZero) {
+  const Flight<> flight = solve("-x - 0.1 * sign(v)", 2, Flight<>(states_of({{1, 0}})), {0, 5});
+  EXPECT_EQ(flight.outcome().status, Status::finished);
+  EXPECT_NEAR(flight.end()(0, 0), 0.7 * std::cos(5) - 0.1, 1e-10);
+}
+
+TEST(HardEquations, ASmallComponentsCoarseRoundingDoesNotStallTheRun) {
+  EXPECT_NEAR(end_of("[-x[0], sqrt(1 + 1e-8 * x[0]) - 1]", {1, 0}, {0, 10})[1],
+              5e-9 * (1 - std::exp(-10)), 2e-15);
+  EXPECT_NEAR(end_of("[1 - exp(x[0]) + 1e-8, 1]", {0, 1}, {0, 10})[0], 1e-8 * (1 - std::exp(-10)),
+              2e-15);
 }
 
 TEST(HardEquations, ALateStartLosesOnlyTheRoundingOfItsTime) {

@@ -142,6 +142,30 @@ TEST(RealForces, TwoImpulsesMakeAHohmannTransfer) {
             1e-12);
 }
 
+TEST(RealForces, SavedSegmentsGiveTheStateBeforeAnImpulseToo) {
+  OrbitOptions options;
+  options.forces.burns = {{100, 0, {0.1, 0, 0}}};
+  for (const Interval interval : {Interval{0, 200}, Interval{200, 0}}) {
+    Flight<> flight(reference::low_orbits(1));
+    flight.sample_at({100}).save(4, options.degree).orbit(j2_earth(), interval, options);
+    const Matrix<double> direct = flight.rows_in(flight.samples);
+    sample_segments(Device{}, flight.out());
+    EXPECT_LT(state_error(flight.rows_in(flight.samples), direct), 1e-13);
+  }
+}
+
+TEST(RealForces, AVerticalPathTakesAPushAlongItAndAnImpossibleImpulseFails) {
+  OrbitOptions options;
+  options.forces.burns = {{0, 0, {1, 0, 0}, Burn::Frame::vnb}};
+  const auto rise = [](double speed) { return Flight<>(states_of({{7000, 0, 0, speed, 0, 0}})); };
+  EXPECT_EQ(rise(1).orbit(two_body_earth(), {0, 100}, options).end().values,
+            rise(2).orbit(two_body_earth(), {0, 100}).end().values);
+
+  options.forces.burns = {{0, 0, {0, 0, 1.5}, Burn::Frame::rtn}};
+  Flight<> slow(states_of({{42164, 0, 0, 0, 1, 0}}));
+  EXPECT_EQ(slow.orbit(two_body_earth(), {1000, 0}, options).outcome().status, Status::not_finite);
+}
+
 TEST(RealForces, SegmentsEndAtTheShadowRatherThanBeingRejected) {
   const double span = slow_teams ? 3000 : 30000;
   const auto outcome = [&](const std::vector<double>& light) {

@@ -64,6 +64,26 @@ TEST(Transitions, AreThoseOfKeplersSolutionAtTheEndAndAtSamplesOnBothSides) {
   }
 }
 
+TEST(Transitions, AreThoseOfWholeRunsThroughDragAndBurns) {
+  const auto drag = upload_column(states_of({{2}}));
+  OrbitOptions options = with_tolerance(slow_teams ? 1e-12 : 1e-14);
+  options.forces.atmosphere = {{200, 900}, {1e-9, 1e-12}};
+  options.forces.drag = drag;
+  options.forces.burns = {{0, 0, {0.1, 0.2, 0.05}, Burn::Frame::vnb},
+                          {300, 100, {0.1, -0.1, 0.2}, Burn::Frame::rtn}};
+  const Matrix<double> start = reference::low_orbits(1);
+  const Gravity gravity = bumpy_earth(4);
+  for (const Interval interval : {Interval{0, 700}, Interval{700, 0}}) {
+    const auto ends = [&](const auto& rows) {
+      return Flight<>(rows).orbit(gravity, interval, options).end();
+    };
+    EXPECT_LT(error_over_peak(balanced(Varied(start, gravity, interval, {}, options).at_end()),
+                              by_differences(start, 1e-2, ends)),
+              1e-8);
+    if (slow_teams) break;
+  }
+}
+
 TEST(Transitions, ChangeNoBitOfTheOrbitAndDependOnNoOtherMember) {
   const Matrix<double> start = reference::low_orbits(slow_teams ? 2 : 35);
   const Gravity gravity = bumpy_earth(3);

@@ -34,6 +34,11 @@ struct Allowance {
       const Real integrated = h / 32 * path.column(path.at().force_noise() + d);
       noise.x += System::order == 1 ? integrated : h / 2 * integrated;
       noise.v += integrated;
+      if (path.is_shortest()) {  // as at a jump where the component itself is 0
+        noise.x += 16 * epsilon<Real> * path.column(path.at().peak() + d);
+        noise.v +=
+            16 * epsilon<Real> * path.column(path.at().peak() + path.at().s - path.at().d + d);
+      }
     }
     const auto relative = static_cast<Real>(tolerance);
     const auto absolute = static_cast<Real>(leg.absolute_tolerance);
@@ -42,6 +47,24 @@ struct Allowance {
             noise};
   }
 };
+
+/// A force such as sqrt(1 + x / 1e8) - 1 rounds in steps that are too coarse for `probe_noise`, and
+/// the segments would stay tiny. So after many attempts, a small component of a rough force
+/// may have an error of 1e-8, if that is lost in the rounding of the largest component.
+template <class System, class Real = typename System::Real>
+PAIRFOLD_INLINE Real largest_rounding(const Path<System>& path) {
+  Real peak = 0;
+  const Outcome& counts = path.slot().carry.outcome;
+  if (System::built_in || counts.segments + counts.rejected_segments < 300) return peak;
+  for (int c = 0; c < path.components(); c += path.G)
+    peak = larger(peak, path.column(path.at().peak() + c));
+  return 16 * epsilon<Real> * peak;
+}
+
+template <class Real>
+PAIRFOLD_INLINE Real coarse_noise(Real size, Real rounding) {
+  return smaller(static_cast<Real>(1e-8) * size, rounding);
+}
 
 /// Renews the columns of sizes, of noise, and of the reciprocals of the errors allowed.
 template <class System>
@@ -102,6 +125,7 @@ PAIRFOLD_INLINE void review_sweep(const Path<System>& path, const Leg& leg) {
   Real whole = 0;
   Real change_of_x = 0;
   Real noise_of_x = 0;
+  const Real rounding = sweeps.count > leg.max_iterations / 3 ? largest_rounding(path) : 0;
   bool at_noise = true;
   for (int c = 0; c < formed; c += path.G) {
     const Real change = path.largest(at.change() + c);
@@ -112,6 +136,7 @@ PAIRFOLD_INLINE void review_sweep(const Path<System>& path, const Leg& leg) {
       noise_of_x = larger(noise_of_x, noise);
     }
     if (change <= 16 * noise) continue;
+    if (rounding > 0 && change <= coarse_noise(path.column(at.size() + c), rounding)) continue;
     at_noise = false;
     excess = larger(excess, change * path.column(at.per_error() + c));
   }

@@ -73,8 +73,10 @@ struct Course {
     // The state at the time of an impulse is the earlier one, whichever way the run goes.
     if (leg.forward()) write_samples();
     if constexpr (System::built_in) {
-      if (carry.running && carry.at_break && t != (leg.forward() ? leg.to : leg.from))
-        apply_impulses(path, leg.forward(), recorder);
+      if (carry.running && carry.at_break && t != (leg.forward() ? leg.to : leg.from) &&
+          !apply_impulses(path, leg.forward(), recorder)) {
+        return halt(carry, Status::not_finite);
+      }
     }
     if (!leg.forward()) write_samples();
     if (carry.running && t == leg.to) halt(carry, Status::finished);
@@ -187,7 +189,7 @@ struct Course {
       path.enter(Phase::sweeping);
       if (slot.boundary == slot.t0) {
         halt(carry, is_finite(carry.steps.next) ? Status::step_too_small : Status::not_finite);
-        path.enter(Phase::rejected);
+        path.reject(carry.outcome.status);
         slot.sweeps.most = 1;
       }
     }

@@ -27,22 +27,28 @@ PAIRFOLD_INLINE void probe_noise(const Segment<Threads, System>& segment) {
       const Real* jitter = segment.tables + segment.layout.jitter() + c % segment.layout.row();
       const Pack share = epsilon<Real> * threads.of_node(jitter, j);
       const Pack x = segment.load(c, j);
-      const Pack peak = segment.column(at.peak() + c - c % group_size<System>, j);
+      // Within a part of itself, or the force's curvature would count.
+      const Pack most = Threads::abs(x) * (1 / (16 * epsilon<Real>));
+      Pack peak = segment.column(at.peak() + c - c % group_size<System>, j);
+      peak = peak < most ? peak : most;
       return x + share * (pass > 0 ? x - peak : peak);
     });
     segment.evaluate_force(segment.trial_nodes(), pass > 0 ? at.folded() : at.product());
   }
-  // The quieter half counts, so that one node beside a jump or a singularity does not.
+  // The quieter half counts, so that one node beside a jump or a singularity does not. Nor do the
+  // ends and the middle, where jumps at round times fall together.
   threads.each_column(at.d, [&](int d, int first) {
     Vec<Pack, 2> largest{};
     for (int j = first; j < half; j += threads.step()) {
+      const Pack tau = segment.taus(j);
       unroll<2>([&](int side) {
         const auto moved = [&](int row) {
           return segment.load(row + d, side * half + j) -
                  segment.load(at.force() + d, side * half + j);
         };
         const Pack noise = Threads::abs(moved(at.folded()) + moved(at.product()));
-        largest[side] = Threads::max(noise, largest[side]);  // which drops a NaN
+        // The order drops a NaN.
+        largest[side] = Threads::max(tau * (1 - tau) > 0 ? noise : Pack{}, largest[side]);
       });
     }
     threads.store_largest(segment.columns[at.change() + d] + first, largest[0]);

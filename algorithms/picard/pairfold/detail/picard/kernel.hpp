@@ -91,6 +91,7 @@ struct Kernel {
         path.column(c) = model.column(c);
         path.column(path.at().peak() + c) = 0;
       }
+      path.hold_still();
     });
   }
 

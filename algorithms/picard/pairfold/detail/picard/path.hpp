@@ -26,13 +26,26 @@ struct Path : Scratch<System> {
     if (this->members > 1) this->active[place] = phase == Phase::sweeping ? 1 : 0;
   }
 
-  /// Gives the segment up. The force is still evaluated at its nodes, so they get a sound state.
+  /// The equation is evaluated even for a member that is not sweeping, so this gives it sound
+  /// input: the start at every node, and no force.
+  PAIRFOLD_INLINE void hold_still() const {
+    PAIRFOLD_KEEP_ROLLED
+    for (int row = 0; row < at().folded(); ++row) {
+      const Real held = row < at().force() ? column(row) : 0;
+      PAIRFOLD_KEEP_ROLLED
+      for (int j = 0; j < layout.row(); ++j) value(row, j) = held;
+    }
+  }
+
   PAIRFOLD_INLINE void reject(Status status) const {
     slot().status = status;
     enter(Phase::rejected);
-    PAIRFOLD_KEEP_ROLLED
-    for (int item = 0; item < this->components() * layout.row(); ++item)
-      value(item / layout.row(), item % layout.row()) = column(item / layout.row());
+    if (this->members > 1) hold_still();
+  }
+
+  /// Whether shortening the segment has come to its end. At t = 0 rounding sets none.
+  PAIRFOLD_INLINE bool is_shortest() const {
+    return std::abs(slot().h) < 64 * spacing_at(slot().t0) || slot().carry.steps.rejections >= 60;
   }
 
   PAIRFOLD_INLINE double time_at(Real tau) const {

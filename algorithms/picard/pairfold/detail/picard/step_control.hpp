@@ -52,9 +52,11 @@ PAIRFOLD_INLINE Real scale_of(const Path<System>& path, int first, bool resolved
   const Real at_start = path.largest(first);
   Real& reach = path.column(path.at().reach() + first);
   // A solution that leaves 0 at a jump, or as a root does, has the same relative error in a segment
-  // of any length. So its error counts against what it was heading for in a longer one.
-  if (at_start <= static_cast<Real>(1e-30) * larger(reach, reached))
-    return reach = larger(reach, reached);
+  // of any length. So in the shortest, its error counts against what it was heading for in others.
+  if (at_start <= static_cast<Real>(1e-30) * larger(reach, reached)) {
+    reach = larger(reach, reached);
+    return path.is_shortest() ? reach : reached;
+  }
   reach = 0;
   // A node next to a singularity flings the state away, which must not raise the error allowed.
   return resolved ? reached : at_start;
@@ -75,6 +77,7 @@ PAIRFOLD_INLINE void judge_resolution(const Path<System>& path, const Leg& leg) 
   // A jump cannot be located any closer than time is rounded. A singularity still fails.
   const double tolerance =
       length < 64 * spacing_at(slot.t0) ? larger(leg.tolerance, 1e-5) : leg.tolerance;
+  const Real rounding = largest_rounding(path);
   if (!path.ends_finite(at.s)) return path.reject(Status::not_finite);
 
   slot.excess = 0;
@@ -87,7 +90,12 @@ PAIRFOLD_INLINE void judge_resolution(const Path<System>& path, const Leg& leg) 
     const bool resolved = tail <= 1e-4 * head;
     const Sizes<Real> scale{scale_of(path, d, resolved),
                             System::order == 2 ? scale_of(path, at.d + d, resolved) : 0};
-    const Sizes<Real> allowed = Allowance<Real>::of(path, d, scale, tolerance, leg).error;
+    Sizes<Real> allowed = Allowance<Real>::of(path, d, scale, tolerance, leg).error;
+    if (rounding > 0 && 32 * tail > path.largest_coefficient(series, degree / 2) +
+                                        path.largest_coefficient(series, degree / 2 - 1)) {
+      allowed = {larger(allowed.x, coarse_noise(scale.x, rounding)),
+                 larger(allowed.v, coarse_noise(scale.v, rounding))};
+    }
     const double allowed_impulse =
         System::order == 1 ? allowed.x : smaller(allowed.x / integral, double{allowed.v});
     const double excess = tail * integral / allowed_impulse;

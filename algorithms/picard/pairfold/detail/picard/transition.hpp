@@ -106,8 +106,9 @@ PAIRFOLD_INLINE void carry_transition(Segment<Threads, System> segment, const Le
 }
 
 /// Applies the impulses at the time reached, or undoes them, to a member's state and to its matrix.
+/// If they have no finite result, it returns false and leaves the state.
 template <class System, class Real>
-PAIRFOLD_INLINE void apply_impulses(const Path<System>& path, bool forward,
+PAIRFOLD_INLINE bool apply_impulses(const Path<System>& path, bool forward,
                                     const Recorder<Real>& recorder) {
   constexpr int D = System::fixed_dimension;
   using Vector = Vec<Real, D>;
@@ -134,6 +135,7 @@ PAIRFOLD_INLINE void apply_impulses(const Path<System>& path, bool forward,
     const Vector after = path.system->equation.velocity_after_impulses(
         path.slot().carry.outcome.time, x, v, forward);
     if (pass == passes) {
+      if (!is_finite(norm2(after))) return false;
       unroll<D>([&](int d) { path.column(D + d) = after[d]; });
     } else if (pass % 2 == 0) {
       ahead = after - v;
@@ -142,6 +144,7 @@ PAIRFOLD_INLINE void apply_impulses(const Path<System>& path, bool forward,
       unroll<D>([&](int d) { recorder.transitions(member, D + d, pass / 2) += gain[d]; });
     }
   }
+  return true;
 }
 
 }  // namespace pairfold::detail::picard
