@@ -52,7 +52,8 @@ struct Discs {
     const Real middle = apart.cos - planet.cos * sun.cos;
     const Real half_width = planet.sin * sun.sin;
     const Real covered = detail::smaller(middle - half_width, planet.sin - sun.sin);
-    return middle <= -half_width ? 1 : covered >= 0 ? 0 : -1;
+    // Given whole numbers here, Intel's SYCL compiler for CPUs turns the -1 into 1.
+    return middle <= -half_width ? Real{1} : covered >= 0 ? Real{0} : Real{-1};
   }
 
   /// The share that is seen anywhere, with both discs taken as flat and the Sun's as even.
