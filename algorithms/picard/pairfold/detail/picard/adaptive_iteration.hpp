@@ -55,8 +55,8 @@ template <class System, class Real = typename System::Real>
 PAIRFOLD_INLINE Real largest_rounding(const Path<System>& path) {
   Real peak = 0;
   const Outcome& counts = path.slot().carry.outcome;
-  if (System::built_in || counts.segments + counts.rejected_segments < 300) return peak;
-  for (int c = 0; c < path.components(); c += path.G)
+  const bool applies = !System::built_in && counts.segments + counts.rejected_segments >= 300;
+  for (int c = 0; c < path.components() && applies; c += path.G)
     peak = larger(peak, path.column(path.at().peak() + c));
   return 16 * epsilon<Real> * peak;
 }
