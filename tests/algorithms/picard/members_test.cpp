@@ -70,16 +70,21 @@ TYPED_TEST(Crowds, GiveEachMemberOfAUsersEquationTheBitsThatItHasAlone) {
   const auto omega = random_exact<Real>(members, 1, 1, 0.1, 9);
   auto start = random_exact<Real>(members, 2, 2, -1, 1);
   for (int i = 8; i < members && slow_teams; ++i) start(i, 0) = nan;
+  PicardOptions options;
   const auto fly = [&](int first, int count) {
     const auto own = upload_column(Matrix<Real>(omega.block(first, count, 0, 1)));
     const Flight<Real> flight(start.block(first, count, 0, 2));
     swing(flight, Spring<Real>{own, 0.125, 0.3F, 2, slow_teams ? 0 : 1.234},
-          {0, slow_teams ? 0.3 : 3});
+          {0, slow_teams ? 0.3 : 3}, options);
     return flight.end();
   };
-  const Matrix<double> all = fly(0, members);
-  for (int i = 0; i < (slow_teams ? 2 : members); ++i)
-    ASSERT_EQ(row_of(all, i).values, fly(i, 1).values) << i;
+  for (const int degree : {23, 7, 38}) {
+    options.degree = degree;
+    const Matrix<double> all = fly(0, members);
+    for (int i = 0; i < (slow_teams ? 2 : 40); ++i)
+      ASSERT_EQ(row_of(all, i).values, fly(i, 1).values) << i << " at degree " << degree;
+    if (slow_teams) break;
+  }
 }
 
 /// Whether a node lands next to the centre depends on rounding, so many falls are tried.

@@ -3,6 +3,7 @@
 #include <pairfold/beamforming.hpp>
 #include <pairfold/dislocation.hpp>
 #include <pairfold/formula.hpp>
+#include <pairfold/formula_equation.hpp>
 #include <pairfold/io/gravity_field.hpp>
 #include <pairfold/io/npy.hpp>
 #include <pairfold/io/table.hpp>
@@ -110,6 +111,11 @@ void orbits() {
   run("orbits", Gravity::two_body(398600.4415, 6378.1363));
   const io::GravityField field = io::read_gravity_field("field.gfc", {}, most_gravity_degree);
   run("orbits_in_field", Gravity::harmonics(field.mu, field.radius, field.c, field.s, 7.292115e-5));
+
+  constexpr auto target = Variable::Role::target;
+  integrate_formula(Host{}, Formula("sin(t) - x", {{"t", target}, {"x", target, 6}}), 1, {}, {0, 2},
+                    start.all(), Trajectories<double>{end.all(), outcomes.column()});
+  save("equation", end);
 }
 
 void dislocations() {

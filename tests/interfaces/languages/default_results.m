@@ -28,6 +28,7 @@ start = pairfold.read_states('states.csv', earth.mu);
 found.orbits = getfield(pairfold.propagate(earth, [0 3000], start), 'states');
 field = pairfold.read_gravity_field('field.gfc');
 found.orbits_in_field = getfield(pairfold.propagate(field, [0 3000], start), 'states');
+found.equation = getfield(pairfold.integrate('sin(t) - x', [0 2], start, 'order', 1), 'states');
 
 loop = pairfold.read_network('loop.csv');
 points = pairfold.read_table('points.csv');

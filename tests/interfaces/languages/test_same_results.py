@@ -134,6 +134,7 @@ def python_results():
     start = pairfold.read_states("states.csv", earth.mu).states
     yield "orbits", pairfold.propagate(earth, (0, 3000), start).states
     yield "orbits_in_field", pairfold.propagate(field, (0, 3000), start).states
+    yield "equation", pairfold.integrate("sin(t) - x", (0, 2), start, order=1).states
 
     loop, points = pairfold.read_network("loop.csv"), pairfold.read_table("points.csv").values
     medium, periods = {"mu": 1, "nu": 0.3, "core": 2}, {"size_x": 400, "size_y": 300}

@@ -211,7 +211,7 @@ PAIRFOLD_INLINE void iterate_adaptive(const Segment<Threads, System>& segment, c
       }
     }
     if constexpr (System::orbital) {
-      newton_sweep<System::needs_velocity>(segment, 0);
+      newton_sweep<System::needs_velocity>(segment);
     } else {
       segment.template integrate<System::needs_velocity>();
     }

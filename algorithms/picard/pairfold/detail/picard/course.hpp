@@ -149,9 +149,11 @@ struct Course {
     double step = carry.steps.next;
     if constexpr (System::orbital) {
       constexpr int D = System::fixed_dimension;
-      const double arc = resolved_arc(system.central_mu(slot.member), path.template start<D>(),
-                                      path.template start<D>(D), leg.forward() ? 1 : -1, leg.degree,
-                                      larger(leg.tolerance, double{epsilon<Real>}));
+      const double arc =
+          is_round(path) ? step
+                         : resolved_arc(system.central_mu(slot.member), path.template start<D>(),
+                                        path.template start<D>(D), leg.forward() ? 1 : -1,
+                                        leg.degree, larger(leg.tolerance, double{epsilon<Real>}));
       slot.foreseen = arc < step;
       step = smaller(step, arc);
     }
@@ -179,6 +181,7 @@ struct Course {
     slot.boundary = slot.t0 = carry.outcome.time;
     slot.cut_short = false;
     slot.points = 0;
+    if constexpr (System::orbital) find_ellipse(path);
     bool ends_at_break = false;
     if (is_ready && !still) {
       if (lacks_first_step(path)) carry.steps.next = first_step(path, std::abs(leg.to - leg.from));
@@ -197,8 +200,6 @@ struct Course {
     const auto at = path.at();
     path.column(at.half_step()) = static_cast<Real>(slot.h / 2);
     for (int d = 0; d < at.d && !System::built_in; ++d) path.column(at.force_noise() + d) = 0;
-    if constexpr (System::orbital) find_ellipse(path);
-
     if (still && is_ready) path.active[path.place] = 1;
     // The sweeps of `propagate` need neither times nor members.
     if (!System::built_in || system.uses_correction) label_nodes(path, ends_at_break);

@@ -21,6 +21,13 @@ PAIRFOLD_INLINE void find_ellipse(const Path<System>& path) {
   unroll<5>([&](int k) { path.column(path.at().ellipse() + k) = numbers[k]; });
 }
 
+/// After `find_ellipse`: whether its eccentricity is under 0.02. It is 0 where there is no ellipse.
+template <class System>
+PAIRFOLD_INLINE bool is_round(const Path<System>& path) {
+  const auto e2 = norm2(path.template start<2>(path.at().ellipse() + 1));
+  return e2 > 0 && e2 < 4e-4;
+}
+
 /// After `find_ellipse` for each member.
 template <class Threads, class System>
 PAIRFOLD_INLINE void guess_orbit(const Segment<Threads, System>& segment) {
@@ -70,23 +77,19 @@ PAIRFOLD_INLINE void guess_orbit(const Segment<Threads, System>& segment) {
   });
 }
 
-/// A sweep on the force that has been evaluated, which is corrected along with X and V. G is taken
-/// at the positions in the rows from `about`.
-template <bool WithVelocity, class Threads, class System>
-PAIRFOLD_INLINE void newton_sweep(const Segment<Threads, System>& segment, int about) {
+/// Adds Newton's step to X and V, and its effect to the force. G is taken at the positions in the
+/// rows from `about`, which without V are the state's own.
+template <bool WithVelocity, class Serial, class System>
+PAIRFOLD_ONE_COPY void march(const Serial serial, const Scratch<System> scratch, const int about) {
   using Real = typename System::Real;
-  using Serial = typename Threads::Serial;
   using Pack = typename Serial::Pack;
   constexpr int D = System::fixed_dimension;
   using Vector = Vec<Pack, D>;
-  segment.template integrate<WithVelocity, Update::proposed>();
-
-  const Serial serial(segment.threads.team, segment.threads.log_members);
-  const auto at = segment.at();
-  const TableLayout<Real> layout = segment.layout;
-  const Rows<Real> rows = segment.rows;
+  const auto at = scratch.at();
+  const TableLayout<Real> layout = scratch.layout;
+  const Rows<Real> rows = scratch.rows;
   serial.each_column(1, [&](int /*row*/, int first) {
-    const Pack step = serial.of_member(segment.columns[at.half_step()], first);
+    const Pack step = serial.of_member(scratch.columns[at.half_step()], first);
     // A member that is not active has not moved, so it has no error to correct.
     Vector error{};
     Vector rate{};
@@ -99,18 +102,18 @@ PAIRFOLD_INLINE void newton_sweep(const Segment<Threads, System>& segment, int a
       const auto store = [&](int row, const Vector& values) {
         here.from(row).template store<Serial>(0, values);
       };
-      const Pack weight = step * step * segment.tables[layout.numerov() + node];
+      const Pack weight = step * step * scratch.tables[layout.numerov() + node];
       // Numerov's rule needs G / (1 - weight G), which to first order has the form of G.
       const auto factors =
           here.from(at.gradient()).template packs_at<Serial, gradient_rows<System>>(0);
       const Pack stiffness = factors[0] * (1 - weight * factors[0]);
       const Pack radial = factors[1] * (1 + (weight + weight) * factors[0]);
 
-      const Pack drift = step * segment.tables[layout.drifts() + node];
-      const Pack kick = step * segment.tables[layout.kicks() + node] * stiffness;
+      const Pack drift = step * scratch.tables[layout.drifts() + node];
+      const Pack kick = step * scratch.tables[layout.kicks() + node] * stiffness;
 
       // The terms are grouped so that few operations lie between one node's error and the next.
-      const Vector x = load(about);
+      const Vector x = load(WithVelocity ? about : 0);
       const Vector shift = load(at.folded()) + error;
       unroll<D>([&](int d) { change = Serial::max(change, Serial::abs(shift[d])); });
       error += drift * rate;
@@ -125,15 +128,23 @@ PAIRFOLD_INLINE void newton_sweep(const Segment<Threads, System>& segment, int a
       }
       error += (drift * kick) * pull;
       if constexpr (WithVelocity) {
-        const Pack half_gap = step * segment.tables[layout.half_gaps() + node];
+        const Pack half_gap = step * scratch.tables[layout.half_gaps() + node];
         store(D, load(D) + (rate + (half_gap * stiffness) * pull));
       }
       rate += kick * pull;
       store(0, load(0) + (shift + (weight * stiffness) * pull));
       store(at.force(), load(at.force()) + stiffness * pull);
     }
-    unroll<D>([&](int d) { Serial::store(segment.columns[at.change() + d] + first, change); });
+    unroll<D>([&](int d) { Serial::store(scratch.columns[at.change() + d] + first, change); });
   });
+}
+
+/// A sweep on the force that has been evaluated.
+template <bool WithVelocity, class Threads, class System>
+PAIRFOLD_INLINE void newton_sweep(const Segment<Threads, System>& segment, int about = 0) {
+  segment.template integrate<WithVelocity, Update::proposed>();
+  march<WithVelocity>(typename Threads::Serial(segment.threads.team, segment.threads.log_members),
+                      segment.scratch(), about);
 }
 
 }  // namespace pairfold::detail::picard

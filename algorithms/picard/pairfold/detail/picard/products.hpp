@@ -34,6 +34,7 @@ PAIRFOLD_INLINE void multiply_block(const Threads& threads, const Real* matrix, 
       const Pack weight = threads.of_node(weights, n * Threads::width);
       unroll<D>([&](int d) { sums[d][n] += weight * value[d]; });
     });
+    if constexpr (D * Count == 1) sums[0][0] = always_fused(sums[0][0]);
   }
   unroll<D>([&](int d) {
     unroll<Count>([&](int n) { Threads::store(product[d] + j + n * Threads::width, sums[d][n]); });

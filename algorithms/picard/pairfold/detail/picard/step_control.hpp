@@ -28,8 +28,10 @@ PAIRFOLD_INLINE double first_step(const Path<System>& path, double span) {
   if constexpr (System::order == 1) {
     limit(x / force);
   } else {
-    limit(2 * x / v);
-    limit(2 * std::sqrt(x / force));
+    // Newton's method takes longer arcs, unless a correction's fine detail forbids them.
+    const double radians = System::orbital && !path.system->uses_correction ? 4 : 2;
+    limit(radians * x / v);
+    limit(radians * std::sqrt(x / force));
   }
   // A state that happens to start next to 0 says little about the time scale.
   step = larger(step, smaller(1e-6 * span, 1e12 * step));
@@ -67,7 +69,8 @@ PAIRFOLD_INLINE Real scale_of(const Path<System>& path, int first, bool resolved
 template <class System>
 PAIRFOLD_INLINE void judge_resolution(const Path<System>& path, const Leg& leg) {
   using Real = typename System::Real;
-  constexpr double margin = 3;  // aims at exp(-3) of the error allowed
+  // It aims at exp(-margin) of the error allowed, and closer while an orbit has never missed.
+  const double margin = System::orbital && path.slot().carry.outcome.rejected_segments == 0 ? 2 : 3;
   const auto at = path.at();
   const int degree = leg.degree;
   Slot<Real>& slot = path.slot();

@@ -41,6 +41,13 @@ PAIRFOLD_INLINE Pack ordered_dot(const Vec<Pack, D>& a, const Vec<Pack, D>& b) {
   return sum;
 }
 
+/// For a loop's only running sum of products. GCC would otherwise fuse those or not by the width of
+/// their packs, on some CPUs.
+template <class Pack>
+PAIRFOLD_INLINE Pack always_fused(Pack sum) {
+  return backends::in_register(sum);
+}
+
 /// Whether one thread has all the items of a row, in SIMD lanes.
 template <class Shape>
 inline constexpr bool has_simd_lanes = Shape::run(2) == 2;

@@ -68,7 +68,7 @@ PAIRFOLD_INLINE void carry_transition(Segment<Threads, System> segment, const Le
       segment.fill(at.force(), at.d, [&](int d, int j) {
         Pack sum{};
         for (int c = 0; c < varied; ++c)
-          sum += segment.load(at.work() + c * at.d + d, j) * segment.load(c, j);
+          sum = always_fused(sum + segment.load(at.work() + c * at.d + d, j) * segment.load(c, j));
         return sum;
       });
       newton_sweep<true>(segment, at.trial());
