@@ -31,8 +31,7 @@ std::vector<double> end_of(const std::string& text, const std::vector<double>& s
 TEST(HardEquations, AForceThatLastsAThousandthOfTheRunIsSeenWhereverItIs) {
   const auto draws = random_matrix<double>(slow_teams ? 1 : 40, 1, 5, 1, 998);
   for (int n = 0; n < draws.rows; ++n) {
-    const std::string on = std::to_string(draws(n));
-    const std::string pulse = "(t >= " + on + ") * (t <= " + on + " + 1)";
+    const std::string pulse = "1 * (abs(t - " + std::to_string(draws(n) + 0.5) + ") <= 0.5)";
     EXPECT_NEAR(end_of(pulse, {n % 2 == 0 ? 0.0 : 5.0}, {0, 1000})[0], n % 2 == 0 ? 1 : 6, 1e-9);
   }
 }
@@ -48,7 +47,7 @@ TEST(HardEquations, ABriefForceIsSeenInAFunctorToo) {
 
 TEST(HardEquations, KnownDiscontinuitiesCostNoRejectionWhicheverSideOwnsThem) {
   for (const bool fixed : {false, true}) {
-    PicardOptions options = fixed ? with_fixed(2, 23, 1e-14) : with_tolerance(1e-12);
+    OrbitOptions options = fixed ? with_fixed(2, 23, 1e-14) : with_tolerance(1e-12);
     options.discontinuities = {3.000001, 3, 3, -7, 0, 10};
     for (const Interval interval : {Interval{0, 10}, Interval{10, 0}}) {
       const Flight<> flight = solve("1e6 * (t >= 3) * (t <= 3.000001) + (t <= 0) + (t >= 10)", 1,

@@ -69,7 +69,7 @@ struct Threads : backends::Packs<Scalar, Width> {
   /// With the widest packs, for loops over whole rows that treat all items alike.
   using Wide = Threads<Shape, Team, Real, false, backends::pack_width<Shape, Real>>;
   /// With packs of one node, for loops that take the nodes in turn.
-  using Serial = Threads<Shape, Team, Real, Shared, Shared ? Width : 1>;
+  using Serial = Threads<Shape, Team, Real, Shared, larger(int{Shared} * Width, 1)>;
 
   const Team& team;
   int log_members;
