@@ -153,8 +153,8 @@ void add_benchmarks() {
        {{"serial", Loop::serial}},
        peers_for("b_mode float 32", {"mach"})},
       "float");
-  // Two products of 36, the force and its gradient, the feedback, and two updates.
-  add({"orbits", reference::orbit_workload, 1024, {72 + 18 + 9 + 9, 1, 1}}, "double",
+  // A product, the force and its gradient, Newton's step, and the update.
+  add({"orbits", reference::orbit_workload, 1024, {36 + 22 + 44 + 6, 1, 1}}, "double",
       {1, 8, 64, 512, 4096});
 }
 
