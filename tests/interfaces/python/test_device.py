@@ -50,7 +50,7 @@ def test_each_solver_leaves_its_arrays_there(xp, random):
     earth = pairfold.Gravity.earth()
     for given, solve in [
         (peak, lambda k: pairfold.kramers_kronig(energies, k, unit="eV")),
-        (peak, plan.real_part),
+        (peak, lambda imaginary: plan.real_part(imaginary).values),
         (random.random((600, 16)), lambda rf: pairfold.beamform(rf, scan, x, z)),
         (random.random((7, 5, 2)), pairfold.log_compress),
         (POINTS, lambda at: pairfold.segment_stress(at, segments, mu=1, nu=0.3, core=0.1)),
