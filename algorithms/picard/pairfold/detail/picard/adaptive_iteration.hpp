@@ -121,12 +121,11 @@ PAIRFOLD_INLINE void review_sweep(const Path<System>& path, const Leg& leg) {
     resized = 16 * path.largest(at.change() + c) > path.column(at.size() + c);
   if (resized) measure(path, leg);
 
-  Real excess = 0;
+  Real excess = 0;  // of the components that are not yet down to their noise
   Real whole = 0;
   Real change_of_x = 0;
   Real noise_of_x = 0;
   const Real rounding = sweeps.count > leg.max_iterations / 3 ? largest_rounding(path) : 0;
-  bool at_noise = true;
   for (int c = 0; c < formed; c += path.G) {
     const Real change = path.largest(at.change() + c);
     const Real noise = path.column(at.noise() + c);
@@ -137,7 +136,6 @@ PAIRFOLD_INLINE void review_sweep(const Path<System>& path, const Leg& leg) {
     }
     if (change <= 16 * noise) continue;
     if (rounding > 0 && change <= coarse_noise(path.column(at.size() + c), rounding)) continue;
-    at_noise = false;
     excess = larger(excess, change * path.column(at.per_error() + c));
   }
   if (sweeps.count == 1) sweeps.opening = larger(sweeps.opening, change_of_x);
@@ -148,7 +146,7 @@ PAIRFOLD_INLINE void review_sweep(const Path<System>& path, const Leg& leg) {
     return path.reject(Status::step_too_small);
 
   const Real rate = sweeps.count > 1 && excess < sweeps.previous ? excess / sweeps.previous : 1;
-  const Real error_left = at_noise ? 0 : excess * larger(rate, best_rate);
+  const Real error_left = excess * larger(rate, best_rate);
   sweeps.previous = excess;
   sweeps.frozen.moved += excess;
   if (System::corrected && path.system->uses_correction && sweeps.frozen.due(error_left, whole)) {

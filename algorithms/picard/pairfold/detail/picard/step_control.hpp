@@ -13,15 +13,14 @@ namespace pairfold::detail::picard {
 template <class System>
 PAIRFOLD_INLINE double first_step(const Path<System>& path, double span) {
   const auto at = path.at();
+  if (!path.ends_finite(at.d, at.force())) return not_a_number<double>;
   double x = 0;
   double v = 0;
   double force = 0;
-  double poison = 0;
   for (int d = 0; d < at.d; ++d) {
     x = larger(x, double{std::abs(path.column(d))});
     v = larger(v, double{std::abs(path.column(at.s - at.d + d))});
     force = larger(force, double{std::abs(path.end(at.force() + d))});
-    poison += 0 * path.end(at.force() + d);
   }
   double step = span;
   const auto limit = [&](double time) { step = time > 0 ? smaller(step, time) : step; };
@@ -35,7 +34,7 @@ PAIRFOLD_INLINE double first_step(const Path<System>& path, double span) {
   }
   // A state that happens to start next to 0 says little about the time scale.
   step = larger(step, smaller(1e-6 * span, 1e12 * step));
-  return larger(step, 1024 * epsilon<double> * std::abs(path.slot().t0)) + poison;
+  return larger(step, 1024 * epsilon<double> * std::abs(path.slot().t0));
 }
 
 /// The end of the next segment on the way to `goal`. Up to two steps are shared evenly.
