@@ -12,7 +12,7 @@ namespace pairfold {
 /// x, y and z.
 using Point3 = std::array<double, 3>;
 
-/// The elements of a transducer, in the order of the data's channels.
+/// The elements of a transducer, in the order of the data's channels unless a wave names others.
 struct Probe {
   std::vector<Point3> positions;
   /// Where each element faces, at any length. Empty for +z.
@@ -40,6 +40,9 @@ struct Wave {
   double delay = 0;
   /// Of a focused wave: the width of the elements that fire, or 0 for all of them.
   double aperture = 0;
+  /// The element that each channel records after this wave, or -1 for a channel to leave out. Empty
+  /// if channel e is element e. All waves have the same number of channels.
+  std::vector<std::int64_t> receivers = {};
 
   /// At an angle in radians from +z towards +x, within pi/2.
   static Wave plane(double angle = 0);
@@ -81,6 +84,14 @@ struct Acquisition {
   double pulse_delay = 0;
   /// The receive aperture that the scanner asks for. A plan's settings may override it.
   std::optional<double> f_number = {};
+  /// Frames a second, which a velocity needs: the PRF over the number of waves. 0 if not known.
+  double frame_rate = 0;
+
+  /// Of the data: the waves' receivers, or else the probe's elements.
+  std::int64_t channels() const {
+    const bool all = waves.empty() || waves[0].receivers.empty();
+    return static_cast<std::int64_t>(all ? probe.positions.size() : waves[0].receivers.size());
+  }
 };
 
 inline constexpr std::int64_t most_probe_elements = 65536;
