@@ -11,13 +11,11 @@ from ._beamforming import (
     Acquisition,
     BeamformingPlan,
     Probe,
-    Recording,
     Wave,
     beamform,
     delay_and_sum,
     demodulate,
     log_compress,
-    read_recording,
 )
 from ._dislocation import (
     FilmReport,
@@ -65,6 +63,7 @@ from ._orbits import (
     read_gravity_field,
     read_states,
 )
+from ._recordings import Recording, read_recording
 from ._registration import (
     EStep,
     Matches,

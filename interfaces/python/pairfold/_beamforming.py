@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Literal
 
-from ._call import Array, ArrayLike, Path, Plan, as_array, call, call_for, call_into
+from ._call import Array, ArrayLike, Plan, as_array, call_for, call_into
 from ._device import reshaped
 from ._keywords import takes_options
 
@@ -162,26 +162,3 @@ def delay_and_sum(
 ) -> Array:
     """Returns sum_ek weights[p, e] spectra[k, e] exp(2 pi i f[k] (delays[p, e] - start_time))."""
     return call_for("image", "delay_and_sum", locals())
-
-
-@dataclass(frozen=True, eq=False)
-class Recording:
-    """Channel data, how it was acquired, and notes on what the files left unsaid."""
-
-    data: Array
-    acquisition: Acquisition
-    notes: list[str]
-
-
-def _recording(found: dict[str, Any]) -> Recording:
-    fields = found["acquisition"][0]
-    fields["probe"] = Probe(**fields["probe"][0])
-    fields["waves"] = [Wave(**wave) for wave in fields["waves"]]
-    return Recording(found["data"], Acquisition(**fields), found["notes"])
-
-
-def read_recording(
-    path: Path, parameters: Path | None = None, variable: str | None = None
-) -> Recording:
-    """Reads a MUST-style .mat file, or a .npy file with a JSON file of parameters."""
-    return call("read_recording", locals(), _recording)
