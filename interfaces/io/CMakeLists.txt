@@ -32,6 +32,16 @@ target_include_directories(pairfold_io SYSTEM PRIVATE "${PAIRFOLD_MATIO_INCLUDE_
 target_link_libraries(pairfold_io PRIVATE "${PAIRFOLD_MATIO_LIBRARY}" "${PAIRFOLD_HDF5_LIBRARY}"
                                           "${PAIRFOLD_LZF_LIBRARY}" nlohmann_json::nlohmann_json
                                           Threads::Threads ZLIB::ZLIB)
+# Blosc is optional: it unpacks zea's files, which HDF5 can also do with a plugin.
+find_path(PAIRFOLD_BLOSC_INCLUDE_DIR blosc.h)
+find_library(PAIRFOLD_BLOSC_LIBRARY blosc)
+if(PAIRFOLD_BLOSC_INCLUDE_DIR AND PAIRFOLD_BLOSC_LIBRARY)
+  target_compile_definitions(pairfold_io PRIVATE PAIRFOLD_WITH_BLOSC)
+  target_include_directories(pairfold_io SYSTEM PRIVATE "${PAIRFOLD_BLOSC_INCLUDE_DIR}")
+  target_link_libraries(pairfold_io PRIVATE "${PAIRFOLD_BLOSC_LIBRARY}")
+else()
+  message(STATUS "pairfold: to read zea's compressed files, install libblosc-dev")
+endif()
 # The operations call ERFA too, for the Sun, the Moon and the Earth's orientation.
 target_include_directories(pairfold_io SYSTEM PUBLIC "${PAIRFOLD_ERFA_INCLUDE_DIR}")
 target_link_libraries(pairfold_io PUBLIC "${PAIRFOLD_ERFA_LIBRARY}")

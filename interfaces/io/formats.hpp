@@ -1,5 +1,6 @@
 #pragma once
 
+#include <pairfold/io/named_arrays.hpp>
 #include <pairfold/io/npy.hpp>
 #include <pairfold/io/table.hpp>
 #include <pairfold/io/write_table.hpp>
@@ -30,5 +31,13 @@ NpyArray parse_npy(std::string_view bytes, const std::filesystem::path& path);
 
 void write_mat(const std::filesystem::path& path, const Table& table,
                const std::vector<std::string>& names, const std::vector<TextColumn>& texts);
+
+class OutputFile;
+/// Writes the variables, and leaves the file to be added to and committed.
+void fill_mat(OutputFile& file, const std::filesystem::path& path,
+              const std::vector<NamedArray>& variables);
+/// Refuses a variable of more doubles than the format allows.
+void check_mat_size(const std::filesystem::path& path, const std::string& name,
+                    std::size_t doubles);
 
 }  // namespace pairfold::io::detail

@@ -3,9 +3,8 @@
 #include <pairfold/io/input_file.hpp>
 #include <pairfold/io/limits.hpp>
 #include <pairfold/io/text.hpp>
+#include "hdf5_objects.hpp"
 #include "npy_header.hpp"
-
-#include <hdf5.h>
 
 #include <array>
 #include <cstdint>
@@ -15,66 +14,12 @@
 namespace pairfold::io::detail {
 namespace {
 
-using Shape = std::vector<std::size_t>;
-
-/// Any of HDF5's handles. One that failed to open is below 0, and each call on it fails in turn.
-class Handle {
- public:
-  explicit Handle(hid_t id) : id_(id) {}
-  ~Handle() {
-    if (id_ >= 0) H5Idec_ref(id_);
-  }
-  Handle(Handle&& other) noexcept : id_(std::exchange(other.id_, -1)) {}
-  Handle(const Handle&) = delete;
-  Handle& operator=(const Handle&) = delete;
-  Handle& operator=(Handle&&) = delete;
-
-  operator hid_t() const { return id_; }
-
- private:
-  hid_t id_;
-};
-
-/// Left alone, HDF5 prints a page for each call that fails.
-class Silence {
- public:
-  Silence() {
-    H5Eget_auto2(H5E_DEFAULT, &printer_, &data_);
-    H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
-  }
-  ~Silence() { H5Eset_auto2(H5E_DEFAULT, printer_, data_); }
-  Silence(const Silence&) = delete;
-  Silence& operator=(const Silence&) = delete;
-  Silence(Silence&&) = delete;
-  Silence& operator=(Silence&&) = delete;
-
- private:
-  H5E_auto2_t printer_ = nullptr;
-  void* data_ = nullptr;
-};
-
-bool is_group(hid_t object) { return H5Iget_type(object) == H5I_GROUP; }
 bool has_attribute(hid_t object, const char* name) { return H5Aexists(object, name) > 0; }
-H5T_class_t type_of(hid_t dataset) { return H5Tget_class(Handle(H5Dget_type(dataset))); }
+std::string matlab_class(hid_t object) { return text_attribute(object, "MATLAB_class"); }
 
-/// Empty if the object does not say.
-std::string matlab_class(hid_t object) {
-  const Handle attribute(H5Aopen(object, "MATLAB_class", H5P_DEFAULT));
-  const Handle type(H5Aget_type(attribute));
-  if (H5Tget_class(type) != H5T_STRING ||
-      H5Sget_simple_extent_npoints(Handle(H5Aget_space(attribute))) != 1) {
-    return {};
-  }
-  if (H5Tis_variable_str(type) > 0) {
-    char* text = nullptr;
-    if (H5Aread(attribute, type, &text) < 0 || text == nullptr) return {};
-    std::string name = text;
-    H5free_memory(text);
-    return name;
-  }
-  std::array<char, 256> name{};
-  if (H5Tget_size(type) >= name.size() || H5Aread(attribute, type, name.data()) < 0) return "?";
-  return std::string(trim(name.data()));
+/// In an array of structs, each field is references without a class.
+bool is_field_of_many(hid_t object) {
+  return type_of(object) == H5T_REFERENCE && matlab_class(object).empty();
 }
 
 bool holds_numbers(hid_t object) {
@@ -104,12 +49,35 @@ class Hdf5File {
     return names;
   }
 
-  Handle variable(const std::string& name) {
+  void require_variable(const std::string& name) const {
     const std::vector<std::string> names = variables();
     if (std::find(names.begin(), names.end(), name) == names.end()) {
       fail(path_, "there is no variable " + in_quotes(name));
     }
+  }
+
+  Handle variable(const std::string& name) {
+    require_variable(name);
     return checked(name);
+  }
+
+  std::unique_ptr<StoredArray> stored_array(const std::string& name,
+                                            std::optional<std::size_t> cell) {
+    require_variable(name);
+    Handle whole = open(file_, name);
+    const std::vector<hobj_ref_t> cells = references_in(whole);
+    if (cell.value_or(0) >= std::max<std::size_t>(cells.size(), 1)) return {};
+    Handle object = cell && !cells.empty() ? follow(cells[*cell]) : std::move(whole);
+    if (!holds_numbers(object) || has_attribute(object, "MATLAB_empty")) return {};
+    return array_in_dataset(std::move(object), path_, in_quotes(name));
+  }
+
+  MatStruct values(const std::set<std::string>& names) {
+    MatStruct found;
+    for (const std::string& name : variables()) {
+      if (names.count(name) > 0) found[name] = value_of(open(file_, name), names, 1);
+    }
+    return found;
   }
 
   Handle checked(const std::string& name) {
@@ -126,13 +94,9 @@ class Hdf5File {
 
   /// Links that lead by name, perhaps to another file, are not MATLAB's.
   std::vector<std::string> members(hid_t group) const {
-    std::vector<std::string> names;
-    const H5L_iterate_t collect = [](hid_t, const char* name, const H5L_info_t* link, void* list) {
-      if (link->type == H5L_TYPE_HARD) static_cast<decltype(names)*>(list)->emplace_back(name);
-      return herr_t{0};
-    };
-    require(H5Literate(group, H5_INDEX_NAME, H5_ITER_INC, nullptr, collect, &names) >= 0);
-    return names;
+    auto names = hard_links_of(group);
+    require(names.has_value());
+    return std::move(*names);
   }
 
   /// In MATLAB's order, which is the reverse of HDF5's. An empty array holds only its shape.
@@ -195,6 +159,35 @@ class Hdf5File {
   }
 
  private:
+  MatValue value_of(hid_t object, const std::set<std::string>& names, std::size_t depth) {
+    // Many references may lead to one object, and each visit takes time.
+    require(++visits_ <= bytes_);
+    MatValue value;
+    if (auto numbers = numbers_of(object)) {
+      value.numbers = std::move(*numbers);
+    } else if (matlab_class(object) == "char" && type_of(object) == H5T_INTEGER) {
+      std::vector<std::uint16_t> letters(claim(shape_of(object)));
+      if (!letters.empty()) read(object, H5T_NATIVE_UINT16, letters.data());
+      value.text.assign(letters.begin(), letters.end());
+    } else if (is_struct(object) && depth < deepest_mat_value) {
+      value.structs.resize(1);
+      for (const std::string& name : members(object)) {
+        if (names.count(name) == 0) continue;
+        const Handle field = open(object, name);
+        if (!is_field_of_many(field)) {
+          value.structs[0][name] = value_of(field, names, depth + 1);
+          continue;
+        }
+        std::size_t index = 0;
+        for (const hobj_ref_t item : references_in(field)) {
+          if (index == value.structs.size()) value.structs.emplace_back();
+          value.structs[index++][name] = value_of(follow(item), names, depth + 1);
+        }
+      }
+    }
+    return value;
+  }
+
   void require(bool satisfied) const {
     if (!satisfied) fail(path_, "this MATLAB file is damaged");
   }
@@ -265,6 +258,7 @@ class Hdf5File {
   Handle file_;
   hsize_t bytes_ = 0;
   std::size_t claimed_ = 0;
+  std::size_t visits_ = 0;
   std::map<hobj_ref_t, bool> finished_;
 };
 
@@ -285,6 +279,20 @@ std::vector<MatVariable> list_hdf5_mat(const std::filesystem::path& path) {
   return variables;
 }
 
+std::vector<std::string> list_hdf5_names(const std::filesystem::path& path) {
+  return Hdf5File(path).variables();
+}
+
+MatStruct read_hdf5_values(const std::filesystem::path& path, const std::set<std::string>& names) {
+  return Hdf5File(path).values(names);
+}
+
+std::unique_ptr<StoredArray> open_hdf5_array(const std::filesystem::path& path,
+                                             const std::string& name,
+                                             std::optional<std::size_t> cell) {
+  return Hdf5File(path).stored_array(name, cell);
+}
+
 std::optional<NpyArray> read_hdf5_array(const std::filesystem::path& path,
                                         const std::string& name) {
   Hdf5File file(path);
@@ -299,8 +307,7 @@ std::optional<std::vector<NamedArray>> read_hdf5_struct(const std::filesystem::p
   std::vector<NamedArray> fields;
   for (const std::string& member : file.members(group)) {
     const Handle field = file.open(group, member);
-    // In an array of structs, each field is references without a class.
-    if (type_of(field) == H5T_REFERENCE && matlab_class(field).empty()) {
+    if (is_field_of_many(field)) {
       if (count_elements(file.shape_of(field), path) != 1) return {};
       fields.push_back({member, file.only_item_in(field)});
     } else {

@@ -15,6 +15,7 @@ namespace {
 
 constexpr std::uint64_t header_bytes = 128;
 constexpr std::uint64_t tag_bytes = 8;
+constexpr std::size_t most_listed_cells = 1024;
 
 /// A type, and where its data lies in the stream.
 struct Element {
@@ -33,8 +34,12 @@ std::uint64_t width_of(const Element& element) {
 /// Follows the tags of one variable, and reads none of its values.
 class VariableCheck {
  public:
-  VariableCheck(const std::filesystem::path& path, const MatBlock& block, std::size_t number)
-      : path_(path), stream_(path, block), name_("variable " + std::to_string(number)) {}
+  /// Of the layout's last block.
+  VariableCheck(const std::filesystem::path& path, MatLayout& layout)
+      : path_(path),
+        layout_(layout),
+        stream_(path, layout.blocks.back()),
+        name_("variable " + std::to_string(layout.blocks.size())) {}
 
   void run(std::uint64_t most_bytes) {
     Element whole{0, 0, most_bytes};
@@ -103,7 +108,8 @@ class VariableCheck {
                     counted(data.bytes, "byte") + " of data");
   }
 
-  void check_array(Element rest, std::size_t depth, bool is_field) {
+  void check_array(Element rest, std::size_t depth, bool is_field,
+                   std::optional<std::size_t> cell = {}) {
     require(rest.type == MAT_T_MATRIX && !rest.in_tag, "it is not an array");
     if (rest.bytes == 0 && depth > 1) return;
     if (depth > max_nesting) {
@@ -118,15 +124,31 @@ class VariableCheck {
     const Element name = take(rest);
     require(name.type == MAT_T_INT8 && (!is_field || name.in_tag || name.bytes == 0),
             "it has no valid name");
+    if (depth == 1) {
+      std::string text(std::min<std::uint64_t>(name.bytes, 256), '\0');
+      require(stream_.read(name.start, text.size(), text.data()), "it cannot be unpacked");
+      layout_.names.push_back(text.substr(0, text.find('\0')));
+    }
 
     if (kind == MAT_C_STRUCT || kind == MAT_C_CELL || kind == MAT_C_FUNCTION) {
       const std::uint64_t fields = kind == MAT_C_STRUCT ? take_field_count(rest) : 1;
-      for (auto members = fields * count_elements(shape, path_); members > 0; --members) {
-        check_array(take(rest), depth + 1, kind == MAT_C_STRUCT);
+      const std::uint64_t members = fields * count_elements(shape, path_);
+      for (std::size_t k = 0; k < members; ++k) {
+        const bool is_listed = depth == 1 && kind == MAT_C_CELL && k < most_listed_cells;
+        check_array(take(rest), depth + 1, kind == MAT_C_STRUCT,
+                    is_listed ? std::optional(k) : std::nullopt);
       }
     } else if (kind >= MAT_C_DOUBLE && kind <= MAT_C_UINT64) {
-      check_numbers(take(rest), shape);
-      if ((bits & MAT_F_COMPLEX) != 0) check_numbers(take(rest), shape);
+      std::vector<MatNumbers::Part> parts((bits & MAT_F_COMPLEX) != 0 ? 2 : 1);
+      for (MatNumbers::Part& part : parts) {
+        const Element data = take(rest);
+        check_numbers(data, shape);
+        part = {data.type, data.start};
+      }
+      if (depth == 1 || cell) {
+        layout_.arrays.push_back(
+            {layout_.names.back(), cell, layout_.blocks.back(), kind, shape, parts});
+      }
     } else if (kind == MAT_C_SPARSE) {
       // Its rows, the starts of its columns, and its values.
       for (int parts = (bits & MAT_F_COMPLEX) != 0 ? 4 : 3; parts > 0; --parts) take(rest);
@@ -136,6 +158,7 @@ class VariableCheck {
   }
 
   const std::filesystem::path& path_;
+  MatLayout& layout_;
   MatStream stream_;
   std::string name_;
 };
@@ -165,8 +188,7 @@ MatLayout check_mat_layout(const std::filesystem::path& path) {
     if (at + tag_bytes + bytes > file_bytes) fail(path, "the file is cut short");
     const bool compressed = type == MAT_T_COMPRESSED;
     layout.blocks.push_back({compressed ? at + tag_bytes : at, compressed, little_endian});
-    VariableCheck(path, layout.blocks.back(), layout.blocks.size())
-        .run(tag_bytes + bytes * (compressed ? max_expansion : 1));
+    VariableCheck(path, layout).run(tag_bytes + bytes * (compressed ? max_expansion : 1));
     at += tag_bytes + bytes;
   }
   return layout;

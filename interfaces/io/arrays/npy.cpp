@@ -4,11 +4,13 @@
 #include <pairfold/io/input_file.hpp>
 #include <pairfold/io/limits.hpp>
 #include <pairfold/io/text.hpp>
+#include "flat_array.hpp"
 #include "io/formats.hpp"
 #include "io/output/output_file.hpp"
 #include "npy_header.hpp"
 
 #include <array>
+#include <fstream>
 #include <functional>
 #include <limits>
 #include <numeric>
@@ -40,28 +42,28 @@ double decode_half(const char* bytes, bool swapped) {
   return (bits >> 15) == 0 ? magnitude : -magnitude;
 }
 
-struct ElementType {
-  std::string_view code;
-  std::size_t bytes;
-  double (*decode)(const char*, bool);
+void check_data_size(std::uint64_t needed, std::uint64_t found, const std::filesystem::path& path) {
+  if (found == needed) return;
+  fail(path, std::string(found < needed ? "the file is cut short" : "more follows the array") +
+                 ": its shape needs " + counted(needed, "byte") + " of data, and it has " +
+                 std::to_string(found));
+}
 
-  bool is_complex() const { return code.front() == 'c'; }
-};
-
-ElementType find_type(std::string_view type, const std::filesystem::path& path) {
-  const std::initializer_list<ElementType> types = {
-      {"f8", 8, decode<double>},        {"f4", 4, decode<float>},
-      {"c16", 16, decode<double>},      {"c8", 8, decode<float>},
-      {"i8", 8, decode<std::int64_t>},  {"i4", 4, decode<std::int32_t>},
-      {"i2", 2, decode<std::int16_t>},  {"i1", 1, decode<std::int8_t>},
-      {"u8", 8, decode<std::uint64_t>}, {"u4", 4, decode<std::uint32_t>},
-      {"u2", 2, decode<std::uint16_t>}, {"u1", 1, decode<std::uint8_t>},
-      {"b1", 1, decode<std::uint8_t>},  {"f2", 2, decode_half}};
-  const std::string_view code = type.substr(type.find_first_of("<>|=") == 0 ? 1 : 0);
-  for (const ElementType& candidate : types) {
-    if (candidate.code == code) return candidate;
+/// The file's size, and a way to its bytes.
+std::pair<std::uint64_t, ByteReader> bytes_in_place(const std::filesystem::path& path) {
+  std::error_code error;
+  const std::uint64_t size = std::filesystem::file_size(path, error);
+  const auto file = std::make_shared<std::ifstream>();
+  if (!error && size > 0) file->open(path, std::ios::binary);
+  if (file->is_open()) {
+    return {size, [file](std::uint64_t place, std::size_t count, char* bytes) {
+              return !file->seekg(static_cast<std::streamoff>(place)).read(bytes, count).fail();
+            }};
   }
-  fail(path, "the array's type " + in_quotes(type) + " is not read; save it as float64");
+  const auto whole = std::make_shared<std::string>(read_bytes(path));
+  return {whole->size(), [whole](std::uint64_t place, std::size_t count, char* bytes) {
+            return whole->copy(bytes, count, place) == count;
+          }};
 }
 
 /// Visits the elements in the file's order, and gives each one's place in C order.
@@ -97,6 +99,22 @@ class Cursor {
 
 }  // namespace
 
+ElementType find_type(std::string_view type, const std::filesystem::path& path) {
+  const std::initializer_list<ElementType> types = {
+      {"f8", 8, decode<double>},        {"f4", 4, decode<float>},
+      {"c16", 16, decode<double>},      {"c8", 8, decode<float>},
+      {"i8", 8, decode<std::int64_t>},  {"i4", 4, decode<std::int32_t>},
+      {"i2", 2, decode<std::int16_t>},  {"i1", 1, decode<std::int8_t>},
+      {"u8", 8, decode<std::uint64_t>}, {"u4", 4, decode<std::uint32_t>},
+      {"u2", 2, decode<std::uint16_t>}, {"u1", 1, decode<std::uint8_t>},
+      {"b1", 1, decode<std::uint8_t>},  {"f2", 2, decode_half}};
+  const std::string_view code = type.substr(type.find_first_of("<>|=") == 0 ? 1 : 0);
+  for (const ElementType& candidate : types) {
+    if (candidate.code == code) return candidate;
+  }
+  fail(path, "the array's type " + in_quotes(type) + " is not read; save it as float64");
+}
+
 std::size_t count_elements(const std::vector<std::size_t>& shape,
                            const std::filesystem::path& path) {
   if (std::find(shape.begin(), shape.end(), 0) != shape.end()) return 0;
@@ -114,14 +132,9 @@ NpyArray decode_array(const NpyHeader& header, std::string_view data,
                       const std::filesystem::path& path) {
   const ElementType type = find_type(header.type, path);
   const std::size_t count = count_elements(header.shape, path);
-  if (const std::size_t needed = count * type.bytes; data.size() != needed) {
-    fail(path,
-         std::string(data.size() < needed ? "the file is cut short" : "more follows the array") +
-             ": its shape needs " + counted(needed, "byte") + " of data, and it has " +
-             std::to_string(data.size()));
-  }
+  check_data_size(count * type.bytes, data.size(), path);
 
-  const bool swapped = header.type.front() == (native_byte_order() == '<' ? '>' : '<');
+  const bool swapped = is_swapped(header.type);
   NpyArray array{header.shape, std::vector<double>(count),
                  std::vector<double>(type.is_complex() ? count : 0)};
   Cursor cursor(header);
@@ -144,6 +157,18 @@ NpyArray parse_npy(std::string_view bytes, const std::filesystem::path& path) {
 
 NpyArray read_npy(const std::filesystem::path& path) {
   return detail::parse_npy(read_bytes(path), path);
+}
+
+std::unique_ptr<StoredArray> open_npy(const std::filesystem::path& path) {
+  auto [size, read] = detail::bytes_in_place(path);
+  std::string head(std::min<std::uint64_t>(size, 2 * detail::longest_npy_header), '\0');
+  if (!read(0, head.size(), head.data())) fail(path, "cannot read the file");
+  const detail::NpyHeader header = detail::parse_npy_header(head, path);
+  auto needed = static_cast<double>(detail::find_type(header.type, path).bytes);
+  for (const std::size_t extent : header.shape) needed *= static_cast<double>(extent);
+  if (!(needed < 1e15)) fail(path, "the array's shape is over the limit of a petabyte");
+  detail::check_data_size(static_cast<std::uint64_t>(needed), size - header.data_offset, path);
+  return detail::flat_array(header, std::move(read), path);
 }
 
 void write_npy(const std::filesystem::path& path, const std::vector<std::size_t>& shape,

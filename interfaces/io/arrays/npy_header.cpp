@@ -87,18 +87,20 @@ NpyHeader parse_npy_header(std::string_view bytes, const std::filesystem::path& 
   for (auto byte = length_bytes.rbegin(); byte != length_bytes.rend(); ++byte) {
     length = length * 256 + static_cast<unsigned char>(*byte);
   }
-  constexpr std::size_t max_length = std::size_t{1} << 20;
-  if (length > max_length) fail(path, "the .npy header is over the limit of 1 MiB");
+  if (length > longest_npy_header) fail(path, "the .npy header is over the limit of 1 MiB");
 
   const Dictionary dictionary(take(length), path);
   return {dictionary.type(), dictionary.fortran_order(), dictionary.shape(), offset};
 }
 
-std::string format_npy_header(const std::vector<std::size_t>& shape, bool complex) {
+std::string format_npy_header(const std::vector<std::size_t>& shape, bool complex,
+                              bool fortran_order) {
   std::string dictionary = "{'descr': '";
   dictionary += native_byte_order();
   dictionary += complex ? "c16" : "f8";
-  dictionary += "', 'fortran_order': False, 'shape': (";
+  dictionary += "', 'fortran_order': ";
+  dictionary += fortran_order ? "True" : "False";
+  dictionary += ", 'shape': (";
   for (const std::size_t extent : shape) dictionary += std::to_string(extent) + ", ";
   dictionary += ")}";
 

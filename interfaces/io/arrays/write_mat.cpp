@@ -105,15 +105,13 @@ bool holds_variables(const std::filesystem::path& path, const std::vector<NamedA
   return true;
 }
 
-void write_checked(const std::filesystem::path& path, const std::vector<NamedArray>& variables,
-                   const TextVariables& texts) {
+void fill_checked(detail::OutputFile& file, const std::filesystem::path& path,
+                  const std::vector<NamedArray>& variables, const TextVariables& texts) {
   for (const auto& [name, array] : variables) {
-    if (array.value().values.size() + array->imaginary.size() < std::size_t{1} << 28) continue;
-    fail(path, name + " is over the format's limit of 2 GiB; write a .npy file");
+    detail::check_mat_size(path, name, array.value().values.size() + array->imaginary.size());
   }
   // Left alone, matio adds lines of its own to the error below.
   Mat_LogInitFunc("pairfold", [](int /*level*/, char* /*message*/) {});
-  detail::OutputFile file(path);
   errno = 0;
   const bool written = write_variables(file.temporary_path(), variables, texts);
   const int cause = errno;
@@ -122,10 +120,27 @@ void write_checked(const std::filesystem::path& path, const std::vector<NamedArr
     if (errno == ENOMEM) throw std::bad_alloc();
     fail(path, std::string("cannot write the file: ") + std::strerror(cause != 0 ? cause : EIO));
   }
+}
+
+void write_checked(const std::filesystem::path& path, const std::vector<NamedArray>& variables,
+                   const TextVariables& texts) {
+  detail::OutputFile file(path);
+  fill_checked(file, path, variables, texts);
   file.commit();
 }
 
 }  // namespace
+
+void detail::check_mat_size(const std::filesystem::path& path, const std::string& name,
+                            std::size_t doubles) {
+  if (doubles < std::size_t{1} << 28) return;
+  fail(path, name + " is over the format's limit of 2 GiB; write a .npy file");
+}
+
+void detail::fill_mat(OutputFile& file, const std::filesystem::path& path,
+                      const std::vector<NamedArray>& variables) {
+  fill_checked(file, path, variables, {});
+}
 
 void write_mat(const std::filesystem::path& path, const std::vector<NamedArray>& variables) {
   write_checked(path, variables, {});

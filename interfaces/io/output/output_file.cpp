@@ -96,6 +96,11 @@ void OutputFile::write(std::string_view bytes) {
   }
 }
 
+void OutputFile::write_at(std::uint64_t place, std::string_view bytes) {
+  if (::lseek(descriptor_, static_cast<off_t>(place), SEEK_SET) < 0) file_->fail_with(errno);
+  write(bytes);
+}
+
 void OutputFile::commit() {
   // Network file systems may report a full disk only here.
   if (::fsync(descriptor_) != 0) file_->fail_with(errno);

@@ -2,6 +2,7 @@
 
 #include "leftover.hpp"
 
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <string>
@@ -52,6 +53,7 @@ class OutputFile {
   const std::filesystem::path& temporary_path() const { return file_->temporary; }
 
   void write(std::string_view bytes);
+  void write_at(std::uint64_t place, std::string_view bytes);
   void commit();
 
  private:

@@ -88,9 +88,17 @@ void check_map(const std::filesystem::path& path, const Map& map) {
       fail(path, "a map needs at least two different points along each axis");
     }
   }
-  if (map.values.size() != map.x.count * map.y.count || !(map.low < map.high)) {
+  if (map.values.size() != map.x.count * map.y.count || !(map.low < map.high) ||
+      (!map.backdrop.empty() && map.backdrop.size() != map.values.size())) {
     fail(path, "a map needs a value for each cell, and a rising colour scale");
   }
+}
+
+const char* palette_of(Map::Colours colours) {
+  constexpr const char* palettes[] = {"0 'black', 1 'white'", "0 '#2166ac', 1 'white', 2 '#b2182b'",
+                                      "0 'cyan', 1 'blue', 2 'black', 3 'red', 4 'yellow'",
+                                      "0 '#500000', 1 'red', 2 'yellow'"};
+  return palettes[static_cast<int>(colours)];
 }
 
 std::string map_commands(const Map& map) {
@@ -106,16 +114,21 @@ std::string map_commands(const Map& map) {
   const double dx = set_range('x', map.x);
   const double dy = set_range('y', map.y);
   commands << "set cblabel " << gnuplot_string(map.value_label) << "\nset cbrange [" << map.low
-           << ':' << map.high << "]\nset palette "
-           << (map.colours == Map::Colours::grey ? "defined (0 'black', 1 'white')"
-                                                 : "defined (0 '#2166ac', 1 'white', 2 '#b2182b')")
-           << "\nplot '-' binary array=(" << map.x.count << ',' << map.y.count
-           << ") format='%float64' dx=" << std::abs(dx) << " dy=" << std::abs(dy)
-           << (dx < 0 ? " flipx" : "") << (dy < 0 ? " flipy" : "") << " origin=("
-           << std::min(map.x.first, map.x.last) << ',' << std::min(map.y.first, map.y.last)
-           << ") with image notitle\n";
-  commands.write(reinterpret_cast<const char*>(map.values.data()),
-                 static_cast<std::streamsize>(map.values.size() * sizeof(double)));
+           << ':' << map.high << "]\nset palette defined (" << palette_of(map.colours)
+           << ")\nplot ";
+  const auto describe = [&](const char* style) {
+    commands << "'-' binary array=(" << map.x.count << ',' << map.y.count
+             << ") format='%float64' dx=" << std::abs(dx) << " dy=" << std::abs(dy)
+             << (dx < 0 ? " flipx" : "") << (dy < 0 ? " flipy" : "") << " origin=("
+             << std::min(map.x.first, map.x.last) << ',' << std::min(map.y.first, map.y.last)
+             << ") " << style;
+  };
+  if (!map.backdrop.empty()) describe("using (255*$1):(255*$1):(255*$1) with rgbimage notitle, ");
+  describe("with image notitle\n");
+  for (const std::vector<double>* values : {&map.backdrop, &map.values}) {
+    commands.write(reinterpret_cast<const char*>(values->data()),
+                   static_cast<std::streamsize>(values->size() * sizeof(double)));
+  }
   commands << '\n';
   return commands.str();
 }

@@ -5,7 +5,9 @@
 #include <pairfold/io/npy.hpp>
 
 #include <filesystem>
+#include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -29,6 +31,22 @@ std::vector<MatVariable> list_mat(const std::filesystem::path& path);
 
 NpyArray read_mat_array(const std::filesystem::path& path, const std::string& name);
 std::vector<NamedArray> read_mat_struct(const std::filesystem::path& path, const std::string& name);
+
+/// Only the names, which is quick however much a file of version 7.3 nests.
+std::vector<std::string> list_mat_names(const std::filesystem::path& path);
+
+struct MatValue;
+using MatStruct = std::map<std::string, MatValue>;
+
+/// Numbers, text or an array of structs. For anything else, all three are empty.
+struct MatValue {
+  NpyArray numbers;
+  std::string text;
+  std::vector<MatStruct> structs;
+};
+
+/// The variables that have one of these names, and within them the fields that do, three deep.
+MatStruct read_mat_values(const std::filesystem::path& path, const std::set<std::string>& names);
 
 /// Writes version 5, whole or not at all. An array of rank 1 becomes a column.
 void write_mat(const std::filesystem::path& path, const std::vector<NamedArray>& variables);

@@ -29,8 +29,9 @@ void write_plot(const std::filesystem::path& path, const std::vector<Panel>& pan
 
 /// Values on an even grid, drawn as colours.
 struct Map {
-  /// `diverging` runs from blue through white to red.
-  enum class Colours { grey, diverging };
+  /// `diverging` runs from blue through white to red, `flow` from blue through black to red and
+  /// yellow, and `heat` from dark red to yellow.
+  enum class Colours { grey, diverging, flow, heat };
 
   struct Axis {
     std::string label;
@@ -47,6 +48,8 @@ struct Map {
   double low = 0;  ///< The values at the two ends of the colour scale.
   double high = 1;
   Colours colours = Colours::grey;
+  /// Greys from 0 to 1 in the order of the values, which show where a value is NaN.
+  std::vector<double> backdrop = {};
 };
 
 /// The same for maps, in rows of up to three.
