@@ -6,7 +6,7 @@
 {
   cli_packages=(g++:"${CXX:-g++}" cmake:cmake ninja-build:ninja ca-certificates libfftw3-dev
     libcli11-dev libmatio-dev libhdf5-dev liblzf-dev liberfa-dev nlohmann-json3-dev
-    gnuplot-nox:gnuplot)
+    libblosc-dev gnuplot-nox:gnuplot)
   test_packages=(libgtest-dev libgmock-dev libbenchmark-dev libboost-dev libopenmpi-dev
     openmpi-bin)
   binding_packages=(python3-dev python3-venv octave:octave-cli octave-dev:mkoctfile)

@@ -82,12 +82,15 @@ mxArray* to_matlab(const std::vector<std::string>& texts) {
 /// Brings its own memory, because Octave 7 allocates only half of a complex array.
 mxArray* numeric_array(const Array& array, const std::vector<mwSize>& sizes) {
   const bool single = array.type == Type::float32 || array.type == Type::complex64;
-  mxArray* result = mxCreateNumericMatrix(0, 0, single ? mxSINGLE_CLASS : mxDOUBLE_CLASS,
-                                          is_complex(array.type) ? mxCOMPLEX : mxREAL);
+  const mxClassID kind = array.type == Type::int16 ? mxINT16_CLASS
+                         : single                  ? mxSINGLE_CLASS
+                                                   : mxDOUBLE_CLASS;
+  mxArray* result = mxCreateNumericMatrix(0, 0, kind, is_complex(array.type) ? mxCOMPLEX : mxREAL);
   mxSetDimensions(result, sizes.data(), sizes.size());
   const std::size_t bytes = array.size() * bytes_of(array.type);
   if (bytes == 0) return result;
   void* data = array.owner ? std::memcpy(mxMalloc(bytes), array.data, bytes) : array.data;
+  if (array.type == Type::int16) mxSetInt16s(result, static_cast<mxInt16*>(data));
   if (array.type == Type::float32) mxSetSingles(result, static_cast<mxSingle*>(data));
   if (array.type == Type::float64) mxSetDoubles(result, static_cast<mxDouble*>(data));
   if (array.type == Type::complex64)
@@ -97,12 +100,13 @@ mxArray* numeric_array(const Array& array, const std::vector<mwSize>& sizes) {
   return result;
 }
 
-/// Vectors become columns, and whole numbers doubles.
+/// Vectors become columns, and whole numbers doubles, but for 16-bit samples.
 mxArray* to_matlab(Array array) {
   std::vector<mwSize> sizes(array.extents.begin(), array.extents.end());
   sizes.resize(std::max<std::size_t>(sizes.size(), 2), 1);
   const bool logical = array.type == Type::boolean;
-  const Type type = array.type < Type::float32 ? Type::float64 : array.type;
+  const Type type =
+      array.type < Type::float32 && array.type != Type::int16 ? Type::float64 : array.type;
   if (type != array.type || !std::is_sorted(array.strides.begin(), array.strides.end())) {
     std::reverse(array.extents.begin(), array.extents.end());
     std::reverse(array.strides.begin(), array.strides.end());

@@ -100,6 +100,7 @@ Array new_array(Type type, std::vector<std::int64_t> extents, Language language,
 Array converted(const Array& array, Type type) {
   Array copy = new_array(type, array.extents, Language::python);
   if (copy.size() == 0) return copy;
+  if (type == Type::int16) copy_as<std::int16_t>(array, copy.data);
   if (type == Type::float32) copy_as<float>(array, copy.data);
   if (type == Type::float64) copy_as<double>(array, copy.data);
   if (type == Type::complex64) copy_as<std::complex<float>>(array, copy.data);

@@ -35,7 +35,8 @@ Array new_array(Type type, std::vector<std::int64_t> extents, Language language,
 /// The same in the device's memory, which the array owns.
 Array new_device_array(Type type, std::vector<std::int64_t> extents, Language language);
 
-/// A row-major copy of a host array, as floating-point numbers that are complex if it is.
+/// A row-major copy of a host array, as floating-point numbers that are complex if it is, or as
+/// int16 if it is that.
 Array converted(const Array& array, Type type);
 
 /// A real host array's values, row-major.

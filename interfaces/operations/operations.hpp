@@ -23,6 +23,7 @@ Operations equation_operations();
 Operations file_operations();
 Operations formula_operations();
 Operations gravity_operations();
+Operations grid_operations();
 Operations kernel_sum_operations();
 Operations kramers_kronig_operations();
 Operations orbit_file_operations();
@@ -32,10 +33,9 @@ Operations spectral_plan_operations();
 Operations transform_operations();
 
 inline constexpr Operations (*operation_groups[])() = {
-    acquisition_operations,   beamforming_operations, dislocation_operations,
-    equation_operations,      file_operations,        formula_operations,
-    gravity_operations,       kernel_sum_operations,  kramers_kronig_operations,
-    orbit_file_operations,    orbit_operations,       registration_operations,
-    spectral_plan_operations, transform_operations};
+    acquisition_operations,  beamforming_operations,    dislocation_operations, equation_operations,
+    file_operations,         formula_operations,        gravity_operations,     grid_operations,
+    kernel_sum_operations,   kramers_kronig_operations, orbit_file_operations,  orbit_operations,
+    registration_operations, spectral_plan_operations,  transform_operations};
 
 }  // namespace pairfold::operations

@@ -46,7 +46,8 @@ std::string shape_text(const std::vector<std::size_t>& shape) {
   return text.empty() ? "1" : text;
 }
 
-void Parameters::add(const std::filesystem::path& file, std::vector<NamedArray> arrays) {
+void Parameters::add(const std::filesystem::path& file, std::vector<NamedArray> arrays,
+                     Source source) {
   for (NamedArray& given : arrays) {
     if (const auto& array = given.array;
         array &&
@@ -62,9 +63,31 @@ void Parameters::add(const std::filesystem::path& file, std::vector<NamedArray> 
         old != entries_.end() && old->second.file == files_.size()) {
       fail(file, in_quotes(given.name) + " is given twice");
     }
-    entries_[key] = {std::move(given), files_.size()};
+    entries_[key] = {std::move(given), files_.size(), source};
   }
   files_.push_back(file);
+}
+
+void Parameters::set_text(const std::string& name, const std::string& text) {
+  if (has(name)) entries_.at(parameter_key(name)).text = text;
+}
+
+bool Parameters::is_from_toolbox(const std::string& name) const {
+  return entries_.at(parameter_key(name)).source == Source::toolbox;
+}
+
+bool Parameters::has_rate(const std::string& name) const {
+  if (!has(name)) return false;
+  const auto& given = entries_.at(parameter_key(name)).given.array;
+  return given &&
+         (!is_from_toolbox(name) || (given->values.size() == 1 && given->imaginary.empty() &&
+                                     given->values[0] > 0 && std::isfinite(given->values[0])));
+}
+
+std::string Parameters::text(const std::string& name) const {
+  const Entry& entry = entries_.at(parameter_key(name));
+  entry.used = true;
+  return lower_case(trim(entry.text));
 }
 
 bool Parameters::has(const std::string& name) const {
@@ -191,7 +214,9 @@ bool Parameters::is_settled(const std::string& name, const std::filesystem::path
   if (name == "tx_apodization" && !has("tx_delays")) return true;
   if ((name == "tx_origins" || name == "tx_aperture") && !has("tx_foci")) return true;
   // These describe the file or the probe, and the image is right without them.
-  return is_one_of(name, {"version", "n_elements", "elements", "bandwidth"}) || any_given({name});
+  return is_one_of(name, {"version", "n_elements", "elements", "bandwidth", "prf", "prp",
+                          "frame_rate", "time_origin"}) ||
+         any_given({name});
 }
 
 void Parameters::refuse_stray(const std::filesystem::path& file, const std::string& parent,
@@ -240,6 +265,7 @@ std::string Parameters::why_unused(const std::string& key) const {
   if (key == "txapodization") return R"(without "tx_delays")";
   if (key == "elementnormals") return R"(without "element_positions")";
   if (key == "kerf") return has("pitch") ? R"(beside "element_width")" : R"(without "pitch")";
+  if (!has("element_positions") && !has("elements")) return R"(without "pitch")";
   return has("element_positions") ? R"(beside "element_positions")" : R"(beside "elements")";
 }
 

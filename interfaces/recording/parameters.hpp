@@ -16,14 +16,26 @@ std::string shape_text(const std::vector<std::size_t>& shape);
 /// Error names the file and the parameter.
 class Parameters {
  public:
+  /// A toolbox's struct was not written for pairfold, and may hold what makes no sense to it.
+  enum class Source { user, toolbox };
+
   /// Later files override earlier ones. Empty arrays and nulls count as left out.
-  void add(const std::filesystem::path& file, std::vector<NamedArray> arrays);
+  void add(const std::filesystem::path& file, std::vector<NamedArray> arrays,
+           Source source = Source::user);
+  /// Gives a parameter that was added without numbers its text.
+  void set_text(const std::string& name, const std::string& text);
 
   bool has(const std::string& name) const;
   /// Of one that is given: whether its name states a unit, and its file, counted from 0.
   bool has_unit(const std::string& name) const;
   std::size_t file_of(const std::string& name) const;
 
+  /// Whether it is given as numbers, and if a toolbox gave it, as one above 0.
+  bool has_rate(const std::string& name) const;
+  bool is_from_toolbox(const std::string& name) const;
+
+  /// In lower case. Empty if it is given as numbers.
+  std::string text(const std::string& name) const;
   double number(const std::string& name) const;
   double number(const std::string& name, double otherwise) const;
   double positive(const std::string& name) const;
@@ -56,6 +68,8 @@ class Parameters {
   struct Entry {
     NamedArray given;
     std::size_t file;
+    Source source;
+    std::string text = {};
     mutable bool used = false;
   };
 

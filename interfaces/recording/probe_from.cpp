@@ -70,18 +70,18 @@ void check_regular_sizes(const Parameters& parameters, const std::vector<Point3>
 
 }  // namespace
 
-Probe probe_from(const Parameters& parameters, std::size_t channels, const std::string& mismatch,
-                 double wavelength) {
-  const auto count = static_cast<std::int64_t>(channels);
+Probe probe_from(const Parameters& parameters, std::size_t elements, const std::string& mismatch,
+                 double wavelength, const Probe& stated) {
+  const auto count = static_cast<std::int64_t>(elements);
   const auto per_element = [&](const std::string& name) {
     std::vector<Point3> points = parameters.points(name);
-    if (points.size() != channels) {
+    if (points.size() != elements) {
       parameters.refuse(name, "has " + std::to_string(points.size()) + " rows, but " + mismatch);
     }
     return points;
   };
-  if (const double stated = parameters.number("n_elements", count); stated != count) {
-    parameters.refuse("n_elements", "is " + format_number(stated) + ", but " + mismatch);
+  if (const double given = parameters.number("n_elements", count); given != count) {
+    parameters.refuse("n_elements", "is " + format_number(given) + ", but " + mismatch);
   }
 
   Probe probe;
@@ -89,17 +89,20 @@ Probe probe_from(const Parameters& parameters, std::size_t channels, const std::
     probe.positions = per_element("element_positions");
     if (parameters.has("element_normals")) probe.normals = per_element("element_normals");
   } else if (parameters.has("elements")) {
-    const auto rows = parameters.rows("elements", {channels}, mismatch);
+    const auto rows = parameters.rows("elements", {elements}, mismatch);
     if (rows.size() != 2) parameters.refuse("elements", "must have a row of x and a row of y");
-    for (std::size_t e = 0; e < channels; ++e)
+    for (std::size_t e = 0; e < elements; ++e)
       probe.positions.push_back({rows[0][e], rows[1][e], 0});
-  } else {
+  } else if (parameters.has("pitch") || stated.positions.size() != elements) {
     probe = regular_probe(parameters, count, wavelength);
+  } else {
+    probe = stated;
   }
   if (parameters.has("element_positions") || parameters.has("elements")) {
     check_regular_sizes(parameters, probe.positions);
   }
-  probe.element_width = element_width(parameters, wavelength);
+  if (const double width = element_width(parameters, wavelength); width > 0)
+    probe.element_width = width;
   return probe;
 }
 

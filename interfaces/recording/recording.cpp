@@ -1,147 +1,190 @@
 #include "recording.hpp"
-#include "acquisition_from.hpp"
-#include "parameter_names.hpp"
+#include "formats/contents.hpp"
 
-#include <pairfold/error.hpp>
 #include <pairfold/io/input_file.hpp>
+#include <pairfold/io/limits.hpp>
+#include <pairfold/io/number.hpp>
 #include <pairfold/io/text.hpp>
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
-#include <set>
+#include <complex>
 
 namespace pairfold::io {
 namespace {
 
-using Variables = std::vector<MatVariable>;
-
-template <class Test>
-std::vector<std::string> names_where(const Variables& variables, const Test& test) {
-  std::vector<std::string> names;
-  for (const MatVariable& variable : variables) {
-    if (test(variable)) names.push_back(variable.name);
-  }
-  return names;
-}
-
-std::string data_variable(const std::filesystem::path& path, const Variables& variables) {
-  std::vector<std::string> names = names_where(variables, [](const MatVariable& variable) {
-    return is_one_of(lower_case(variable.name), {"rf", "iq"});
-  });
-  if (names.empty()) {
-    names = names_where(variables, [](const MatVariable& variable) {
-      return variable.kind == MatVariable::Kind::numbers && variable.shape.size() >= 2 &&
-             variable.shape[0] > 1 && variable.shape[1] > 1;
-    });
-  }
-  if (names.size() == 1) return names[0];
-  if (names.empty()) fail(path, "there is no array of channel data, such as RF or IQ");
-  fail(path, "both " + in_quotes(names[0]) + " and " + in_quotes(names[1]) +
-                 " could be the channel data; choose with --variable");
-}
-
-/// What a .mat file holds that is named like a parameter but is not read as one.
-using Strays = std::vector<JsonNote>;
-
-/// Reads the data, and says whether a struct of parameters came with it.
-bool read_data(const RecordingFiles& files, NpyArray& data, Parameters& parameters,
-               Strays& strays) {
-  const std::filesystem::path& path = files.data;
-  if (lower_case(path.extension().string()) != ".mat") {
-    if (!files.variable.empty()) throw Error("--variable needs a .mat file");
-    data = read_npy(path);
-    return false;
-  }
-  const Variables variables = list_mat(path);
-  const std::string data_name =
-      files.variable.empty() ? data_variable(path, variables) : files.variable;
-  data = read_mat_array(path, data_name);
-  std::set<std::string> meant;  // Each reading opens the file again.
-  for (const MatVariable& variable : variables) {
-    const std::string name = parameter_meant_by(variable.name);
-    if (variable.kind == MatVariable::Kind::numbers && variable.name != data_name &&
-        !name.empty() && meant.insert(name).second) {
-      strays.push_back({{}, {variable.name, read_mat_array(path, variable.name)}, {}});
-    }
-  }
-  const auto structs = names_where(variables, [](const MatVariable& variable) {
-    return is_one_of(lower_case(variable.name), {"param", "params"});
-  });
-  if (structs.empty()) return false;
-  std::vector<NamedArray> fields = read_mat_struct(path, structs[0]);
-  for (const NamedArray& field : fields) {
-    if (!parse_parameter_name(field.name).is_known && !parameter_meant_by(field.name).empty()) {
-      strays.push_back({structs[0], field, {}});
-    }
-  }
-  parameters.add(path, std::move(fields));
-  return true;
-}
-
-void check_values(const RecordingFiles& files, const NpyArray& data, bool for_float) {
-  if (data.shape.size() < 2 || data.shape.size() > 4 || data.values.empty()) {
-    fail(files.data, "the data has shape " + shape_text(data.shape) +
-                         " but must be [sample, channel], and then waves or frames");
-  }
-  const double largest =
-      for_float ? std::numeric_limits<float>::max() : std::numeric_limits<double>::max();
-  const std::size_t per_channel = data.values.size() / data.shape[0] / data.shape[1];
-  for (const std::vector<double>* part : {&data.values, &data.imaginary}) {
-    const auto bad = std::find_if(part->begin(), part->end(),
-                                  [&](double value) { return !(std::abs(value) <= largest); });
-    if (bad == part->end()) continue;
-    const std::size_t record = (bad - part->begin()) / per_channel;
-    fail(files.data, "sample " + std::to_string(record / data.shape[1]) + " of channel " +
-                         std::to_string(record % data.shape[1]) + ", counted from 0, is " +
-                         (std::isfinite(*bad) ? "too large for float" : "not finite"));
-  }
-}
-
-/// Gives the data all four axes. A third one counts the waves if there are several.
-void name_axes(const std::filesystem::path& path, Recording& recording) {
-  std::vector<std::size_t> shape = recording.data.shape;
-  const std::size_t waves = recording.acquisition.waves.size();
-  if (waves == 1 && shape.size() < 4) shape.insert(shape.begin() + 2, 1);
-  if (shape.size() < 3 || shape[2] != waves) {
-    fail(path, "the data has shape " + shape_text(recording.data.shape) +
-                   ", but the parameters have " + counted(waves, "wave") + " for its third axis");
-  }
-  recording.has_frame_axis = shape.size() == 4;
-  shape.resize(4, 1);
-  recording.data.shape = shape;
-}
-
-}  // namespace
-
-Recording read_recording(const RecordingFiles& files, bool for_float) {
-  Recording recording;
-  Parameters parameters;
-  Strays strays;
-  const bool has_struct = read_data(files, recording.data, parameters, strays);
-  check_values(files, recording.data, for_float);
+Parameters parameters_of(const RecordingFiles& files, const FileContents& contents) {
+  Parameters parameters = contents.must.value_or(Parameters());
   if (!files.parameters.empty()) {
     std::vector<JsonNote> notes;
     parameters.add(files.parameters, read_json_arrays(files.parameters, &notes));
     parameters.refuse_unknown(files.parameters);
-    for (const JsonNote& note : notes) parameters.refuse_note(files.parameters, note);
-  } else if (!has_struct) {
+    for (const JsonNote& note : notes) {
+      if (note.parent.empty()) parameters.set_text(note.member.name, note.text);
+      parameters.refuse_note(files.parameters, note);
+    }
+  } else if (contents.stated) {
+    parameters.add(files.data, {});
+  } else if (!contents.must) {
     fail(files.data, "the file has no param struct; give --params FILE.json");
   }
-  for (const JsonNote& stray : strays) {
+  for (const JsonNote& stray : contents.strays) {
     parameters.refuse_stray(files.data, stray.parent, stray.member,
                             "in the param struct or with --params");
   }
-  if (has_struct && !parameters.has("c")) {
-    parameters.add(files.parameters.empty() ? files.data : files.parameters,
-                   {{"c", NpyArray{{}, {1540}, {}}}});
-    recording.notes.emplace_back("param has no speed of sound c, so it is 1540 m/s, as in MUST");
-  }
+  return parameters;
+}
 
-  recording.acquisition = acquisition_from(parameters, recording.data.shape);
+/// All at once, so that the user needs only one more try.
+void require_described(const std::filesystem::path& path, const Acquisition& stated, bool is_iq) {
+  std::string missing;
+  if (stated.sampling.sampling_frequency == 0) missing += R"(, "fs")";
+  if (is_iq && !(stated.sampling.centre_frequency > 0)) missing += R"(, "fc" as the data is IQ)";
+  if (stated.probe.positions.empty()) missing += R"(, "pitch" or another probe)";
+  if (stated.waves.empty()) missing += R"(, "tx_angles" or other waves)";
+  if (missing.empty()) return;
+  fail(path,
+       "the file leaves out some parameters; give --params FILE.json with" + missing.substr(1));
+}
+
+/// Fills in what neither the file nor the parameters say, where a note is enough.
+void assume_the_rest(const Parameters& parameters, FileContents& contents,
+                     StatedAcquisition& stated) {
+  std::vector<std::string>& notes = contents.notes;
+  if (stated.acquisition.sound_speed == 0 && !parameters.has("c") &&
+      (contents.must || contents.stated)) {
+    stated.acquisition.sound_speed = usual_sound_speed;
+    notes.emplace_back(contents.must
+                           ? "param has no speed of sound c, so it is 1540 m/s, as in MUST"
+                           : "the file has no speed of sound c, so it is 1540 m/s");
+  }
+  if (stated.assumes_aperture && !parameters.has("tx_aperture")) {
+    notes.emplace_back(
+        R"(the file does not say which elements fire, so all do; "tx_aperture" narrows that)");
+  }
+  if (stated.assumes_peak && !parameters.has("pulse_delay")) {
+    notes.emplace_back(
+        R"(the file has no pulse, so it peaks after one period, as in zea; "pulse_delay" sets that)");
+  }
+  Sampling& sampling = stated.acquisition.sampling;
+  ChannelStore& store = *contents.store;
+  if (!contents.stated || store.is_iq || sampling.centre_frequency > 0 || parameters.has("fc"))
+    return;
+  const double rate =
+      parameters.has("fs") ? parameters.positive("fs") : sampling.sampling_frequency;
+  const std::size_t least = store.shape.size() == 2 ? store.shape[1] : 1;
+  sampling.centre_frequency = rate * centre_of_band(store.read(0, least, store.type));
+  notes.push_back("the file has no centre frequency fc, so it is that of the echoes, " +
+                  format_number(sampling.centre_frequency / 1e6, 3) + " MHz");
+}
+
+/// Each may be finite and still have come from nonsense, whose products are not.
+void require_finite(const std::filesystem::path& path, const Acquisition& acquisition) {
+  const Sampling& sampling = acquisition.sampling;
+  double sum = sampling.sampling_frequency + sampling.centre_frequency * (1 + sampling.start_time) +
+               acquisition.pulse_delay + acquisition.frame_rate;
+  for (const Wave& wave : acquisition.waves) sum += wave.delay;
+  if (!std::isfinite(sum))
+    fail(path, "the times or frequencies are too large to be in seconds and hertz");
+}
+
+void check_channels(const std::filesystem::path& path, const Acquisition& acquisition,
+                    const Shape& shape) {
+  for (const Wave& wave : acquisition.waves) {
+    const std::size_t elements = acquisition.probe.positions.size();
+    if (shape[1] == (wave.receivers.empty() ? elements : wave.receivers.size())) continue;
+    fail(path, "the data has " + counted(shape[1], "channel") + ", but the probe has " +
+                   counted(elements, "element") + R"(; give "rx_elements" with --params)");
+  }
+}
+
+void check_samples(const std::filesystem::path& path, const FrameBlock& block, std::size_t first) {
+  block.visit([&](const auto* numbers) {
+    const std::size_t parts = block.is_iq ? 2 : 1;
+    const auto* const end = numbers + parts * block.size;
+    const auto* const bad = std::find_if(numbers, end, [](auto x) { return !std::isfinite(x); });
+    if (bad == end) return;
+    const auto index = [&](std::size_t axis, std::size_t start = 0) {
+      return std::to_string(start +
+                            (bad - numbers) / parts / block.strides[axis] % block.extents[axis]);
+    };
+    fail(path, "sample " + index(0) + " of channel " + index(1) + ", in wave " + index(2) +
+                   " of frame " + index(3, first) + ", counted from 0, is not finite");
+  });
+}
+
+void turn_phase(const FrameBlock& iq, double turns) {
+  const std::complex<double> factor = std::polar(1.0, 2 * M_PI * std::remainder(turns, 1));
+  iq.visit([&](auto* numbers) {
+    for (auto* value = numbers; value != numbers + 2 * iq.size; value += 2) {
+      const double real = value[0];
+      value[0] = real * factor.real() - value[1] * factor.imag();
+      value[1] = real * factor.imag() + value[1] * factor.real();
+    }
+  });
+}
+
+}  // namespace
+
+RecordingFile::RecordingFile(const RecordingFiles& files) : path_(files.data) {
+  FileContents contents = read_contents(files);
+  shape = contents.store->shape;
+  check_shape(path_, shape);
+  StatedAcquisition stated = contents.stated.value_or(StatedAcquisition());
+  const Parameters parameters = parameters_of(files, contents);
+  if (contents.stated && files.parameters.empty()) {
+    require_described(path_, stated.acquisition, contents.store->is_iq);
+  }
+  assume_the_rest(parameters, contents, stated);
+  acquisition = acquisition_from(parameters, shape, stated);
   parameters.refuse_unused(files.parameters);
-  name_axes(files.data, recording);
-  return recording;
+  require_finite(path_, acquisition);
+
+  // The third axis of a plain array counts frames if there is one wave.
+  const std::size_t waves = acquisition.waves.size();
+  if (waves == 1 && shape.size() == 3 && !contents.stated) shape.insert(shape.begin() + 2, 1);
+  check_waves(path_, shape, waves);
+  check_channels(path_, acquisition, shape);
+  stores_frames_ = shape.size() == 4;
+  shape.resize(4, 1);
+  has_frame_axis = contents.stated ? frames() > 1 : stores_frames_;
+  burst = contents.burst;
+  notes = std::move(contents.notes);
+  store_ = std::move(contents.store);
+  mixed_from_first_sample_ = contents.mixed_from_first_sample;
+}
+
+FrameBlock RecordingFile::read(std::size_t first, std::size_t count, SampleType as) {
+  FrameBlock block =
+      stores_frames_ ? store_->read(first, count, as) : store_->read(0, store_->shape.back(), as);
+  const std::size_t missing = 4 - block.extents.size();
+  const std::size_t place = stores_frames_ ? 2 : block.extents.size();
+  block.extents.insert(block.extents.begin() + place, missing, 1);
+  block.strides.insert(block.strides.begin() + place, missing, block.size);
+  if (is_iq() && mixed_from_first_sample_) {
+    turn_phase(block, -acquisition.sampling.centre_frequency * acquisition.sampling.start_time);
+  }
+  if (type() != SampleType::int16) check_samples(path_, block, first);
+  return block;
+}
+
+Recording read_recording(const RecordingFiles& files) {
+  RecordingFile file(files);
+  if (file.frames() > max_values / file.frame_values()) {
+    fail(files.data, "the data is over the limit of " + counted(max_values, "value"));
+  }
+  const FrameBlock block = file.read(0, file.frames(), SampleType::float64);
+  const auto* const numbers = static_cast<const double*>(block.values.get());
+  NpyArray data{block.extents, {}, {}};
+  for (std::size_t k = 0; k < block.size; ++k) {
+    std::size_t place = 0;
+    for (std::size_t axis = 4, rest = k; axis-- > 0; rest /= block.extents[axis]) {
+      place += rest % block.extents[axis] * block.strides[axis];
+    }
+    data.values.push_back(numbers[block.is_iq ? 2 * place : place]);
+    if (block.is_iq) data.imaginary.push_back(numbers[2 * place + 1]);
+  }
+  return {std::move(data), file.acquisition};
 }
 
 }  // namespace pairfold::io

@@ -1,5 +1,7 @@
-// Ultrasound channel data with its acquisition, from a .mat file or from .npy and JSON.
+// Ultrasound channel data with its acquisition, from a file of any format that is read.
 #pragma once
+
+#include "channel_store.hpp"
 
 #include <pairfold/beamforming/acquisition.hpp>
 #include <pairfold/io/npy.hpp>
@@ -13,20 +15,43 @@ namespace pairfold::io {
 struct RecordingFiles {
   std::filesystem::path data;
   std::filesystem::path parameters = {};
-  std::string variable = {};  ///< The data's name in a .mat file; empty to look for it.
+  std::string variable = {};  ///< The data's name in a .mat or HDF5 file; empty to look for it.
+};
+
+/// A recording that is opened once and read in blocks of frames, by one thread at a time.
+class RecordingFile {
+ public:
+  explicit RecordingFile(const RecordingFiles& files);
+
+  /// [sample, channel, wave, frame], in numbers of `type()` or wider ones. Refuses a sample that is
+  /// not finite.
+  FrameBlock read(std::size_t first, std::size_t count, SampleType as);
+
+  SampleType type() const { return store_->type; }
+  bool is_iq() const { return store_->is_iq; }
+  std::size_t frames() const { return shape[3]; }
+  std::size_t frame_values() const { return shape[0] * shape[1] * shape[2]; }
+
+  Shape shape;
+  bool has_frame_axis = false;
+  Acquisition acquisition;
+  /// The scanner paused after each run of this many frames. 0 if it is not known to have paused.
+  std::size_t burst = 0;
+  std::vector<std::string> notes;  ///< What the user should hear of.
+
+ private:
+  std::filesystem::path path_;
+  std::unique_ptr<ChannelStore> store_;
+  bool stores_frames_ = false;  // as its last axis
+  bool mixed_from_first_sample_ = false;
 };
 
 struct Recording {
   NpyArray data;  ///< [sample, channel, wave, frame]
-  bool has_frame_axis = false;
   Acquisition acquisition;
-  std::vector<std::string> notes;  ///< What the user should hear of.
-
-  bool is_iq() const { return !data.imaginary.empty(); }
-  std::size_t frames() const { return data.shape[3]; }
 };
 
-/// Refuses a sample that is not finite, or with `for_float` one too large for that.
-Recording read_recording(const RecordingFiles& files, bool for_float = false);
+/// All of it at once, in double.
+Recording read_recording(const RecordingFiles& files);
 
 }  // namespace pairfold::io

@@ -1,5 +1,7 @@
 #include "acquisition_from.hpp"
 
+#include <pairfold/io/text.hpp>
+
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -70,20 +72,22 @@ std::vector<Wave> diverging_waves(const Parameters& parameters, const Probe& pro
   return waves;
 }
 
-std::vector<Wave> focused_waves(const Parameters& parameters, const Probe& probe) {
+std::vector<Wave> focused_waves(const Parameters& parameters, const Acquisition& acquisition,
+                                bool from_centre) {
   const std::vector<Point3> foci = parameters.points("tx_foci");
   std::vector<Point3> origins(foci.size());
   if (parameters.has("tx_origins")) origins = parameters.points("tx_origins");
   if (origins.size() != foci.size()) {
     parameters.refuse("tx_origins", "must have a row for each of \"tx_foci\"");
   }
-  const double size = size_of(probe);
+  const double size = size_of(acquisition.probe);
   const double aperture = parameters.positive("tx_aperture");
   require_metres(parameters, "tx_aperture", aperture, size);
   std::vector<Wave> waves;
   for (std::size_t v = 0; v < foci.size(); ++v) {
     require_metres(parameters, "tx_foci", length_between(foci[v], origins[v]), size);
-    waves.push_back(Wave::focused(foci[v], origins[v], aperture));
+    Wave& wave = waves.emplace_back(Wave::focused(foci[v], origins[v], aperture));
+    if (from_centre) wave.delay = first_firing(wave, acquisition, origins[v]);
   }
   return waves;
 }
@@ -100,16 +104,64 @@ void add_offsets(const Parameters& parameters, const Acquisition& acquisition,
                         "differ by far more than a record lasts; they are in seconds, on each "
                         "record's own clock");
     }
-    waves[v].delay = offsets[v];
+    waves[v].delay += offsets[v];
   }
+}
+
+bool is_timed_from_centre(const Parameters& parameters, const std::string& kind, bool otherwise) {
+  if (!parameters.has("time_origin")) return otherwise;
+  const std::string word = name_key(parameters.text("time_origin"));
+  if (!is_one_of(word, {"centre", "center", "firstelement"})) {
+    parameters.refuse("time_origin", R"(must be "first_element" or "centre")");
+  }
+  if (kind.empty() || (kind == "tx_delays" && word != "firstelement")) {
+    parameters.refuse("time_origin",
+                      R"(would have no effect without "tx_angles", "tx_sources" or "tx_foci")");
+  }
+  return word != "firstelement";
+}
+
+/// Keeps the elements around the one that fires last, which is the nearest to a focus.
+void narrow_aperture(Wave& wave, const Probe& probe, double aperture) {
+  std::size_t last = 0;
+  for (std::size_t e = 0; e < wave.times.size(); ++e) {
+    if (wave.times[e] > wave.times[last] || std::isnan(wave.times[last])) last = e;
+  }
+  for (std::size_t e = 0; e < wave.times.size(); ++e) {
+    if (2 * length_between(probe.positions[e], probe.positions[last]) > aperture)
+      wave.times[e] = NAN;
+  }
+}
+
+std::vector<Wave> stated_waves(const Parameters& parameters, const Acquisition& acquisition,
+                               const StatedAcquisition& stated) {
+  std::vector<Wave> waves = stated.acquisition.waves;
+  if (waves.empty()) parameters.missing(R"("tx_delays", "tx_angles", "tx_sources" or "tx_foci")");
+  for (const char* name : {"element_positions", "elements", "pitch"}) {
+    if (parameters.has(name))
+      parameters.refuse(name, "replaces the file's probe, so it needs the waves too");
+  }
+  if (stated.assumes_aperture && parameters.has("tx_aperture")) {
+    const double aperture = parameters.positive("tx_aperture");
+    require_metres(parameters, "tx_aperture", aperture, size_of(acquisition.probe));
+    for (Wave& wave : waves) narrow_aperture(wave, acquisition.probe, aperture);
+  }
+  // The scanner fired for the speed that it assumed, so in another medium its waves are refracted.
+  for (Wave& wave : waves) {
+    if (wave.times.empty() && acquisition.sound_speed != stated.acquisition.sound_speed) {
+      wave = as_element_delays(wave, stated.acquisition);
+    }
+  }
+  return waves;
 }
 
 }  // namespace
 
 std::vector<Wave> waves_from(const Parameters& parameters, const Acquisition& acquisition,
-                             const std::string& mismatch) {
+                             const std::string& mismatch, const StatedAcquisition& stated) {
   const Probe& probe = acquisition.probe;
   const std::string kind = parameters.choice({"tx_delays", "tx_angles", "tx_sources", "tx_foci"});
+  const bool from_centre = is_timed_from_centre(parameters, kind, stated.timed_from_centre);
   std::vector<Wave> waves;
   if (kind == "tx_delays") {
     waves = delayed_waves(parameters, probe.positions.size(), mismatch);
@@ -118,9 +170,18 @@ std::vector<Wave> waves_from(const Parameters& parameters, const Acquisition& ac
   } else if (kind == "tx_sources") {
     waves = diverging_waves(parameters, probe);
   } else if (kind == "tx_foci") {
-    waves = focused_waves(parameters, probe);
+    waves = focused_waves(parameters, acquisition, from_centre);
   } else {
-    parameters.missing(R"("tx_delays", "tx_angles", "tx_sources" or "tx_foci")");
+    waves = stated_waves(parameters, acquisition, stated);
+  }
+  if (from_centre && (kind == "tx_angles" || kind == "tx_sources")) {
+    const Point3 centre = centre_of(probe);
+    for (Wave& wave : waves) wave.delay = first_firing(wave, acquisition, centre);
+  }
+  // Which element each channel records does not depend on how the waves are described.
+  const std::vector<Wave>& before = stated.acquisition.waves;
+  for (std::size_t v = 0; v < std::min(waves.size(), before.size()); ++v) {
+    waves[v].receivers = before[v].receivers;
   }
   if (parameters.has("tx_offsets")) add_offsets(parameters, acquisition, waves);
   return waves;

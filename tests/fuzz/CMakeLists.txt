@@ -14,8 +14,8 @@ add_subdirectory("${PROJECT_SOURCE_DIR}/interfaces/io" io)
 target_precompile_headers(pairfold_io PRIVATE <algorithm> <cmath> <filesystem> <fstream>
                                               <functional> <map> <optional> <vector>)
 
-file(GLOB readers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/interfaces/recording/*.cpp"
-                                    "${PROJECT_SOURCE_DIR}/core/formula/language/*.cpp")
+file(GLOB_RECURSE readers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/interfaces/recording/*.cpp"
+                                            "${PROJECT_SOURCE_DIR}/core/formula/language/*.cpp")
 add_executable(pairfold_fuzz fuzz_readers.cpp probes_and_waves.cpp ${readers})
 target_include_directories(pairfold_fuzz PRIVATE "${PROJECT_SOURCE_DIR}/interfaces"
                                                  "${PROJECT_SOURCE_DIR}/algorithms/beamforming"

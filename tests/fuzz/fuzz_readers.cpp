@@ -159,7 +159,26 @@ void atmosphere(const Path& path) {
 
 void burns(const Path& path) { check(io::read_burns(path, some_epoch())); }
 
+void recording(const Path& path) {
+  io::RecordingFile file({path});
+  require(file.acquisition.waves.size() == file.shape[2], "the data has each wave");
+  require(static_cast<std::size_t>(file.acquisition.channels()) == file.shape[1],
+          "the data has each channel");
+  const io::FrameBlock last = file.read(file.frames() - 1, 1, file.type());
+  require(last.size == file.frame_values(), "a block of one frame has its values");
+  check(io::read_recording({path}).data);
+}
+
 void npy(const Path& path) {
+  try_reading([&] {
+    const auto array = io::open_npy(path);
+    const std::vector<double> expected = io::read_npy(path).values;
+    std::vector<double> values(expected.size() * (array->is_complex ? 2 : 1));
+    array->read(io::Shape(array->shape.size()), array->shape, io::SampleType::float64,
+                values.data());
+    require(values.empty() || values[0] == expected[0] || std::isnan(values[0]),
+            "both readers agree");
+  });
   check(io::read_npy(path));
   check(io::read_table(path));
 }
@@ -171,7 +190,7 @@ void mat(const Path& path) {
     try_reading([&] { check(io::read_mat_array(path, variable.name)); });
     try_reading([&] { check(io::read_mat_struct(path, variable.name)); });
   }
-  check(io::read_recording({path}).data);
+  recording(path);
 }
 
 void check(const io::Spectrum& spectrum) {
@@ -231,10 +250,13 @@ void parameters(const Path& path) {
   io::Parameters given;
   std::vector<io::JsonNote> notes;
   given.add(path, io::read_json_arrays(path, &notes));
-  for (const io::JsonNote& note : notes) given.refuse_note(path, note);
+  for (const io::JsonNote& note : notes) {
+    given.set_text(note.member.name, note.text);
+    given.refuse_note(path, note);
+  }
   const pairfold::Acquisition acquisition = io::acquisition_from(given, {8, channels});
-  require(acquisition.probe.positions.size() == channels, "each channel has an element");
   require(!acquisition.waves.empty(), "there is a wave");
+  require(acquisition.channels() == channels, "each channel has an element");
 }
 
 void formula(const Path& path) {
@@ -273,6 +295,8 @@ constexpr Reader readers[] = {{"table", "input.csv", table},
                               {"npy", "input.npy", npy},
                               {"json", "input.json", json},
                               {"mat", "input.mat", mat},
+                              {"verasonics", "input.mat", recording},
+                              {"hdf5", "input.h5", recording},
                               {"spectrum", "input.csv", spectrum},
                               {"jcamp", "input.jdx", jcamp},
                               {"refractive-index", "input.yml", spectrum},

@@ -15,6 +15,8 @@ Probe Probe::convex(std::int64_t elements, double pitch, double /*radius*/) {
 
 Wave Wave::plane(double /*angle*/) { return {Kind::plane}; }
 
+Wave Wave::plane(const Point3& direction) { return {Kind::plane, {}, direction}; }
+
 Wave Wave::diverging(const Point3& source) { return {Kind::diverging, source}; }
 
 Wave Wave::focused(const Point3& focus, const Point3& /*origin*/, double /*aperture*/) {

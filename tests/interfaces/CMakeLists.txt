@@ -1,5 +1,6 @@
 if(NOT PAIRFOLD_DEVICE) # The readers and writers know nothing of one.
   add_subdirectory(io)
+  add_subdirectory(recording)
 endif()
 if(TARGET pairfold_operations AND NOT PAIRFOLD_DEVICE)
   add_subdirectory(operations)

@@ -1,6 +1,10 @@
 #include "beamform_output.hpp"
+#include "beamform_plot.hpp"
 #include "cli/arguments/option_values.hpp"
 #include "cli/commands.hpp"
+#include "cli/world.hpp"
+#include "frame_stream.hpp"
+#include "operations/jobs/beamforming/recording_records.hpp"
 
 #include <pairfold/error.hpp>
 #include <pairfold/io/limits.hpp>
@@ -15,101 +19,162 @@ namespace pairfold::cli {
 namespace {
 
 struct BeamformArguments {
-  Path data, parameters, output, plot;
-  std::string variable;
-  ImageGrid grid;
-  double y = 0;
-  std::optional<double> frame;
+  io::RecordingFiles files;
+  Path output, plot;
+  GridFlags grid;
+  std::optional<double> frame, block;
+  std::vector<double> frames;
   std::optional<Flags> flags;
+
+  bool draws() const { return !plot.empty(); }
+  bool writes() const { return !output.empty() || !draws(); }
+  std::string result() const { return flags->has("result") ? flags->text("result") : "image"; }
 };
 
-/// As `read_recording` gives it.
-struct ChannelFrames {
-  Array data;
-  std::size_t frame_axis;
-
-  std::int64_t count() const { return data.extents.size() > frame_axis ? data.extents.back() : 1; }
-
-  Array frame(std::int64_t number) const {
-    Array one = data;
-    if (one.extents.size() == frame_axis) return one;
-    one.data = static_cast<char*>(one.data) + number * one.strides.back() * bytes_of(one.type);
-    one.extents.pop_back();
-    one.strides.pop_back();
-    return one;
-  }
-};
-
-void check_grid(const BeamformArguments& arguments) {
-  const auto& [x, z] = arguments.grid;
-  if (x.count * z.count > max_grid_points) {
-    throw Error("--x and --z give over " + std::to_string(max_grid_points) + " pixels");
-  }
-  if (!arguments.plot.empty() && (x.count == 1 || z.count == 1)) {
-    throw Error("--plot needs at least 2 pixels along --x and along --z");
-  }
+double frame_count(const std::string& text) {
+  const double count = finite_number(text);
+  expect(count >= 1 && count <= 1e9 && count == std::floor(count), "a whole number from 1 to 1e9");
+  return count;
 }
 
-ChannelFrames chosen_frames(const BeamformArguments& arguments, const Record& recording) {
-  const auto& waves = field_in<std::vector<Record>>(record_in(recording, "acquisition"), "waves");
-  ChannelFrames frames{field_in(recording, "data"), waves.size() > 1 ? 3U : 2U};
-  if (const auto frame = arguments.frame) {
-    if (*frame < 0 || *frame >= static_cast<double>(frames.count()) ||
-        *frame != std::floor(*frame)) {
-      throw Error("--frame is " + io::format_number(*frame) + ", but the data has " +
-                  io::counted(frames.count(), "frame") + ", counted from 0");
+FrameRange chosen_frames(const BeamformArguments& arguments, const io::RecordingFile& file) {
+  const std::vector<double> ends =
+      arguments.frame ? std::vector{*arguments.frame} : arguments.frames;
+  if (ends.empty()) return {0, file.frames()};
+  for (const double frame : ends) {
+    if (frame >= 0 && frame < static_cast<double>(file.frames()) && frame == std::floor(frame))
+      continue;
+    throw Error((arguments.frame ? "--frame is " : "--frames has ") + io::format_number(frame) +
+                ", but the data has " + io::counted(file.frames(), "frame") + ", counted from 0");
+  }
+  if (ends.back() < ends[0]) throw Error("--frames must give the first frame and then the last");
+  return {static_cast<std::size_t>(ends[0]), static_cast<std::size_t>(ends.back() - ends[0]) + 1};
+}
+
+/// A picture alone needs only one plane of a volume.
+GridFlags grid_to_beamform(const BeamformArguments& arguments) {
+  GridFlags grid = arguments.grid;
+  const double middle = grid.y.at(grid.y.count / 2);
+  if (!arguments.writes()) grid.y = {middle, middle, 1};
+  return grid;
+}
+
+/// One run of the command: a recording, its grid, and the plan that leads from one to the other.
+class Imaging {
+ public:
+  explicit Imaging(const BeamformArguments& arguments)
+      : arguments_(arguments),
+        flags_(*arguments.flags),
+        file_(arguments.files),
+        frames_(chosen_frames(arguments, file_)),
+        acquisition_{"acquisition", std::vector<Record>{operations::record_of(
+                                        file_.acquisition, operations::Language::command)}},
+        grid_(grid_to_beamform(arguments), acquisition_, flags_.number("analytic", 1) == 0, run_,
+              flags_) {
+    for (const std::string& note : file_.notes) run_.note(note);
+    run_.name("data", arguments.files.data.string());
+    // 16-bit samples have kernels of their own. Others are widened as they are read.
+    type_ = file_.type();
+    if (type_ != io::SampleType::int16 && flags_.text("precision") != "float")
+      type_ = io::SampleType::float64;
+    const std::size_t pixels = pixels_on(grid_.beamformed_axes());
+    const std::size_t largest = std::max(pixels, pixels_on(grid_.output_axes()));
+    block_ = arguments.block ? static_cast<std::size_t>(*arguments.block)
+                             : frames_in_block(file_, type_, largest);
+    if (std::min(block_, frames_.count) >
+        io::max_values / std::max(largest, file_.frame_values())) {
+      throw Error("--block is over the limit of " + io::counted(io::max_values, "value"));
     }
-    frames.data = frames.frame(static_cast<std::int64_t>(*frame));
   }
-  return frames;
-}
+
+  void form_images() {
+    const std::string name = arguments_.result();
+    if (grid_.converts && name == "image" && arguments_.writes()) {
+      throw Error(
+          "an image's phase turns too quickly for scan conversion; give --result envelope "
+          "or db, or only --x and --z");
+    }
+    if (!arguments_.writes()) frames_.count = 1;
+    const bool has_axis = file_.has_frame_axis && !arguments_.frame;
+    ImageFile output(
+        arguments_.output,
+        {name, grid_.output_axes(), grid_.output_apex(), has_axis ? "frame" : "", frames_.count},
+        frames_.count > block_);
+    const Names for_plot =
+        arguments_.draws() && name != "db" ? Names{"dynamic_range", "reference"} : Names{};
+    FrameStream stream(file_, type_, frames_, block_, frames_.count);
+    while (stream.done() < frames_.count) {
+      const Array data = next_block(stream);
+      if (!arguments_.writes()) break;
+      const Record result = beamform(data, {}, for_plot);
+      const double fill = name == "db" ? -number_in(result, "dynamic_range") : 0;
+      add(output, grid_.shaped(field_in(result, "image")), fill);
+    }
+    finish(output);
+  }
+
+ private:
+  /// The first block also brings about the plan, and the picture of its first frame.
+  Array next_block(FrameStream& stream) {
+    const std::size_t before = stream.done();
+    Array data = stream.next();
+    const auto total = static_cast<double>(frames_.count);
+    run_.stage(static_cast<double>(before) / total, static_cast<double>(stream.done()) / total);
+    if (before > 0) return data;
+    plan_ = field_in(
+        run_.perform("BeamformingPlan", flags_, {acquisition_, {"pixels", grid_.pixels()}}),
+        "handle");
+    if (!arguments_.draws()) return data;
+    Array first = data;
+    first.extents.back() = 1;
+    const Record levels = beamform(first, {{"result", "db"}}, left_out_of_picture_);
+    picture_ =
+        b_mode_map(arguments_.files.data.filename().string(), grid_,
+                   grid_.shaped(field_in(levels, "image")), number_in(levels, "dynamic_range"));
+    return data;
+  }
+
+  /// The verdict follows from the plan, so only the first call's is kept.
+  Record beamform(const Array& data, Record arguments, const Names& left_out) {
+    arguments.insert(arguments.end(), {{"handle", plan_}, {"data", data}});
+    if (!flags_.has("precision")) arguments.push_back({"precision", "double"});
+    const std::string operation = "BeamformingPlan/beamform";
+    return std::exchange(is_judged_, true) ? run_.repeat(operation, flags_, arguments, left_out)
+                                           : run_.perform(operation, flags_, arguments, left_out);
+  }
+
+  void add(ImageFile& output, const Array& images, double fill) {
+    if (World::leads()) output.add(grid_.converts ? grid_.on_raster(images, fill) : images);
+  }
+
+  void finish(ImageFile& output) {
+    run_.finish([&] {
+      if (arguments_.draws()) io::write_maps(arguments_.plot, {picture_});
+      if (arguments_.writes()) output.commit();
+    });
+  }
+
+  const BeamformArguments& arguments_;
+  const Flags& flags_;
+  Run run_{"beamform"};
+  io::RecordingFile file_;
+  FrameRange frames_;
+  operations::Field acquisition_;
+  ImageGrid grid_;
+  io::SampleType type_;
+  std::size_t block_;
+  Array plan_;
+  bool is_judged_ = false;
+  Names left_out_of_picture_ = arguments_.writes() ? Names{"result", "analytic"} : Names{};
+  io::Map picture_;
+};
 
 void run_beamform(const BeamformArguments& arguments) {
-  const Flags& flags = *arguments.flags;
-  const bool draws = !arguments.plot.empty();
-  const bool writes = !arguments.output.empty() || !draws;
-  check_grid(arguments);
-  if (!writes && flags.has("result")) throw Error("--result has no effect on --plot without -o");
-
-  Run run("beamform");
-  Record files{{"path", arguments.data.string()}};
-  if (!arguments.parameters.empty()) files.push_back({"parameters", arguments.parameters.string()});
-  if (!arguments.variable.empty()) files.push_back({"variable", arguments.variable});
-  const Record recording = run.perform("read_recording", flags, files);
-  const ChannelFrames frames = chosen_frames(arguments, recording);
-  const ImageGrid& grid = arguments.grid;
-  if (writes && grid.x.count * grid.z.count * frames.count() > io::max_values) {
-    throw Error("the pixels of all frames are over the limit of " + std::to_string(io::max_values) +
-                "; choose one with --frame");
+  arguments.grid.check(arguments.draws());
+  if (!arguments.writes() && arguments.flags->has("result")) {
+    throw Error("--result has no effect on --plot without -o");
   }
-  run.name("data", arguments.data.string());
-  for (const char* axis : {"x", "z"}) run.name(axis, std::string("--") + axis);
-  const auto on_grid = [&](const Array& data) {
-    return Record{{"data", data},
-                  {"acquisition", *operations::find_field(recording, "acquisition")},
-                  {"x", operations::array_of(coordinates_of(grid.x))},
-                  {"y", operations::scalar(arguments.y)},
-                  {"z", operations::array_of(coordinates_of(grid.z))}};
-  };
-
-  const std::string name = flags.has("result") ? flags.text("result") : "image";
-  const Names for_plot = draws && name != "db" ? Names{"dynamic_range", "reference"} : Names{};
-  const Record image =
-      writes ? run.perform("beamform", flags, on_grid(frames.data), for_plot) : Record{};
-  Record picture = on_grid(frames.frame(0));
-  picture.push_back({"result", "db"});
-  if (draws) {
-    picture = writes ? run.repeat("beamform", flags, picture, {"result", "analytic"})
-                     : run.perform("beamform", flags, picture);
-  }
-  run.finish([&] {
-    if (draws) {
-      io::write_maps(arguments.plot, {b_mode_map(arguments.data.filename().string(), grid,
-                                                 values_in(picture, "image"),
-                                                 number_in(picture, "dynamic_range"))});
-    }
-    if (writes) write_image(arguments.output, grid, name, field_in(image, "image"));
-  });
+  Imaging(arguments).form_images();
 }
 
 }  // namespace
@@ -119,28 +184,33 @@ void add_beamform(const Command& program) {
   const Command command =
       program.subcommand("beamform", "An ultrasound image from channel data (delay-and-sum)");
   command
-      .input("DATA", arguments->data,
-             "RF or IQ as [sample, channel, wave, frame], in a .npy or .mat file")
+      .input("DATA", arguments->files.data,
+             "A file of PICMUS, UFF, zea, pybf, Verasonics or MUST, or an array of RF or IQ as "
+             "[sample, channel, wave, frame]")
       .required();
-  command.input("--params", arguments->parameters,
-                "The acquisition as JSON; it overrides the param struct of a .mat file");
-  command.option("--variable", "NAME", store(arguments->variable, file_name),
-                 "The data's name in a .mat file (default: RF, IQ or its one large array)");
-  command.option("--frame", "N", store(arguments->frame, finite_number),
-                 "Take only this frame, counted from 0");
-  command.option("--x", "FROM:TO:COUNT", store(arguments->grid.x, even_axis), "Across, in metres")
-      .required();
-  command.option("--z", "FROM:TO:COUNT", store(arguments->grid.z, even_axis), "Depth, in metres")
-      .required();
-  command.option("--y", "V", store(arguments->y, finite_number),
-                 "The plane of the image, in metres (default: 0)");
+  command.input("--params", arguments->files.parameters,
+                "The acquisition as JSON; it overrides what the file says");
+  command.option("--variable", "NAME", store(arguments->files.variable, file_name),
+                 "The data's name in a .mat or HDF5 file (default: its one recording)");
+  const Flag frame = command.option("--frame", "N", store(arguments->frame, finite_number),
+                                    "Take only this frame, counted from 0");
+  const auto frame_ends = [](const std::string& text) {
+    return number_list(text, "FIRST:LAST", 2);
+  };
+  command
+      .option("--frames", "FIRST:LAST", store(arguments->frames, frame_ends),
+              "Take only these frames")
+      .excludes(frame);
+  command.option("--block", "N", store(arguments->block, frame_count),
+                 "The frames that are read and beamformed at a time (default: as fit in 64 MiB)");
+  arguments->grid.add_to(command);
   arguments->flags.emplace(command, Names{"beamform"});
   command.plot(arguments->plot,
                "Draw the first frame in B-mode, and without -o write nothing else");
   command.result(arguments->output, io::check_table_path, ".csv, .npy or .mat");
   command.footer(
-      "Output: an array [z, x] or [z, x, frame].\n"
-      "Example: pairfold beamform scan.mat --x -0.0125:0.0125:251 --z 0.01:0.035:251 --plot b.png");
+      "Output: an array [z, x] or [range, angle], then y for a volume, then the frames.\n"
+      "Example: pairfold beamform scan.uff --plot b.png");
   command.on_run([arguments] { run_beamform(*arguments); });
 }
 

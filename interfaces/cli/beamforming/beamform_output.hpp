@@ -1,24 +1,41 @@
-// An image on a grid, as files.
+// Images on a grid, as a file.
 #pragma once
 
-#include "cli/run.hpp"
+#include "image_grid.hpp"
 
-#include <pairfold/io/plot.hpp>
-#include <pairfold/io/vtk.hpp>
+#include <pairfold/io/array_writer.hpp>
 
 namespace pairfold::cli {
 
-struct ImageGrid {
-  io::EvenAxis x;
-  io::EvenAxis z;
+struct ImageLayout {
+  std::string name;  ///< What the images hold.
+  std::vector<GridAxis> axes;
+  std::vector<double> apex;  ///< Of a polar grid.
+  std::string last_axis;     ///< "frame" or "ensemble", or empty for one image without that axis.
+  std::size_t images = 1;
 };
 
-/// Of one frame, as [z, x].
-io::Map b_mode_map(const std::string& title, const ImageGrid& grid,
-                   const std::vector<double>& decibels, double dynamic_range);
+/// Images that come in several parts go straight to a .npy or .mat file. A table is held, since its
+/// rows run over the frames first.
+class ImageFile {
+ public:
+  /// Refuses what is too large to hold.
+  ImageFile(Path path, ImageLayout layout, bool comes_in_parts);
 
-/// `image` is [z, x] or [z, x, frame], and `name` says what it holds.
-void write_image(const Path& path, const ImageGrid& grid, const std::string& name,
-                 const Array& image);
+  /// The next images, contiguous and with the layout's axes before their own.
+  void add(const Array& images);
+  void commit();
+
+ private:
+  std::vector<io::NamedArray> coordinates() const;
+  void write_rows() const;
+
+  Path path_;
+  ImageLayout layout_;
+  bool is_held_;
+  io::NpyArray held_;
+  std::size_t added_ = 0;
+  std::optional<io::ArrayWriter> writer_;
+};
 
 }  // namespace pairfold::cli

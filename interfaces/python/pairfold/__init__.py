@@ -32,6 +32,7 @@ from ._ephemerides import Ephemeris, read_oem, write_oem
 from ._equations import Solutions, integrate
 from ._files import Table, read_point_cloud, read_table
 from ._formulas import Selection, reduce
+from ._grids import ImageGrid, Sector, image_grid, scan_convert
 from ._info import BuildInfo, build_info
 from ._kernel_sums import (
     FarFieldPlan,
@@ -92,6 +93,7 @@ __all__ = [
     "FixedSegments",
     "FreeFilm",
     "Gravity",
+    "ImageGrid",
     "KramersKronigPlan",
     "LazyTensor",
     "Matches",
@@ -104,6 +106,7 @@ __all__ = [
     "Recording",
     "Registration",
     "ResultWarning",
+    "Sector",
     "Selection",
     "Solutions",
     "Spectra",
@@ -125,6 +128,7 @@ __all__ = [
     "demodulate",
     "film_tractions",
     "gaussian_sum",
+    "image_grid",
     "integrate",
     "kramers_kronig",
     "laplace_sum",
@@ -145,6 +149,7 @@ __all__ = [
     "read_transform",
     "reduce",
     "register_points",
+    "scan_convert",
     "segment_forces",
     "segment_stress",
     "transform_mesh",

@@ -8,7 +8,8 @@ target_compile_definitions(pairfold_test_program PUBLIC
 add_dependencies(pairfold_test_program pairfold_cli)
 pairfold_warnings(pairfold_test_program)
 
-set(beamform beamform_command_test.cpp beamform_files_test.cpp recording_test.cpp)
+set(beamform beamform_command_test.cpp beamform_files_test.cpp beamform_grids_test.cpp
+             recording_test.cpp)
 pairfold_add_test(beamform_command_tests SOURCES ${beamform}
                   LIBRARIES pairfold_test_program pairfold_recording "${PAIRFOLD_MATIO_LIBRARY}")
 target_include_directories(beamform_command_tests SYSTEM PRIVATE "${PAIRFOLD_MATIO_INCLUDE_DIR}")
