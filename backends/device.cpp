@@ -8,6 +8,7 @@
 #include <stdexcept>
 
 #include <pairfold/backends/kokkos3.hpp>
+#include <pairfold/backends/side_copy.hpp>
 
 #if KOKKOS_VERSION >= 30700 && (defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_SYCL))
 #define KOKKOS_IMPL_PUBLIC_INCLUDE
@@ -93,6 +94,21 @@ std::shared_ptr<void> allocate(std::size_t bytes) {
   return {};
 }
 
+void require_success(cudaError_t status) {
+  if (status != cudaSuccess) throw std::runtime_error(cudaGetErrorString(status));
+}
+
+SideCopy side_copy() {
+  cudaStream_t made = nullptr;
+  // Any other kind of stream waits for the default one.
+  require_success(cudaStreamCreateWithFlags(&made, cudaStreamNonBlocking));
+  return [stream = std::shared_ptr<CUstream_st>(made, cudaStreamDestroy)](
+             void* to, const void* from, std::size_t bytes) {
+    require_success(cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, stream.get()));
+    require_success(cudaStreamSynchronize(stream.get()));
+  };
+}
+
 #elif defined(KOKKOS_ENABLE_SYCL)
 
 constexpr const char* backend_key = "170_SYCL";
@@ -115,6 +131,13 @@ std::shared_ptr<void> allocate(std::size_t bytes) {
           [context = queue().get_context()](void* data) { sycl::free(data, context); }};
 }
 
+SideCopy side_copy() {
+  return [side = sycl::queue(queue().get_context(), queue().get_device())](
+             void* to, const void* from, std::size_t bytes) mutable {
+    side.memcpy(to, from, bytes).wait_and_throw();
+  };
+}
+
 #else
 
 constexpr const char* backend_key = "";
@@ -123,6 +146,7 @@ std::string trouble() { return {}; }
 std::string name() { return {}; }
 DeviceId id() { return {}; }
 std::shared_ptr<void> allocate(std::size_t /*bytes*/) { return {}; }
+SideCopy side_copy() { return {}; }
 
 #endif
 
@@ -144,6 +168,8 @@ std::shared_ptr<void> lasting_device_memory(std::size_t bytes) {
   if (!memory) throw std::bad_alloc();
   return memory;
 }
+
+SideCopy make_side_copy() { return side_copy(); }
 
 double device_speedup() {
   const char* const text = std::getenv("PAIRFOLD_DEVICE_SPEEDUP");

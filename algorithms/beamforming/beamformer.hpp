@@ -1,7 +1,8 @@
-// A plan on one execution space: it makes traces of each wave and pass, and sums their echoes.
+// A plan on one execution space: it makes the traces of each pass, and folds their echoes.
 #pragma once
 
 #include <array>
+#include <map>
 #include <optional>
 #include <tuple>
 
@@ -39,6 +40,7 @@ class Beamformer {
         settings_(settings),
         sampling_(acquisition.sampling),
         samples_(acquisition.samples),
+        channels_(acquisition.channels()),
         sound_speed_(acquisition.sound_speed),
         geometry_(space, acquisition, fronts, pixels, settings.f_number),
         tables_(space) {}
@@ -52,11 +54,11 @@ class Beamformer {
   void run(const ChannelData<Real>& data, const Span<Real, 3>& image,
            const SolverOptions& options) {
     const detail::Call call("pairfold::beamform");
-    const auto waves = static_cast<std::int64_t>(geometry_.waves.size());
+    const std::int64_t waves = geometry_.waves.size();
     const auto checked_run = [&](const auto& given) {
       const auto values = data.rank() == 3 && waves == 1 ? given.transposed(2, 3) : given;
-      require_channel_data(call, space_, "data", values,
-                           {samples_, geometry_.elements.size(), waves, call.any}, options);
+      require_channel_data(call, space_, "data", values, {samples_, channels_, waves, call.any},
+                           options);
       call.require_array(space_, "image", image.layer(2, 0),
                          {geometry_.pixels.count(), values.extent(3)});
       beamform(call, values, image, detail::with_workspace(options, workspace_));
@@ -65,11 +67,19 @@ class Beamformer {
   }
 
  private:
+  using Shape = backends::ShapeFor<ExecutionSpace>;
+
+  /// What the first call that needs it makes.
   template <class Real>
-  struct Interpolators {
-    Taps<Real> cubic;
+  struct Made {
+    std::map<Interpolation, Taps<Real>> taps;
+    std::optional<Demodulator<ExecutionSpace, Real>> demodulator;
     std::array<std::optional<FourierTraces<ExecutionSpace, Real>>, 2> fourier;  // of RF and of IQ
+    std::map<double, const Element<Real>*> elements;  // by samples per metre
   };
+
+  /// Taps reach two rows beyond the record, and rounding one more. A lone frame reads four at once.
+  static constexpr int time_margin = 4;
 
   template <class Sample, class Real>
   void beamform(const detail::Call& call, const Span<const Sample, 4>& data,
@@ -83,93 +93,92 @@ class Beamformer {
     const Interpolation rule = settings_.interpolation == Interpolation::automatic
                                    ? quickest_interpolation(sampling_, is_iq<Sample>, complex)
                                    : settings_.interpolation;
+    if (!complex && settings_.fold != Fold::sum) {
+      call.fail("the coherence factor and delay-multiply-and-sum need a complex image");
+    }
     Arena arena(space_, options);
     if (rule == Interpolation::fourier && samples_ > 0) {
-      const auto& fourier = fourier_traces<Real>(call, is_iq<Sample>);
-      const auto& sampler = fourier.sampler();
-      const auto spare = arena.take<Complex<Real>>(sampler.buffer_size());
-      const auto results = arena.take<Complex<Real>>(sampler.buffer_size());
-      sum<Real>(call, arena, sampler.taps(), sampler.length(), 2,
-                clock_of(sampler.length(), is_iq<Sample>, fourier.carrier_bin()), image,
-                [&](std::int64_t wave, std::int64_t frame, const Traces<Real>& traces) {
-                  fourier.run(slice(data, wave, frame, traces.frames), spare, results, traces);
-                });
-      return;
+      auto& fourier = fourier_traces<Real>(call, is_iq<Sample>);
+      const auto passes = passes_of<Real>(arena, fourier.length(), fourier_margin, 2, image);
+      return sum<Real>(call, arena, passes, fourier.prepare(arena, passes[0].traces),
+                       clock_of(fourier.length(), is_iq<Sample>, fourier.carrier_bin()), image,
+                       [&](const auto& pass) { fourier.run(pass.of(data), pass.traces); });
     }
 
-    const auto sum_in_time = [&](const auto& fill) {
-      sum<Real>(call, arena, time_taps<Real>(rule), samples_, complex ? 2 : 1,
-                clock_of(samples_, complex, 0), image,
-                [&](std::int64_t wave, std::int64_t frame, const Traces<Real>& traces) {
-                  fill(slice(data, wave, frame, traces.frames), traces);
-                  // Taps reach two rows beyond the record, and rounding one more.
-                  clear_rows(space_, traces, -3, 3);
-                  clear_rows(space_, traces, traces.samples, 3);
-                });
+    const auto sum_in_time = [&](int margin, const auto& fill) {
+      sum<Real>(call, arena, passes_of<Real>(arena, samples_, margin, complex ? 2 : 1, image),
+                time_taps<Real>(rule), clock_of(samples_, complex, 0), image,
+                [&](const auto& pass) { fill(pass.of(data), pass.traces); });
     };
     if constexpr (!is_iq<Sample>) {
       if (complex) {
-        const Demodulator<ExecutionSpace, Real> demodulator(space_, arena, sampling_,
-                                                            demodulation_cutoff(call, sampling_),
-                                                            samples_, data.extent(1));
-        return sum_in_time(
-            [&](const auto& rf, const auto& traces) { demodulator.run(rf, traces); });
+        auto& demodulator = made<Real>().demodulator;
+        if (!demodulator) {
+          demodulator.emplace(space_, tables_, sampling_, demodulation_cutoff(call, sampling_),
+                              samples_);
+        }
+        return sum_in_time(reflected_samples, [&](const auto& rf, const auto& traces) {
+          demodulator->run(call, rf, traces);
+        });
       }
       if (sampling_.is_bandpass()) {
         call.fail(
             "the RF is bandpass-sampled, so a real image needs automatic interpolation or the "
             "Fourier sum");
       }
-      if (settings_.interpolation == Interpolation::automatic) {
-        // The Fourier sum, which this stands in for, has no term at frequency 0.
-        Real* const offsets = arena.take<Real>(data.extent(1), most_frames<Real>).data();
-        return sum_in_time([&](const auto& rf, const auto& traces) {
-          find_offsets(space_, rf, 0, offsets);
-          copy_to_traces(space_, rf, traces, offsets);
-        });
-      }
     }
-    sum_in_time(
-        [&](const auto& records, const auto& traces) { copy_to_traces(space_, records, traces); });
+    // The Fourier sum, which `automatic` stands in for, has no term at frequency 0.
+    const bool levels = !is_iq<Sample> && settings_.interpolation == Interpolation::automatic;
+    sum_in_time(time_margin, [&](const auto& records, const auto& traces) {
+      copy_to_traces(space_, records, traces);
+      if (levels) launch_on_records<Shape>(call, space_, RemoveOffsets<Real, Shape>{{traces}});
+    });
   }
 
-  /// `fill(wave, first frame, traces)` writes the rows that the taps can reach.
   template <class Real>
-  void sum(const detail::Call& call, Arena& arena, const Taps<Real>& taps, std::int64_t length,
-           int parts, const Clock& clock, const Span<Real, 3>& image,
-           const std::function<void(std::int64_t, std::int64_t, const Traces<Real>&)>& fill) {
-    using Shape = backends::ShapeFor<ExecutionSpace>;
+  Passes<ExecutionSpace, Real> passes_of(Arena& arena, std::int64_t length, int margin, int parts,
+                                         const Span<Real, 3>& image) const {
+    const Traces<Real> shape{static_cast<int>(length), margin, static_cast<int>(channels_), parts};
+    const std::int64_t waves = geometry_.waves.size();
+    if (settings_.fold == Fold::sum) return {arena, shape, waves, image.extent(1)};
+    // The other folds keep more totals, which an image cannot carry from one pass to the next.
+    return {arena, shape, waves, image.extent(1), FrameLanes<Shape, Real>::few, waves};
+  }
+
+  /// `fill` writes a pass's traces.
+  template <class Real>
+  void sum(const detail::Call& call, Arena& arena, const Passes<ExecutionSpace, Real>& passes,
+           const Taps<Real>& taps, const Clock& clock, const Span<Real, 3>& image,
+           const std::function<void(const typename Passes<ExecutionSpace, Real>::Pass&)>& fill) {
     if (image.size() == 0) return;
-    const std::int64_t channels = geometry_.elements.size();
-    const auto waves = static_cast<std::int64_t>(geometry_.waves.size());
-    const Passes<ExecutionSpace, Real> passes(arena, length, channels, parts, image.extent(1));
-    const Element<Real>* const elements =
-        scale_elements<Real>(space_, arena, geometry_.elements, clock.samples_per_metre);
+    const Element<Real>*& elements = made<Real>().elements[clock.samples_per_metre];
+    if (elements == nullptr) {
+      elements = scale_elements<Real>(space_, tables_, geometry_.elements, clock.samples_per_metre);
+    }
     const Options whole = arena.stage(0, 1);
     const auto round_robin =
         detail::RoundRobin::among(whole.communicator, geometry_.ranges.extent(0));
-    for (std::int64_t pass = 0; pass < passes.count(); ++pass) {
-      const Traces<Real> traces = passes[pass];
-      const std::int64_t frame = passes.first_frame(pass);
-      const Span<Real, 3> frames = image.slice(1, frame, traces.frames);
-      clear_rows(space_, traces, -traces.spare_rows, std::max(taps.count, 2));
-      for (std::int64_t wave = 0; wave < waves; ++wave) {
-        fill(wave, frame, traces);
-        const EchoKernel<Real, Shape> kernel{geometry_.pixels,
-                                             geometry_.ranges,
-                                             elements,
-                                             geometry_.waves[wave],
-                                             Aperture<Real>(settings_),
-                                             clock,
-                                             taps,
-                                             traces,
-                                             frames,
-                                             wave > 0};
-        detail::launch_teams<Shape>(
-            call, space_,
-            {round_robin, tile_pixels * channels * traces.lanes, kernel.scratch_bytes()}, kernel,
-            arena.part(pass * waves + wave, passes.count() * waves).progress);
-      }
+    for (std::int64_t number = 0; number < passes.count(); ++number) {
+      const auto pass = passes[number];
+      const Traces<Real>& traces = pass.traces;
+      fill(pass);
+      Span<const int, 2> channels = geometry_.channels;
+      if (channels.size() > 0) channels = channels.slice(0, pass.first_wave, traces.waves);
+      const EchoKernel<Real, Shape> kernel{
+          geometry_.pixels,
+          geometry_.ranges,
+          geometry_.bounds,
+          elements,
+          geometry_.waves.data() + pass.first_wave,
+          channels,
+          Aperture<Real>(settings_),
+          clock,
+          {taps, traces, settings_.fold, static_cast<Real>(clock.turns_per_sample)},
+          image.slice(1, pass.first_frame, traces.frames),
+          pass.first_wave > 0};
+      const std::int64_t terms = tile_pixels * channels_ * traces.lanes * traces.waves;
+      detail::launch_teams<Shape>(call, space_, {round_robin, terms, kernel.scratch_bytes()},
+                                  kernel, arena.part(number, passes.count()).progress);
     }
     detail::gather_rows(space_, detail::RawRows(image),
                         {round_robin, tile_pixels, geometry_.pixels.order}, whole);
@@ -188,36 +197,41 @@ class Beamformer {
 
   template <class Real>
   Taps<Real> time_taps(Interpolation rule) {
-    if (rule == Interpolation::nearest) return {1};
-    if (rule != Interpolation::cubic) return {2};
-    Taps<Real>& cubic = std::get<Interpolators<Real>>(interpolators_).cubic;
-    if (cubic.count == 0) {
-      const TapTable table = catmull_rom();
-      cubic = table.at(tables_.upload_as<Real>(table.coefficients).data());
+    if (rule == Interpolation::linear && settings_.fold == Fold::sum) return {2};
+    Taps<Real>& taps = made<Real>().taps[rule];
+    if (taps.count == 0) {
+      const TapTable table = taps_in_time(rule);
+      taps = table.at(tables_.upload_as<Real>(table.coefficients).data());
     }
-    return cubic;
+    return taps;
   }
 
   template <class Real>
-  const FourierTraces<ExecutionSpace, Real>& fourier_traces(const detail::Call& call, bool iq) {
-    auto& made = std::get<Interpolators<Real>>(interpolators_).fourier[iq ? 1 : 0];
-    if (!made) {
-      made.emplace(space_, samples_, geometry_.elements.size(),
-                   bins_in_band(call, sampling_, samples_, settings_.band, iq), iq,
-                   settings_.interpolation == Interpolation::automatic ? automatic_tolerance
-                                                                       : settings_.tolerance);
+  FourierTraces<ExecutionSpace, Real>& fourier_traces(const detail::Call& call, bool iq) {
+    auto& fourier = made<Real>().fourier[iq ? 1 : 0];
+    if (!fourier) {
+      fourier.emplace(space_, samples_, bins_in_band(call, sampling_, samples_, settings_.band, iq),
+                      iq,
+                      settings_.interpolation == Interpolation::automatic ? automatic_tolerance
+                                                                          : settings_.tolerance);
     }
-    return *made;
+    return *fourier;
+  }
+
+  template <class Real>
+  Made<Real>& made() {
+    return std::get<Made<Real>>(made_);
   }
 
   ExecutionSpace space_;
   BeamformingSettings settings_;
   Sampling sampling_;
   std::int64_t samples_;
+  std::int64_t channels_;
   double sound_speed_;
   Geometry<ExecutionSpace> geometry_;
   Arena tables_;
-  std::tuple<Interpolators<float>, Interpolators<double>> interpolators_;
+  std::tuple<Made<float>, Made<double>> made_;
   Workspace workspace_;
 };
 

@@ -61,40 +61,64 @@ class Survey {
   }
 
   void count(const Position& x, std::int64_t pixel, Tally& tally) const {
-    Interval ranges;
-    bool ahead = false;
-    for (const Element<double>& element : elements_) {
-      const double range = distance(x, element.position);
-      const double depth = dot(x - element.position, element.normal);
-      if (!aperture_.holds(depth, range)) continue;
-      ranges.include(range);
-      ahead = ahead || depth > 1e-6 * range;
-    }
-    if (ranges.low > ranges.high) return;
+    const Hearing all = hearing_of(x, {});
+    bool heard = false;
     bool recorded = false;
+    bool ahead = false;
     bool insonified = false;
-    for (std::size_t v = 0; v < fronts_.size() && !insonified; ++v) {
+    for (std::size_t v = 0; v < fronts_.size() && all.any() && !insonified; ++v) {
+      const auto& receivers = acquisition_.waves[v].receivers;
+      const Hearing own = receivers.empty() ? all : hearing_of(x, receivers);
+      if (!own.any()) continue;
+      heard = true;
       const double path = path_to(x, pixel, v);
-      if (std::max(path + ranges.low, record_.low) > std::min(path + ranges.high, record_.high)) {
+      if (std::max(path + own.ranges.low, record_.low) >
+          std::min(path + own.ranges.high, record_.high)) {
         continue;
       }
       recorded = true;
+      ahead = ahead || own.ahead;
       insonified = fronts_[v].kind != Wave::Kind::focused || fronts_[v].weight(x) > 0;
     }
+    if (!heard) return;
     tally.heard += 1;
     tally.recorded += recorded ? 1 : 0;
-    tally.ahead += recorded && ahead ? 1 : 0;
+    tally.ahead += ahead ? 1 : 0;
     tally.insonified += insonified ? 1 : 0;
-    tally.longest_range = std::max(tally.longest_range, ranges.high);
+    tally.longest_range = std::max(tally.longest_range, all.ranges.high);
   }
 
  private:
+  /// Of the elements that have a point in their aperture.
+  struct Hearing {
+    Interval ranges;
+    bool ahead = false;
+
+    bool any() const { return ranges.low <= ranges.high; }
+  };
+
+  /// No receivers stand for all.
+  Hearing hearing_of(const Position& x, const std::vector<std::int64_t>& receivers) const {
+    Hearing hearing;
+    const auto listen = [&](const Element<double>& element) {
+      const double range = distance(x, element.position);
+      const double depth = dot(x - element.position, element.normal);
+      if (!aperture_.holds(depth, range)) return;
+      hearing.ranges.include(range);
+      hearing.ahead = hearing.ahead || depth > 1e-6 * range;
+    };
+    if (receivers.empty()) std::for_each(elements_.begin(), elements_.end(), listen);
+    for (const std::int64_t e : receivers) {
+      if (e >= 0) listen(elements_[e]);
+    }
+    return hearing;
+  }
   double path_to(const Position& x, std::int64_t pixel, std::size_t v) const {
     const Wavefront& front = fronts_[v];
     const std::vector<double>& times = acquisition_.waves[v].times;
     const double speed = acquisition_.sound_speed;
     if (front.kind == Wave::Kind::arrival_times) return front.head_start + speed * times[pixel];
-    if (front.kind != Wave::Kind::element_delays) return front.path_to(x, 0);
+    if (front.kind != Wave::Kind::element_delays) return front.path_to(x);
     Interval paths;
     for (std::size_t e = 0; e < elements_.size(); ++e) {
       if (!std::isnan(times[e]))

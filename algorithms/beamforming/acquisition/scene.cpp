@@ -28,7 +28,7 @@ Wavefront unfocused_front(const Wave& wave, const Probe& probe) {
   Wavefront front{wave.kind, as_position(wave.point), unit(as_position(wave.direction))};
   double first = backends::infinity<double>;
   for (const Point3& element : probe.positions) {
-    first = std::min(first, front.path_to(as_position(element), 0));
+    first = std::min(first, front.path_to(as_position(element)));
   }
   front.head_start = -first;
   return front;
@@ -43,6 +43,21 @@ std::vector<Element<double>> elements_of(const Probe& probe) {
                    probe.normals.empty() ? Position{0, 0, 1} : unit(as_position(probe.normals[e]))};
   }
   return elements;
+}
+
+std::vector<int> channels_of(const Acquisition& acquisition) {
+  const std::vector<Wave>& waves = acquisition.waves;
+  const auto names_none = [](const Wave& wave) { return wave.receivers.empty(); };
+  if (std::all_of(waves.begin(), waves.end(), names_none)) return {};
+  const std::size_t elements = acquisition.probe.positions.size();
+  std::vector<int> channels(waves.size() * elements, -1);
+  for (std::size_t v = 0; v < waves.size(); ++v) {
+    for (int channel = 0; channel < acquisition.channels(); ++channel) {
+      const std::int64_t e = names_none(waves[v]) ? channel : waves[v].receivers[channel];
+      if (e >= 0) channels[v * elements + e] = channel;
+    }
+  }
+  return channels;
 }
 
 double element_spacing(const Probe& probe) {

@@ -29,6 +29,9 @@ void check_scene(const detail::Call& call, const Acquisition& acquisition,
 
 std::vector<Element<double>> elements_of(const Probe& probe);
 
+/// The channel that records each element after each wave, or -1. Empty if no wave names receivers.
+std::vector<int> channels_of(const Acquisition& acquisition);
+
 /// The usual distance from an element to its nearest neighbour, or 0 if none has one.
 double element_spacing(const Probe& probe);
 

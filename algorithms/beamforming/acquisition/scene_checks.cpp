@@ -71,11 +71,30 @@ void check_delays(const detail::Call& call, const std::string& name, const Wave&
   }
 }
 
+void check_receivers(const detail::Call& call, const std::string& name, const Wave& wave,
+                     const Acquisition& acquisition) {
+  const auto elements = static_cast<std::int64_t>(acquisition.probe.positions.size());
+  if (wave.receivers.empty() && acquisition.channels() == elements) return;
+  require_count(call, name + ".receivers", wave.receivers.size(), acquisition.channels(),
+                "channel");
+  std::vector<bool> recorded(elements);
+  for (const std::int64_t e : wave.receivers) {
+    const std::string named = name + ".receivers names element " + std::to_string(e);
+    if (e < -1 || e >= elements) {
+      call.fail(named + ", but the probe has " + std::to_string(elements) + ", counted from 0");
+    }
+    if (e < 0) continue;
+    if (recorded[e]) call.fail(named + ", counted from 0, twice");
+    recorded[e] = true;
+  }
+}
+
 void check_wave(const detail::Call& call, const std::string& name, const Wave& wave,
                 const Acquisition& acquisition, std::size_t pixels) {
   call.require((name + ".delay").c_str(), wave.delay, true, "finite");
   if (!is_point(wave.point)) call.fail(name + ".point is not finite");
   if (!is_direction(wave.direction)) call.fail(name + ".direction is no direction");
+  check_receivers(call, name, wave, acquisition);
   if (wave.kind == Wave::Kind::focused) {
     check_focus(call, name, wave, acquisition.probe);
   } else if (wave.kind == Wave::Kind::element_delays) {
@@ -117,9 +136,12 @@ void check_scene(const detail::Call& call, const Acquisition& acquisition,
   call.require_array(Space::Host{}, "pixels", pixels,
                      {detail::Call::any, pixels.extent(1) == 3 ? 3 : 2});
   check_sampling(call, acquisition.sampling);
-  check_record(call, acquisition.samples, static_cast<std::int64_t>(elements));
+  check_record(call, acquisition.samples, acquisition.channels());
+  call.require("the number of elements", static_cast<double>(elements),
+               elements <= most_probe_elements, "at most 65536");
   call.require("sound_speed", acquisition.sound_speed, acquisition.sound_speed > 0, "above 0");
   call.require("pulse_delay", acquisition.pulse_delay, true, "finite");
+  call.require("frame_rate", acquisition.frame_rate, acquisition.frame_rate >= 0, "0 or more");
   check_probe(call, acquisition.probe);
   if (acquisition.waves.empty()) call.fail("there are no waves");
   for (std::size_t v = 0; v < acquisition.waves.size(); ++v) {

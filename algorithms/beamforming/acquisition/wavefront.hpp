@@ -32,9 +32,12 @@ struct Wavefront {
   Position line = {};  ///< The unit vector along a focal line, or zero for a focal point.
   BeamSection beam[2] = {};
 
-  PAIRFOLD_INLINE double path_to(const Position& x, Index place) const {
+  PAIRFOLD_INLINE double path_to(const Position& x) const { return path_as(kind, x, 0); }
+
+  /// For a kind that the caller has made a constant. `place` is the pixel's in the table.
+  PAIRFOLD_INLINE double path_as(Wave::Kind known, const Position& x, std::int64_t place) const {
     const double along = dot(x - point, direction);
-    switch (kind) {
+    switch (known) {
       case Wave::Kind::plane:
         return head_start + along;
       case Wave::Kind::diverging:
@@ -42,7 +45,7 @@ struct Wavefront {
       case Wave::Kind::focused: {
         // Spheres inside the beam, joined by planes outside it. Spheres alone would jump by twice
         // the distance from the axis at the focal depth.
-        const Position focus = point + dot(x - point, line) * line;
+        Position focus = point + dot(x - point, line) * line;
         const double path = smaller(distance(x, focus), std::abs(along) * secant);
         return head_start + (along < 0 ? -path : path);
       }

@@ -146,7 +146,9 @@ class UniformSum {
     auto& made = std::get<Made<Real>>(made_);
     if (!made.sampler || made.channels != channels) {
       const double tolerance = std::max(tolerance_, tightest_tolerance<Real>);
-      made.sampler.emplace(space_, design_gridding(frequencies_.count, tolerance, true), channels);
+      const Gridding gridding = design_gridding(frequencies_.count, tolerance, true);
+      const std::int64_t fit = (std::int64_t{8} << 20) / (gridding.length * sizeof(Complex<Real>));
+      made.sampler.emplace(space_, gridding, even_batch(channels, fit));
       made.channels = channels;
     }
     return *made.sampler;

@@ -6,6 +6,8 @@
 // in samples.
 #pragma once
 
+#include <type_traits>
+
 #include <pairfold/detail/phasor.hpp>
 
 #include "beamforming/signal/interpolation.hpp"
@@ -27,66 +29,79 @@ struct Clock {
 /// Beyond this, float could not tell a sample from its neighbours.
 inline constexpr float longest_range = 1.6e7;
 
-/// The wave at a pixel. t_v is found in double, and split so that float loses none of it.
+/// Stands for the range to an element outside the aperture.
+inline constexpr float unheard = -1;
+
+/// The way back from a pixel to an element, which is the same for all waves.
+template <class Real>
+struct Return {
+  Real range;  ///< |x - x_e|
+  Real depth;  ///< The part of that along the element's normal.
+
+  PAIRFOLD_INLINE Return(const Element<Real>& element, const Vec<Real, 3>& x)
+      : range(std::sqrt(norm2(x - element.position))),
+        depth(dot(x - element.position, element.normal)) {}
+
+  PAIRFOLD_INLINE Real range_within(const Aperture<Real>& aperture) const {
+    return aperture.holds(depth, range) & (range < longest_range) ? range : unheard;
+  }
+};
+
+/// exp(2 pi i cycles), where T is Real or a pack of them. In float the phase is only good to 1e-5
+/// at a depth of 25 wavelengths, so polynomials that are good to 1e-6 will do.
+template <class Real, class T>
+PAIRFOLD_INLINE Phasor<T> carrier(T cycles) {
+  if constexpr (std::is_same_v<Real, float>) {
+    constexpr float rounder = 0x1.8p23;  // whose neighbours are 1 away
+    const T turns = cycles - ((cycles + rounder) - rounder);
+    const T z = turns * turns;
+    const T even = ((-21.0784214F * z + 58.8060507F) * z - 85.2781113F) * z + 64.929642F;
+    const T odd = ((-12.2688599F * z + 41.2037436F) * z - 76.5796879F) * z + 81.5961388F;
+    return {(even * z - 19.7390355F) * z + 1.0F,
+            turns * ((odd * z - 41.3414194F) * z + 6.28318279F)};
+  } else {
+    const SinCos<Real> phase = sincos_turns(cycles);
+    return {phase.cos, phase.sin};
+  }
+}
+
+/// A wave at a pixel. t_v is found in double, and split so that float loses none of it.
 template <class Real>
 struct Arrival {
-  Vec<Real, 3> position;
   Real fraction;  ///< t_v, past `sample`
   Real earliest;  ///< The least range from which an echo is in the record,
   Real latest;    ///< and the greatest.
   Real turns;     ///< f t_v
-  Real weight;    ///< w_v
   int sample;
 };
 
-/// `place` is the pixel's in the wave's table.
+/// After a path of this length, in metres.
 template <class Real>
-PAIRFOLD_INLINE Arrival<Real> arrival_at(const Position& x, Index place, const Wavefront& wave,
-                                         const Clock& clock, const Taps<Real>& taps) {
-  const double t = wave.path_to(x, place) * clock.samples_per_metre - clock.start;
-  const double whole = std::floor(smaller(larger(-1e9, t), 1e9));
+PAIRFOLD_INLINE Arrival<Real> arrival_after(double path, Real weight, const Clock& clock,
+                                            const Taps<Real>& taps) {
+  const double t = smaller(larger(-1e9, path * clock.samples_per_metre - clock.start), 1e9);
+  const double whole = std::floor(t);
   const double turns = t * clock.turns_per_sample + clock.turns_at_start;
-  const auto weight =
-      static_cast<Real>(wave.kind == Wave::Kind::focused ? wave.weight(x) * wave.table[place] : 1);
-  const double latest = weight == 0 ? -1 : smaller(clock.last - t, double{longest_range});
-  return {Vec<Real, 3>::from([&](int d) { return x[d] * clock.samples_per_metre; }),
-          static_cast<Real>(t - whole) + taps.bias(),
-          static_cast<Real>(-t),
-          static_cast<Real>(latest),
-          static_cast<Real>(turns - std::rint(turns)),
-          weight,
+  const auto latest = static_cast<Real>(clock.last - t);
+  return {static_cast<Real>(t - whole) + taps.bias(), larger(static_cast<Real>(-t), Real{0}),
+          weight == 0 ? Real{unheard} : latest, static_cast<Real>(turns - std::rint(turns)),
           static_cast<int>(whole) - taps.lead()};
 }
 
-/// The way back from a pixel to an element.
+/// Where t is in a trace.
 template <class Real>
 struct Echo {
   bool heard;     ///< Whether it is in the aperture and in the record.
-  Real range;     ///< |x - x_e|
-  Real depth;     ///< The part of that along the element's normal.
   int sample;     ///< The first that interpolation reads,
   Real fraction;  ///< and how far t is past it.
 };
 
 template <class Real>
-PAIRFOLD_INLINE Echo<Real> echo_at(const Element<Real>& element, const Aperture<Real>& aperture,
-                                   const Arrival<Real>& wave) {
-  const Vec<Real, 3> ray = wave.position - element.position;
-  const Real r = std::sqrt(norm2(ray));
-  const Real depth = dot(ray, element.normal);
-  const bool heard = aperture.holds(depth, r) & (r >= wave.earliest) & (r <= wave.latest);
-  const Real range = smaller(Real{longest_range}, r);
+PAIRFOLD_INLINE Echo<Real> echo_from(Real range, const Arrival<Real>& wave) {
+  const bool heard = (range >= wave.earliest) & (range <= wave.latest);
   const Real t = range + wave.fraction;
   const int whole = static_cast<int>(t);
-  return {heard, range, depth, wave.sample + whole, t - static_cast<Real>(whole)};
-}
-
-/// exp(2 pi i f t)
-template <class Real>
-PAIRFOLD_INLINE Phasor<Real> carrier_at(Real range, const Arrival<Real>& wave,
-                                        Real turns_per_sample) {
-  const SinCos<Real> phase = sincos_turns(range * turns_per_sample + wave.turns);
-  return {phase.cos, phase.sin};
+  return {heard, wave.sample + whole, t - static_cast<Real>(whole)};
 }
 
 }  // namespace pairfold::bf

@@ -1,11 +1,9 @@
-// A counting sort into cells of a few pixels, which follow a Hilbert curve. A full sort would take
-// as long as half a frame.
+// A counting sort into cells of a few pixels; a full sort would take longer than a frame. The cells
+// wind to and fro at each depth, so that a tile needs nearly the same samples as the one before it.
 #include "pixel_order.hpp"
 
 #include <numeric>
 #include <string>
-
-#include <pairfold/detail/curve.hpp>
 
 #include "beamforming/acquisition/scene.hpp"
 
@@ -31,30 +29,34 @@ SortedPixels sort_pixels(const detail::Call& call, Span<const double, 2> pixels)
   const double side = larger(larger(sides[0], sides[1]), larger(sides[2], 1e-100));
   const double cells_per_metre = 0.999 * (1 << bits) / side;
 
-  std::vector<Index> rank_of_cell(std::size_t{1} << (axes * bits), -1);
-  std::vector<Index> starts(rank_of_cell.size() + 1);
+  const int across = 1 << bits;
+  const int rows = axes == 3 ? across : 1;
+  std::vector<Index> starts((std::size_t{1} << (axes * bits)) + 1);
   std::vector<Index> ranks(count);
   for (Index p = 0; p < count; ++p) {
     const Position x = (position(p) - low) * cells_per_metre;
-    const auto at = Vec<std::uint32_t, 3>::from([&](int d) { return static_cast<int>(x[d]); });
-    Index& rank = rank_of_cell[(at[1] << bits | at[2]) << bits | at[0]];
-    if (rank < 0) {
-      const int finer = detail::curve_bits - bits;
-      const std::uint64_t key =
-          detail::hilbert_key({at[0] << finer, at[2] << finer, at[1] << finer}, axes);
-      rank = static_cast<Index>(key >> (axes * finer));
-    }
-    ranks[p] = rank;
-    ++starts[rank + 1];
+    const auto wind = [](Index outer, double at, int cells) {
+      const auto cell = static_cast<Index>(at);
+      return outer * cells + (outer % 2 == 0 ? cell : cells - 1 - cell);
+    };
+    ranks[p] = wind(wind(static_cast<Index>(x[2]), x[1], rows), x[0], across);
+    ++starts[ranks[p] + 1];
   }
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
 
-  SortedPixels sorted{std::vector<Position>(count), std::vector<Index>(count)};
+  SortedPixels sorted{std::vector<TilePositions>(divide_up(count, tile_pixels)),
+                      std::vector<Index>(count)};
+  const auto put = [&](Index place, const Position& x) {
+    for (int d = 0; d < 3; ++d)
+      sorted.tiles[place / tile_pixels].along[d][place % tile_pixels] = x[d];
+  };
   for (Index p = 0; p < count; ++p) {
     const Index place = starts[ranks[p]]++;
-    sorted.positions[place] = position(p);
+    put(place, position(p));
     sorted.order[place] = p;
   }
+  for (Index place = count; place % tile_pixels != 0; ++place)
+    put(place, position(sorted.order.back()));
   return sorted;
 }
 

@@ -1,201 +1,219 @@
-// The tuning of delay-and-sum: how a tile of pixels lies in a team's scratch memory, and the loops
-// that add its echoes up with their lanes over the frames.
+// The tuning of delay-and-sum: the loops that read a tile's echoes from the traces and fold them,
+// with their lanes over the frames, or for one frame over the pixels.
 #pragma once
 
-#include <cstring>
-
-#include <pairfold/detail/lanes.hpp>
-
-#include "beamforming/signal/traces.hpp"
-#include "echo.hpp"
+#include "tile.hpp"
 
 namespace pairfold::bf {
 
+/// For one wave, and the slots from `begin` up to `end`.
 template <class Real, class Shape>
 struct TileSums {
-  using ByPixel = Real[tile_pixels];
-  using Arrivals = detail::Lanes<Arrival<Real>, tile_pixels>;
+  using Slot = typename Tile<Real, Shape>::Slot;
 
-  /// Of one element: a exp(2 pi i f t), and where t is in the traces.
-  struct Echoes {
-    ByPixel fraction, real, imaginary;
-    int offset[tile_pixels];
-  };
+  const Tile<Real, Shape>& tile;
+  const typename Tile<Real, Shape>::Arrivals& wave;
+  const Real* traces;
+  int begin;
+  int end;
 
-  static constexpr int alignment = 64;
-
-  const Taps<Real>& taps;
-  const Traces<Real>& traces;
-  Arrivals* arrivals = nullptr;
-  Real* sums = nullptr;        ///< [share][pixel][part][lane]
-  Echoes* echoes = nullptr;    ///< [slot]
-  ByPixel* weights = nullptr;  ///< [slot][tap]
-
-  /// Threads that the pixels and frames leave over divide the elements.
-  KOKKOS_FUNCTION int shares() const {
-    return larger(Shape::threads / tile_pixels / traces.lanes, 1);
+  /// Whether the sums of a tile can find the carriers from the ranges, in place of the slots'
+  /// factors. For one wave and no window that is quicker, as it overlaps with their reading.
+  PAIRFOLD_INLINE static bool finds_carriers(const Tile<Real, Shape>& tile) {
+    return in_float_packs && tile.traces.lanes == 1 && tile.traces.parts == 2 &&
+           tile.fold == Fold::sum;
   }
-  KOKKOS_FUNCTION int size() const { return shares() * tile_pixels * traces.parts * traces.lanes; }
-  KOKKOS_FUNCTION int slot_bytes() const {
-    return sizeof(Echoes) + (taps.terms > 0 ? taps.count : 0) * sizeof(ByPixel);
-  }
-  /// The elements of one round: as many as keep a team within 32 KiB.
-  KOKKOS_FUNCTION int slots() const { return smaller(group_elements, 13312 / slot_bytes()); }
-  KOKKOS_FUNCTION int bytes() const {
-    return sizeof(Arrivals) + size() * sizeof(Real) + slots() * slot_bytes();
+
+  /// Whether linear interpolation is to be written (1 - a) (s0 + s1 a / (1 - a)), with that ratio
+  /// for the fraction a and the rest in the factor. It saves a quarter of the work on each frame.
+  PAIRFOLD_INLINE static bool takes_ratios(const Tile<Real, Shape>& tile) {
+    return width > 1 && tile.traces.lanes > 1 && tile.taps.terms == 0;
   }
 
   template <class Team>
-  PAIRFOLD_INLINE void start(const Team& team) {
-    arrivals = static_cast<Arrivals*>(team.team_scratch(0).get_shmem_aligned(bytes(), alignment));
-    sums = reinterpret_cast<Real*>(arrivals + 1);
-    echoes = reinterpret_cast<Echoes*>(sums + size());
-    weights = reinterpret_cast<ByPixel*>(echoes + slots());
-    Shape::for_each_cell(team, 1, size(), [&](int, int at) { sums[at] = 0; });
-  }
-
-  PAIRFOLD_INLINE Arrival<Real> arrival(std::int64_t p) const {
-    return detail::lane_of(*arrivals, static_cast<int>(p));
-  }
-
-  PAIRFOLD_INLINE Real sum(int p, int part, std::int64_t frame) const {
-    const auto of = [&](int share) {
-      return sums[((share * tile_pixels + p) * traces.parts + part) * std::int64_t{traces.lanes} +
-                  frame];
-    };
-    Real total = of(0);
-    for (int share = 1; share < shares(); ++share) total += of(share);
-    return total;
-  }
-
-  /// Adds the echoes in the first `count` slots.
-  template <class Team>
-  PAIRFOLD_INLINE void add_echoes(const Team& team, int count) const {
-    if (traces.parts == 2) {
-      taps.terms > 0 ? add_lanes<2, true>(team, count) : add_lanes<2, false>(team, count);
-    } else {
-      taps.terms > 0 ? add_lanes<1, true>(team, count) : add_lanes<1, false>(team, count);
+  PAIRFOLD_INLINE void add(const Team& team, [[maybe_unused]] bool has_factors) const {
+    if constexpr (in_float_packs) {
+      using Sum = SplitSum<Real, narrow>;
+      if (!has_factors) {
+        if (tile.taps.count == usual) return add_lone_frame<Sum, usual, false>();
+        return tile.taps.terms > 0 ? add_lone_frame<Sum, any, false>()
+                                   : add_lone_frame<Sum, linear, false>();
+      }
     }
+    if (tile.fold == Fold::coherence_factor) return add_few<CoherenceFactor, any>(team);
+    if (tile.fold == Fold::multiply_and_sum) return add_few<MultiplyAndSum, any>(team);
+    if constexpr (width > 1) {
+      if (tile.taps.count == usual) return add_any<SplitSum, ComplexSum, usual>(team);
+    }
+    tile.taps.terms > 0 ? add_sum<any>(team) : add_sum<linear>(team);
   }
 
  private:
-  template <int Parts, bool Weighed, class Team>
-  PAIRFOLD_INLINE void add_lanes(const Team& team, int count) const {
-    constexpr int width = backends::pack_width<Shape, Real>;
+  /// Numbers of taps that loops are compiled for. `automatic` takes the usual one, on complex
+  /// traces.
+  static constexpr int linear = -1;
+  static constexpr int any = 0;
+  static constexpr int usual = 3;
+
+  static constexpr int width = FrameLanes<Shape, Real>::wide;
+  static constexpr int narrow = FrameLanes<Shape, Real>::narrow;
+  static constexpr bool in_float_packs = width > 1 && std::is_same_v<Real, float>;
+
+  template <int TapCount, class Team>
+  PAIRFOLD_INLINE void add_sum(const Team& team) const {
+    if (tile.traces.parts == 1) return add_any<RealSum, RealSum, TapCount>(team);
+    add_any<SplitSum, ComplexSum, TapCount>(team);
+  }
+
+  /// With one form of the fold for a few packs, and one for many.
+  template <template <class, int> class Few, template <class, int> class Many, int TapCount,
+            class Team>
+  PAIRFOLD_INLINE void add_any(const Team& team) const {
     if constexpr (width > 1) {
-      constexpr int narrow = smaller<int>(width, frame_run_bytes / sizeof(Real));
-      int lane = add_runs<Parts, Weighed, width, 4>(count, 0);
-      lane = add_runs<Parts, Weighed, width, 2>(count, lane);
-      add_runs<Parts, Weighed, narrow, 1>(count, lane);
-      if (traces.lanes == 1) add_lone_frame<Parts, Weighed>(count);
-    } else {
-      Shape::for_each_cell(team, shares() * tile_pixels, traces.lanes, [&](int row, int lane) {
-        add<Parts, Weighed, 1, 1>(count, row % tile_pixels, lane, row / tile_pixels);
+      const int packs = tile.traces.lanes / width;
+      if (packs == 4) return add_packs<Many<Real, width>, TapCount, width, 4>();
+      if (packs == 3) return add_packs<Many<Real, width>, TapCount, width, 3>();
+      if (packs == 2) return add_packs<Few<Real, width>, TapCount, width, 2>();
+      if (packs == 1) return add_packs<Few<Real, width>, TapCount, width, 1>();
+    }
+    add_few<Few, TapCount>(team);
+  }
+
+  template <template <class, int> class Folded, int TapCount, class Team>
+  PAIRFOLD_INLINE void add_few([[maybe_unused]] const Team& team) const {
+    if constexpr (width == 1) {
+      const int lanes = tile.traces.lanes;
+      Shape::for_each_cell(team, tile.shares() * tile_pixels, lanes, [&](int row, int lane) {
+        add_frames<Folded<Real, 1>, TapCount, 1, 1>(row % tile_pixels, lanes, lane,
+                                                    row / tile_pixels);
       });
+    } else if (tile.traces.lanes == 1) {
+      add_lone_frame<Folded<Real, narrow>, TapCount>();
+    } else {
+      add_packs<Folded<Real, narrow>, TapCount, narrow, 1>();
     }
   }
 
-  /// From `lane` on, as long as Count packs of frames are left. Returns where that ends.
-  template <int Parts, bool Weighed, int Width, int Count>
-  PAIRFOLD_INLINE int add_runs(int count, int lane) const {
-    for (; lane + Count * Width <= traces.lanes; lane += Count * Width) {
-      for (int p = 0; p < tile_pixels; ++p) add<Parts, Weighed, Width, Count>(count, p, lane);
-    }
-    return lane;
+  /// The number of lanes is a constant here, and with it every address past an echo's first.
+  template <class Folded, int TapCount, int Width, int Count>
+  PAIRFOLD_FLATTEN PAIRFOLD_OUT_OF_LINE KOKKOS_FUNCTION void add_packs() const {
+    for (int p = 0; p < tile_pixels; ++p)
+      add_frames<Folded, TapCount, Width, Count>(p, Count * Width);
   }
 
-  /// sum += a exp(2 pi i f t) trace(t), for one pixel and Count packs of frames.
-  template <int Parts, bool Weighed, int Width, int Count>
-  PAIRFOLD_INLINE void add(int count, int p, int lane, int share = 0) const {
+  /// An echo that is not heard reads the first rows of a trace, and has no weight.
+  PAIRFOLD_INLINE static Weighting<Real> weighting(const Slot& slot, int p) {
+    const Real weight = slot.weight[p];
+    return {slot.row[p] == 0 ? 0 : weight, {slot.real[p], slot.imaginary[p]}};
+  }
+
+  template <int Width, class Folded>
+  PAIRFOLD_INLINE static void add_to(Real* totals, std::int64_t lanes, const Folded& folded) {
+    using Packs = backends::Packs<Real, Width>;
+    auto sums = folded.sums();
+    detail::unroll<Folded::totals>([&](int i) {
+      Real* const total = totals + i * tile_pixels * lanes;
+      Packs::store(total, Packs::load(total) + sums[i]);
+    });
+  }
+
+  /// For one pixel and Count packs of frames.
+  template <class Folded, int TapCount, int Width, int Count>
+  PAIRFOLD_INLINE void add_frames(int p, std::int64_t lanes, int lane = 0, int share = 0) const {
     using Packs = backends::Packs<Real, Width>;
     using Pack = typename Packs::Pack;
-    const std::int64_t lanes = traces.lanes;
-    const std::int64_t row = traces.row_stride;
-    const auto place = [&](int i) { return i % Parts * lanes + i / Parts * Width; };
-    Real* const kept = sums + (share * tile_pixels + p) * Parts * lanes + lane;
-    Pack sum[Count * Parts];
-    detail::unroll<Count * Parts>([&](int i) { sum[i] = Packs::load(kept + place(i)); });
-    // With few packs, each sum would wait for its last multiply-add. The sines then get their own.
-    constexpr bool apart = Parts == 2 && Width > 1 && Count < 4;
-    Pack spare[Count * Parts] = {};
-    Pack(&by_sine)[Count * Parts] = apart ? spare : sum;
+    constexpr int parts = Folded::parts;
+    const std::int64_t row = parts * lanes;
+    constexpr bool weighed = TapCount != linear;
+    const int taps = TapCount > 0 ? TapCount : tile.taps.count;
+    const Real* const first = traces + lane;
+    const int shares = tile.shares();
+    const Slot* const last = tile.slots + end;
+    const auto* tap_weights = tile.tap_weights + (begin + share) * taps;
+    Folded folded[Count];
 
-    for (int slot = share; slot < count; slot += shares()) {
-      const Echoes& echo = echoes[slot];
-      const Real* const trace = traces.data + echo.offset[p] + lane;
-      Pack weighed[Count * Parts] = {};
-      for (int tap = 0; Weighed && tap < taps.count; ++tap) {
-        const Real weight = weights[slot * taps.count + tap][p];
-        detail::unroll<Count * Parts>(
-            [&](int i) { weighed[i] += weight * Packs::load(trace + tap * row + place(i)); });
-      }
-      const auto value = [&](int i) {
-        if (Weighed) return weighed[i];
-        const Pack before = backends::in_register(Packs::load(trace + place(i)));
-        return before + echo.fraction[p] * (Packs::load(trace + row + place(i)) - before);
+    for (const Slot* slot = tile.slots + begin + share; slot < last; slot += shares) {
+      const Real* const trace = first + slot->row[p] * row;
+      // Pack i of the sample that is `tap` further on.
+      const auto load = [&](int tap, int i) {
+        const Real* const part = trace + (tap * parts + i % parts) * lanes;
+        return Packs::load(part + i / parts * Width);
       };
+      Pack sums[Count * parts] = {};
+      for (int tap = 0; weighed && tap < taps; ++tap) {
+        const Real weight = tap_weights[tap][p];
+        detail::unroll<Count * parts>([&](int i) { sums[i] += weight * load(tap, i); });
+      }
+      tap_weights += shares * taps;
+      const auto value = [&](int i) {
+        if (weighed) return sums[i];
+        const Pack before = load(0, i);
+        return before + slot->fraction[p] * (width > 1 ? load(1, i) : load(1, i) - before);
+      };
+      const Weighting<Real> echo = weighting(*slot, p);
       detail::unroll<Count>([&](int i) {
-        if constexpr (Parts == 1) {
-          sum[i] += echo.real[p] * value(i);
-        } else {
-          const Pack real = value(2 * i);
-          const Pack imaginary = value(2 * i + 1);
-          const Real cos = echo.real[p];
-          const Real sin = echo.imaginary[p];
-          sum[2 * i] += cos * real;
-          sum[2 * i + 1] += cos * imaginary;
-          by_sine[2 * i] -= sin * imaginary;
-          by_sine[2 * i + 1] += sin * real;
-        }
+        folded[i].add({value(parts * i), parts == 2 ? value(parts * i + parts - 1) : Pack{}}, echo);
       });
     }
-    detail::unroll<Count * Parts>(
-        [&](int i) { Packs::store(kept + place(i), apart ? sum[i] + spare[i] : sum[i]); });
+    Real* const kept = tile.totals + share * tile.share_stride() + p * lanes + lane;
+    if (lanes == 1)
+      folded[0].apply(Weighting<Real>{wave.weight[p], {wave.real[p], wave.imaginary[p]}});
+    detail::unroll<Count>([&](int i) { add_to<Width>(kept + i * Width, lanes, folded[i]); });
   }
 
-  /// The same for one frame, with the lanes over the pixels.
-  template <int Parts, bool Weighed>
-  PAIRFOLD_INLINE void add_lone_frame(int count) const {
-    const auto each = [](const auto& body) {
-      backends::for_each_independent(0, tile_pixels, body);
-    };
-    Real sum[Parts][tile_pixels] = {};
-    for (int slot = 0; slot < count; ++slot) {
-      const Echoes& echo = echoes[slot];
-      const auto gather = [&](int tap, Real(&to)[tile_pixels][Parts]) {
-        const Real* const row = traces.data + std::int64_t{tap} * traces.row_stride;
-        detail::unroll<tile_pixels>(
-            [&](int p) { memcpy(to[p], row + echo.offset[p], sizeof to[p]); });
-      };
-      Real before[tile_pixels][Parts];
-      Real after[tile_pixels][Parts];
-      Real weighed[Parts][tile_pixels] = {};
-      for (int tap = 0; Weighed && tap < taps.count; ++tap) {
-        const Real* const of_tap = weights[slot * taps.count + tap];
-        gather(tap, before);
-        each([&](std::int64_t p) {
-          detail::unroll<Parts>([&](int part) { weighed[part][p] += of_tap[p] * before[p][part]; });
-        });
-      }
-      if (!Weighed) {
-        gather(0, before);
-        gather(1, after);
-      }
-      each([&](std::int64_t p) {
-        const auto value = [&](int part) {
-          if (Weighed) return weighed[part][p];
-          return before[p][part] + echo.fraction[p] * (after[p][part] - before[p][part]);
-        };
-        detail::unroll<Parts>([&](int part) { sum[part][p] += echo.real[p] * value(part); });
-        if constexpr (Parts == 2) {
-          sum[0][p] -= echo.imaginary[p] * value(1);
-          sum[1][p] += echo.imaginary[p] * value(0);
+  /// value(p) for a pack of pixels.
+  template <class Value>
+  PAIRFOLD_INLINE static auto pack_of(int first, const Value& value) {
+    Real lanes[narrow];
+    backends::for_each_lane<narrow>([&](int lane) { lanes[lane] = value(first + lane); });
+    return backends::Packs<Real, narrow>::load(lanes);
+  }
+
+  /// One load fetches two complex samples of an echo, or four real ones.
+  template <class Folded, int TapCount, bool HasFactors = true>
+  PAIRFOLD_FLATTEN PAIRFOLD_OUT_OF_LINE KOKKOS_FUNCTION void add_lone_frame() const {
+    using Packs = backends::Packs<Real, narrow>;
+    using Pack = typename Packs::Pack;
+    constexpr int parts = Folded::parts;
+    constexpr bool weighed = TapCount != linear;
+    const int taps = TapCount > 0 ? TapCount : tile.taps.count;
+    [[maybe_unused]] const Real turns_per_sample = tile.turns_per_sample;
+    for (int first = 0; first < tile_pixels; first += narrow) {
+      Folded folded;
+      for (int number = begin; number < end; ++number) {
+        const Slot& slot = tile.slots[number];
+        Pack four[4];
+        Pack value[2] = {};
+        for (int tap = 0; weighed && tap < taps; tap += 4 / parts) {
+          backends::gather_fours<narrow, parts>(traces + tap * parts, slot.row + first, four);
+          detail::unroll<4 / parts>([&](int k) {
+            if (tap + k >= taps) return;
+            const Pack weight = Packs::load(tile.tap_weights[number * taps + tap + k] + first);
+            detail::unroll<parts>(
+                [&](int part) { value[part] += weight * four[k * parts + part]; });
+          });
         }
-      });
+        if (!weighed) {
+          backends::gather_fours<narrow, parts>(traces, slot.row + first, four);
+          const Pack fraction = Packs::load(slot.fraction + first);
+          detail::unroll<parts>([&](int part) {
+            value[part] = four[part] + fraction * (four[parts + part] - four[part]);
+          });
+        }
+        Weighting<Pack> echo{};
+        if constexpr (HasFactors) {
+          echo = {pack_of(first, [&](int p) { return weighting(slot, p).weight; }),
+                  {Packs::load(slot.real + first), Packs::load(slot.imaginary + first)}};
+        } else {
+          echo.factor = carrier<Real>(turns_per_sample * Packs::load(slot.range + first));
+        }
+        folded.add({value[0], value[1]}, echo);
+      }
+      folded.apply(
+          Weighting<Pack>{Packs::load(wave.weight + first),
+                          {Packs::load(wave.real + first), Packs::load(wave.imaginary + first)}});
+      add_to<narrow>(tile.totals + first, 1, folded);
     }
-    each([&](std::int64_t p) {
-      detail::unroll<Parts>([&](int part) { sums[p * Parts + part] += sum[part][p]; });
-    });
   }
 };
 

@@ -1,4 +1,4 @@
-// Ultrasound, from channel data to a B-mode image.
+// Ultrasound, from channel data to images of B-mode and of flow.
 #pragma once
 
 #include <memory>
@@ -6,6 +6,7 @@
 
 #include <pairfold/beamforming/acquisition.hpp>
 #include <pairfold/beamforming/arrays.hpp>
+#include <pairfold/beamforming/doppler.hpp>
 #include <pairfold/beamforming/fourier_sum.hpp>
 #include <pairfold/verdict.hpp>
 
@@ -22,6 +23,13 @@ enum class Interpolation {
 
 /// The weights across the receiving aperture.
 enum class Window { boxcar, hann, tukey };
+
+/// How a pixel's terms s, with their weights w, become its value.
+enum class Fold {
+  sum,               ///< S = sum w s
+  coherence_factor,  ///< S |S|^2 / (sum w  sum w |s|^2)
+  multiply_and_sum,  ///< The sum over all pairs of the products of w s / sqrt|s|.
+};
 
 /// In hertz, with both ends.
 struct Band {
@@ -47,6 +55,9 @@ struct BeamformingSettings {
   /// For `fourier`: the true frequencies to keep, and a bound on the relative error of each term.
   std::optional<Band> band = {};
   double tolerance = 0;
+
+  /// Any but `sum` needs a complex image.
+  Fold fold = Fold::sum;
 };
 
 /// Delay-and-sum with coherent compounding. For waves v, elements e and records s,

@@ -16,7 +16,7 @@ void copy_from_traces(const ExecutionSpace& space, const Traces<Real>& traces, i
       KOKKOS_LAMBDA(std::int64_t row, std::int64_t frame) {
         const std::int64_t n = row / traces.channels;
         const std::int64_t e = row % traces.channels;
-        const Real* const value = traces.at(n * decimation, e) + frame;
+        const Real* const value = traces.at(0, e, n * decimation) + frame;
         iq(n, e, first_frame + frame) = Complex<Real>(value[0], value[traces.lanes]);
       });
 }
@@ -41,14 +41,17 @@ void demodulate_on(const ExecutionSpace& space, const Span<const Sample, 4>& giv
                        {divide_up(rf.extent(0), options.decimation), rf.extent(1), rf.extent(3)});
 
     Arena arena(space, options);
-    const Passes<ExecutionSpace, Real> passes(arena, rf.extent(0), rf.extent(1), 2, rf.extent(3));
+    const Passes<ExecutionSpace, Real> passes(
+        arena,
+        {static_cast<int>(rf.extent(0)), reflected_samples, static_cast<int>(rf.extent(1)), 2}, 1,
+        rf.extent(3));
     const Demodulator<ExecutionSpace, Real> demodulator(space, arena, sampling, cutoff,
-                                                        rf.extent(0), rf.extent(1));
-    for (std::int64_t pass = 0; pass < passes.count(); ++pass) {
-      const Traces<Real> traces = passes[pass];
-      demodulator.run(slice(rf, 0, passes.first_frame(pass), traces.frames), traces);
-      copy_from_traces(space, traces, options.decimation, iq, passes.first_frame(pass));
-      call.report_after(space, options.progress, pass + 1, passes.count());
+                                                        rf.extent(0));
+    for (std::int64_t number = 0; number < passes.count(); ++number) {
+      const auto pass = passes[number];
+      demodulator.run(call, pass.of(rf), pass.traces);
+      copy_from_traces(space, pass.traces, options.decimation, iq, pass.first_frame);
+      call.report_after(space, options.progress, number + 1, passes.count());
     }
   }
 }

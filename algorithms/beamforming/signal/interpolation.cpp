@@ -101,7 +101,9 @@ std::int64_t transform_length(std::int64_t bins, bool prefer_short) {
 
 }  // namespace
 
-TapTable catmull_rom() {
+TapTable taps_in_time(Interpolation rule) {
+  if (rule == Interpolation::nearest) return {1, {1}};
+  if (rule == Interpolation::linear) return {2, {-0.5, 0.5, 0.5, 0.5}};
   return fit_taps(4, 4, [](double distance) {
     const double d = std::abs(distance);
     return d < 1 ? (1.5 * d - 2.5) * d * d + 1 : ((2.5 - d / 2) * d - 4) * d + 2;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <pairfold/backends/pack.hpp>
+#include <pairfold/beamforming.hpp>
 #include <pairfold/vec.hpp>
 
 namespace pairfold::bf {
@@ -52,7 +53,8 @@ struct TapTable {
   }
 };
 
-TapTable catmull_rom();
+/// For `nearest` and `linear`, and otherwise Catmull-Rom's.
+TapTable taps_in_time(Interpolation rule);
 
 /// How to evaluate sum_k S[k] exp(2 pi i (k - centre) u / length) at any u: multiply S by
 /// `correction`, transform it at `length`, and interpolate the result.

@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include <pairfold/arena.hpp>
+#include <pairfold/backends/batch.hpp>
 #include <pairfold/backends/pack.hpp>
 #include <pairfold/math.hpp>
 
@@ -13,171 +14,176 @@
 
 namespace pairfold::bf {
 
-/// Several frames are padded to a multiple of this on a CPU.
-inline constexpr int frame_run_bytes = 32;
+/// How many frames lie side by side. On a CPU they fill one narrow pack, or up to four wide ones.
+template <class Shape, class Real>
+struct FrameLanes {
+  static constexpr int wide = backends::pack_width<Shape, Real>;
+  static constexpr int narrow = smaller<int>(wide, 32 / sizeof(Real));
+  /// Their sums must fit a team's scratch memory.
+  static constexpr int most = wide > 1 ? 4 * wide : 256 / sizeof(Real);
+  /// For the folds that keep more sums.
+  static constexpr int few = wide > 1 ? narrow : most / 4;
 
-/// A few frames of one wave, as [sample][channel][real or imaginary][frame], so that one delay
-/// serves a contiguous run of values. Spare rows lie before and after the samples.
-template <class Real>
-struct Traces {
-  static constexpr int spare_rows = 32;
-
-  int samples = 0;
-  int channels = 0;
-  int parts = 1;
-  int frames = 0;
-  int lanes = 0;  ///< The frames, padded to whole packs if there are several.
-  int row_stride = 0;
-  Real* data = nullptr;  ///< At sample 0.
-
-  KOKKOS_FUNCTION int columns() const { return channels * parts * lanes; }
-  KOKKOS_FUNCTION Real* at(std::int64_t sample, std::int64_t channel) const {
-    return data + sample * row_stride + channel * parts * lanes;
+  static constexpr int padded(int frames) {
+    if (frames == 1) return 1;
+    return frames <= narrow ? narrow : divide_up(frames, wide) * wide;
   }
 };
 
-/// Of a pass, so that their sums fit a team's scratch memory.
+/// Some frames of some waves, as [wave][channel][sample][real or imaginary][frame]. One delay then
+/// serves a contiguous run of values, and the next sample's run follows it.
 template <class Real>
-inline constexpr std::int64_t most_frames = 256 / sizeof(Real);
+struct Traces {
+  int samples = 0;
+  /// The rows before and after the samples. The first few are zeros, for echoes that are not heard.
+  int margin = 0;
+  int channels = 0;
+  int parts = 1;
+  int waves = 0;
+  int frames = 0;
+  int lanes = 0;         ///< The frames, padded to whole packs if there are several.
+  int channel_rows = 0;  ///< From one channel to the next.
+  Real* data = nullptr;
 
-/// Divides the frames into passes, and holds the traces of one.
+  KOKKOS_FUNCTION int rows() const { return samples + 2 * margin; }
+  KOKKOS_FUNCTION int row_stride() const { return parts * lanes; }
+  KOKKOS_FUNCTION int channel_stride() const { return channel_rows * row_stride(); }
+  KOKKOS_FUNCTION Real* at(std::int64_t wave, std::int64_t channel, std::int64_t sample) const {
+    return data + ((wave * channels + channel) * channel_rows + margin + sample) * row_stride();
+  }
+};
+
+/// Divides the frames and the waves into passes, and holds the traces of one.
 template <class ExecutionSpace, class Real>
 class Passes {
  public:
-  Passes(Arena& arena, std::int64_t samples, std::int64_t channels, int parts, std::int64_t frames)
-      : shape_{static_cast<int>(samples), static_cast<int>(channels), parts}, frames_(frames) {
-    const std::int64_t rows = samples + 2 * Traces<Real>::spare_rows;
-    const std::int64_t fit = most_bytes / (rows * std::max<std::int64_t>(channels, 1) * parts *
-                                           std::int64_t{sizeof(Real)});
-    per_pass_ = fit >= pack ? std::min(fit / pack * pack, most_frames<Real>) : 1;
-    memory_ = arena.take<Real>(rows * (*this)[0].row_stride).data();
+  using Lanes = FrameLanes<backends::ShapeFor<ExecutionSpace>, Real>;
+  struct Pass {
+    std::int64_t first_wave;
+    std::int64_t first_frame;
+    Traces<Real> traces;
+
+    /// Its part of [sample, channel, wave, frame].
+    template <class Sample>
+    Span<Sample, 4> of(const Span<Sample, 4>& data) const {
+      return data.slice(2, first_wave, traces.waves).slice(3, first_frame, traces.frames);
+    }
+  };
+
+  /// `shape` has its first four members. A pass has up to `most` frames, and at least
+  /// `fewest_waves`.
+  Passes(Arena& arena, const Traces<Real>& shape, std::int64_t waves, std::int64_t frames,
+         std::int64_t most = Lanes::most, std::int64_t fewest_waves = 1)
+      : shape_(shape), waves_(waves), frames_(frames) {
+    const std::int64_t record_bytes = sizeof(Real) * shape.rows() * shape.parts;
+    const std::int64_t wave_bytes = record_bytes * std::max(shape.channels, 1);
+    const std::int64_t wanted = std::clamp<std::int64_t>(frames, 1, most);
+    pass_waves_ = std::clamp(backends::batch_bytes<ExecutionSpace> / (wave_bytes * wanted),
+                             fewest_waves, waves);
+    const std::int64_t fit = std::min(most_bytes / (wave_bytes * pass_waves_), most);
+    // A pack that is mostly padding is slower than its frames one by one.
+    const int pack = fit >= Lanes::wide ? Lanes::wide : Lanes::narrow;
+    pass_frames_ = fit >= pack && 4 * frames > Lanes::narrow ? fit / pack * pack : 1;
+    const Traces<Real> largest = (*this)[0].traces;
+    shape_.data =
+        arena.take<Real>(largest.waves, largest.channels, largest.channel_stride()).data();
   }
 
-  std::int64_t count() const { return divide_up(frames_, per_pass_); }
-  std::int64_t first_frame(std::int64_t pass) const { return pass * per_pass_; }
+  std::int64_t count() const { return divide_up(frames_, pass_frames_) * wave_groups(); }
 
-  Traces<Real> operator[](std::int64_t pass) const {
-    Traces<Real> traces = shape_;
-    traces.frames = static_cast<int>(std::min(per_pass_, frames_ - first_frame(pass)));
-    traces.lanes = traces.frames == 1 ? 1 : divide_up(traces.frames, pack) * pack;
-    // An odd number of cache lines, or the rows of a channel would compete for one set.
-    constexpr int line = 64 / sizeof(Real);
-    traces.row_stride = traces.columns() < 4 * line
-                            ? traces.columns()
-                            : (divide_up(traces.columns(), line) | 1) * line;
-    if (memory_ != nullptr) traces.data = memory_ + traces.spare_rows * traces.row_stride;
-    return traces;
+  Pass operator[](std::int64_t number) const {
+    Pass pass{number % wave_groups() * pass_waves_, number / wave_groups() * pass_frames_, shape_};
+    Traces<Real>& traces = pass.traces;
+    traces.waves = static_cast<int>(std::min(pass_waves_, waves_ - pass.first_wave));
+    traces.frames = static_cast<int>(std::min(pass_frames_, frames_ - pass.first_frame));
+    traces.lanes = Lanes::padded(traces.frames);
+    // An odd number of lines or rows, or one sample of all channels would compete for one cache
+    // set.
+    const int unit = std::max<int>(64 / sizeof(Real) / traces.row_stride(), 1);
+    traces.channel_rows = (divide_up(traces.rows(), unit) | 1) * unit;
+    return pass;
   }
 
  private:
   static constexpr std::int64_t most_bytes = std::int64_t{64} << 20;
-  static constexpr int pack = backends::run_length<ExecutionSpace, frame_run_bytes / sizeof(Real)>;
+
+  std::int64_t wave_groups() const { return divide_up(waves_, pass_waves_); }
 
   Traces<Real> shape_;
+  std::int64_t waves_;
   std::int64_t frames_;
-  std::int64_t per_pass_ = 1;
-  Real* memory_ = nullptr;
+  std::int64_t pass_waves_ = 1;
+  std::int64_t pass_frames_ = 1;
 };
-
-/// [sample, channel, frame] of one wave and pass.
-template <class Sample>
-Span<Sample, 3> slice(const Span<Sample, 4>& data, std::int64_t wave, std::int64_t first_frame,
-                      std::int64_t frames) {
-  return data.layer(2, wave).slice(2, first_frame, frames);
-}
 
 template <class Sample>
 inline constexpr bool is_iq = !std::is_arithmetic_v<Sample>;
 
-/// Copies a run of samples or of frames. RF loses its offsets if there are any, and is then
-/// multiplied by the mixer if there is one.
-template <class Sample, class Real, int Run>
+/// Copies a block of rows of one channel, and fills its margins and its padding with zeros. RF
+/// leaves the imaginary parts as they are.
+template <class Sample, class Real, int Rows, int Lanes>
 struct CopyToTraces {
-  Span<const Sample, 3> from;
-  const Real* offsets;  ///< [channel][frame]
-  const Complex<Real>* mixer;
+  Span<const Sample, 4> from;
   Traces<Real> traces;
   bool along_frames;
 
-  KOKKOS_FUNCTION std::int64_t lane_items() const { return along_frames ? 1 : traces.lanes; }
-  KOKKOS_FUNCTION std::int64_t rows_per_item() const { return along_frames ? 1 : Run; }
+  KOKKOS_FUNCTION int lane_blocks() const { return divide_up(traces.lanes, Lanes); }
+  KOKKOS_FUNCTION std::int64_t row_blocks() const { return divide_up(traces.rows(), Rows); }
   std::int64_t items() const {
-    return divide_up(traces.samples, rows_per_item()) * traces.channels * lane_items();
+    return traces.waves * row_blocks() * traces.channels * lane_blocks();
   }
 
   PAIRFOLD_FLATTEN KOKKOS_FUNCTION void operator()(std::int64_t item) const {
-    const std::int64_t lane = item % lane_items();
-    const std::int64_t e = item / lane_items() % traces.channels;
-    const std::int64_t n = item / lane_items() / traces.channels * rows_per_item();
-    Real* const to = traces.at(n, e) + lane;
-    const std::int64_t record = e * traces.frames + lane;
-    if (along_frames) {
-      const Sample* const first = &from(n, e, 0);
-      if (from.stride(2) == 1) {
-        copy(traces.frames, first, 1, record, n, 0, to, 1);
-      } else {
-        copy(traces.frames, first, from.stride(2), record, n, 0, to, 1);
-      }
-      clear(traces.lanes - traces.frames, to + traces.frames, 1);
-    } else if (const auto count = smaller<std::int64_t>(Run, traces.samples - n);
-               lane < traces.frames) {
-      copy(count, &from(n, e, lane), from.stride(0), record, n, 1, to, traces.row_stride);
+    const auto lane = static_cast<int>(item % lane_blocks()) * Lanes;
+    const std::int64_t e = item / lane_blocks() % traces.channels;
+    const std::int64_t block = item / lane_blocks() / traces.channels;
+    const std::int64_t wave = block / row_blocks();
+    const int first = static_cast<int>(block % row_blocks()) * Rows - traces.margin;
+    const int rows = smaller(Rows, traces.samples + traces.margin - first);
+    const int lanes = smaller(Lanes, traces.lanes - lane);
+    const int begin = larger(first, 0);
+    const int count = smaller(first + rows, traces.samples) - begin;
+    const int frames = smaller(lanes, traces.frames - lane);
+    for (int row = 0; (count < rows || frames < lanes) && row < rows * traces.parts; ++row) {
+      Real* const to = traces.at(wave, e, first) + row * traces.lanes + lane;
+      for (int i = 0; i < lanes; ++i) to[i] = 0;
+    }
+    if (count <= 0 || frames <= 0) return;
+
+    const Sample* const samples = &from(begin, e, wave, lane);
+    Real* const to = traces.at(wave, e, begin) + lane;
+    const std::int64_t down = from.stride(0);
+    const std::int64_t across = from.stride(3);
+    const std::int64_t row = traces.row_stride();
+    if (!along_frames) {
+      for (int i = 0; i < frames; ++i) copy(count, samples + i * across, down, to + i, row);
+    } else if (across == 1) {  // which vectorises
+      for (int n = 0; n < count; ++n) copy(frames, samples + n * down, 1, to + n * row, 1);
     } else {
-      clear(count, to, traces.row_stride);
+      for (int n = 0; n < count; ++n) copy(frames, samples + n * down, across, to + n * row, 1);
     }
   }
 
-  PAIRFOLD_INLINE void copy(std::int64_t count, const Sample* first, std::int64_t step,
-                            [[maybe_unused]] std::int64_t record, [[maybe_unused]] std::int64_t n,
-                            [[maybe_unused]] std::int64_t n_step, Real* to,
+  PAIRFOLD_INLINE void copy(int count, const Sample* samples, std::int64_t step, Real* to,
                             std::int64_t to_step) const {
-    Real* const imaginary = to + traces.lanes;
-    if constexpr (is_iq<Sample>) {
-      backends::for_each_independent(0, count, [&](std::int64_t i) {
-        to[i * to_step] = first[i * step].real();
-        imaginary[i * to_step] = first[i * step].imag();
-      });
-    } else if (mixer != nullptr) {
-      backends::for_each_independent(0, count, [&](std::int64_t i) {
-        const Real value = first[i * step] - offsets[record + i * (1 - n_step)];
-        to[i * to_step] = value * mixer[n + i * n_step].real();
-        imaginary[i * to_step] = value * mixer[n + i * n_step].imag();
-      });
-    } else if (offsets != nullptr) {
-      backends::for_each_independent(0, count, [&](std::int64_t i) {
-        to[i * to_step] = first[i * step] - offsets[record + i * (1 - n_step)];
-      });
-    } else {
-      backends::for_each_independent(0, count,
-                                     [&](std::int64_t i) { to[i * to_step] = first[i * step]; });
-    }
-  }
-
-  PAIRFOLD_INLINE void clear(std::int64_t count, Real* to, std::int64_t step) const {
-    for (std::int64_t i = 0; i < count; ++i) {
-      to[i * step] = 0;
-      to[i * step + (traces.parts - 1) * traces.lanes] = 0;
-    }
+    backends::for_each_independent(0, count, [&](std::int64_t i) {
+      if constexpr (is_iq<Sample>) {
+        to[i * to_step] = samples[i * step].real();
+        to[i * to_step + traces.lanes] = samples[i * step].imag();
+      } else {
+        to[i * to_step] = samples[i * step];
+      }
+    });
   }
 };
 
 template <class ExecutionSpace, class Sample, class Real>
-void copy_to_traces(const ExecutionSpace& space, const Span<const Sample, 3>& from,
-                    const Traces<Real>& traces, const Real* offsets = nullptr,
-                    const Complex<Real>* mixer = nullptr) {
-  constexpr int run = backends::run_length<ExecutionSpace, 32>;
-  const CopyToTraces<Sample, Real, run> copy{from, offsets, mixer, traces,
-                                             run > 1 && is_faster(from, 2, 0)};
+void copy_to_traces(const ExecutionSpace& space, const Span<const Sample, 4>& from,
+                    const Traces<Real>& traces) {
+  using Copy = CopyToTraces<Sample, Real, backends::run_length<ExecutionSpace, 16>,
+                            backends::run_length<ExecutionSpace, 64>>;
+  const Copy copy{from, traces, is_faster(from, 3, 0)};
   detail::for_each("pairfold::beamform::copy", space, copy.items(), copy);
-}
-
-template <class ExecutionSpace, class Real>
-void clear_rows(const ExecutionSpace& space, const Traces<Real>& traces, int first, int count) {
-  detail::for_each_cell<32>(
-      "pairfold::beamform::clear", space, count, traces.columns(),
-      KOKKOS_LAMBDA(std::int64_t row, std::int64_t column) {
-        traces.at(first + row, 0)[column] = 0;
-      });
 }
 
 }  // namespace pairfold::bf
