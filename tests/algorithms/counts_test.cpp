@@ -1,4 +1,5 @@
 // What each call asks of a device when it is repeated with a workspace.
+#include <pairfold/beamforming.hpp>
 #include <pairfold/detail/checks.hpp>
 #include <pairfold/reduce.hpp>
 #include <pairfold/reference/counts.hpp>
@@ -51,9 +52,11 @@ const std::vector<Most> limits{
     {"cpd_estep", 13, 4, 7008, 16},
     {"delay_and_sum", 4, 0, 0, 0},
     {"delay_and_sum", 6, 0, 0, 0},
-    {"beamform", 19, 0, 0, 0},
-    {"beamform", 50, 0, 0, 0},
-    {"demodulate", 5, 0, 0, 0},
+    {"beamform", 7, 0, 0, 0},
+    {"beamform", 10, 0, 0, 0},
+    {"demodulate", 4, 0, 0, 0},
+    {"doppler", 4, 1, 288, 0},
+    {"doppler", 7, 2, 288, 1296},
     {"phase_product", 5, 0, 0, 0},
     {"propagate", 2, 4, 10968, 0},
     {"register_points", 126, 29, 0, 37712},
@@ -99,6 +102,32 @@ TEST_F(Counts, OfAnEngineSumAreTwoLaunchesAndNothingElse) {
     EXPECT_EQ(counts.waits, 0);
     EXPECT_EQ(counts.bytes_to_device + counts.bytes_to_host, 0);
     EXPECT_EQ(counts.allocations, 0);
+  }
+}
+
+TEST_F(Counts, OfAFrameAreSixWideLaunchesAtMostForAnyNumberOfWaves) {
+  constexpr int side = 136;
+  std::vector<double> pixels;
+  for (int p = 0; p < side * side; ++p)
+    pixels.insert(pixels.end(), {p % side * 1e-4, 1 + p * 1e-6});
+  for (const int waves : {2, 9}) {
+    const Acquisition scan{
+        Probe::linear(128, 3e-4), std::vector(waves, Wave::plane()), {20e6, 5e6}, 80};
+    const Kokkos::View<std::int16_t***> rf("rf", 80, 128, waves);
+    const Kokkos::View<Complex<float>*> image("image", side * side);
+    for (const auto& [rule, most] :
+         {std::pair(Interpolation::automatic, 6), {Interpolation::linear, 3}}) {
+      SCOPED_TRACE(sized(waves, most));
+      BeamformingPlan plan(Device{}, scan, {pixels.data(), {image.extent_int(0), 2}}, {100, rule});
+      plan.beamform(rf, image);
+      const auto counts = counts_of([&] { plan.beamform(rf, image); });
+      EXPECT_EQ(counts.launches.size(), most);
+      for (const auto& launch : counts.launches) {
+        if (launch.kernel == "pairfold::fft") continue;  // which is cuFFT's on CUDA
+        EXPECT_GE(launch.threads, 132 * 128) << launch.kernel;
+      }
+      EXPECT_EQ(counts.waits + counts.allocations, 0);
+    }
   }
 }
 

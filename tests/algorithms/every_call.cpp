@@ -288,6 +288,20 @@ Job demodulate_job() {
           bytes_of(iq)};
 }
 
+Job doppler_job(ClutterFilter filter) {
+  Acquisition scan{{}, {}, {40, 10}};
+  scan.frame_rate = 1;
+  const auto image = noise<Complex<float>**>(150, 9);
+  const auto velocity = noise<float*>(150);
+  const auto power = noise<float*>(150);
+  return {
+      "doppler",
+      [=](const SolverOptions& options) {
+        doppler(Device{}, image, scan, velocity, power, {options, filter, 2, 1, 3, {1, 10, 15}});
+      },
+      bytes_of(velocity, power)};
+}
+
 Job phase_product_job() {
   const auto frame = noise<Complex<float>**>(101, 7);
   const auto frequencies = noise<float*>(101);
@@ -348,6 +362,8 @@ std::vector<std::function<Job()>> every_call() {
           [] { return b_mode_job(Interpolation::cubic); },
           [] { return b_mode_job(Interpolation::fourier); },
           demodulate_job,
+          [] { return doppler_job(ClutterFilter::polynomial); },
+          [] { return doppler_job(ClutterFilter::svd); },
           phase_product_job,
           propagate_job,
           [] { return registration_job(Motion::rigid, true); },

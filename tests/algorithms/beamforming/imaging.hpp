@@ -37,7 +37,7 @@ struct Scan {
   /// Whether the data and the image go to the plan in C order, rather than in Fortran's.
   bool c_order = false;
 
-  int channels() const { return static_cast<int>(acquisition.probe.positions.size()); }
+  int channels() const { return static_cast<int>(acquisition.channels()); }
   int waves() const { return static_cast<int>(acquisition.waves.size()); }
   double limit() const { return single ? 2e-4 : 1e-9; }
 

@@ -1,6 +1,8 @@
 // Plans beside plain loops, on noise.
 #include <cstdint>
 
+#include <pairfold/upload_queue.hpp>
+
 #include "imaging.hpp"
 
 namespace pairfold::test {
@@ -68,12 +70,21 @@ TEST(BeamformingPlan, MatchesAPlainLoopForEveryInterpolationAndWindow) {
 
 TEST(BeamformingPlan, TakesAnyNumberOfFramesInEitherOrder) {
   Scan scan = small_scan(5, 33);
-  for (const int frames : {1, 2, 8, 17, 43, 65}) {
+  for (const int frames : {1, 2, 3, 8, 17, 43, 65}) {
     for (const bool c_order : {false, true}) {
       scan.c_order = c_order;
       scan.settings.interpolation = c_order ? Interpolation::linear : Interpolation::cubic;
       expect_plain(scan, steered(scan), frames);
     }
+  }
+}
+
+TEST(BeamformingPlan, DenseTilesThatAllElementsHearMatchAPlainLoop) {
+  Scan scan = small_scan(40);
+  scan.pixels = pixel_grid({-3.01e-3, 3e-3, 37}, {3.3e-3, 12.5e-3, 45});
+  for (const double f_number : {0.0, 0.6}) {
+    scan.settings.f_number = f_number;
+    expect_plain(scan, steered(scan), f_number == 0 ? 3 : 1);
   }
 }
 
@@ -244,6 +255,23 @@ TEST(BeamformingPlan, LongRecordsGoInPassesOfBoundedMemory) {
   EXPECT_LE(error_over_peak(download(image).column_range(frames - 1, 1),
                             scan.plain(last, steered(scan), false)),
             1e-12);
+}
+
+TEST(BeamformingPlan, TakesAStreamOfHostFramesThroughAnUploadQueue) {
+  const Scan scan = small_scan();
+  const Records all = noise_for(scan, 5);
+  BeamformingPlan plan(Device{}, scan.acquisition, span_of(scan.pixels), scan.settings);
+  const Kokkos::View<Complex<double>**> images("images", scan.pixels.rows, 5);
+  const Kokkos::View<Complex<double>**, Kokkos::LayoutLeft, Kokkos::HostSpace> frame("frame", 90,
+                                                                                     21);
+  UploadQueue queue(Device{});
+  for (int f = 0; f < 5; ++f) {
+    // The one host array is overwritten as soon as it has been sent.
+    std::copy_n(all.values.begin() + f * frame.size(), frame.size(), frame.data());
+    plan.beamform(queue.upload(frame), Span(images).layer(1, f));
+  }
+  EXPECT_LE(error_over_peak(download(images), scan.image(all)), 1e-13);
+  EXPECT_THAT(refusal([&] { queue.upload(Span(frame).slice(0, 0, 9)); }), HasSubstr("no gaps"));
 }
 
 TEST(BeamformingPlan, AnElementOutsideTheApertureIsNeverRead) {
