@@ -21,6 +21,7 @@ Operations beamforming_operations();
 Operations dislocation_operations();
 Operations equation_operations();
 Operations file_operations();
+Operations flow_operations();
 Operations formula_operations();
 Operations gravity_operations();
 Operations grid_operations();
@@ -33,9 +34,11 @@ Operations spectral_plan_operations();
 Operations transform_operations();
 
 inline constexpr Operations (*operation_groups[])() = {
-    acquisition_operations,  beamforming_operations,    dislocation_operations, equation_operations,
-    file_operations,         formula_operations,        gravity_operations,     grid_operations,
-    kernel_sum_operations,   kramers_kronig_operations, orbit_file_operations,  orbit_operations,
-    registration_operations, spectral_plan_operations,  transform_operations};
+    acquisition_operations, beamforming_operations,    dislocation_operations,
+    equation_operations,    file_operations,           flow_operations,
+    formula_operations,     gravity_operations,        grid_operations,
+    kernel_sum_operations,  kramers_kronig_operations, orbit_file_operations,
+    orbit_operations,       registration_operations,   spectral_plan_operations,
+    transform_operations};
 
 }  // namespace pairfold::operations

@@ -1,8 +1,9 @@
 classdef BeamformingPlan < handle
 %BEAMFORMINGPLAN Delay-and-sum onto pixels with rows (x, z) or (x, y, z), for a stream of frames.
 %   ACQUISITION is a struct of probe, waves, samples and sampling_frequency, and perhaps
-%   centre_frequency, start_time, bandwidth, sound_speed, pulse_delay and f_number, in metres,
-%   seconds and hertz.
+%   centre_frequency, start_time, bandwidth, sound_speed, pulse_delay, f_number and frame_rate,
+%   in metres, seconds and hertz. A wave's field receivers has the element that each channel
+%   records after it, or 0 for a channel to leave out.
 %   pairfold.options('BeamformingPlan') lists the options, as 'BeamformingPlan.beamform' does the
 %   method's.
 

@@ -10,11 +10,13 @@ from . import _core
 from ._beamforming import (
     Acquisition,
     BeamformingPlan,
+    Flow,
     Probe,
     Wave,
     beamform,
     delay_and_sum,
     demodulate,
+    doppler,
     log_compress,
 )
 from ._dislocation import (
@@ -91,6 +93,7 @@ __all__ = [
     "FarFieldPlan",
     "FilmReport",
     "FixedSegments",
+    "Flow",
     "FreeFilm",
     "Gravity",
     "ImageGrid",
@@ -126,6 +129,7 @@ __all__ = [
     "cut_to_film",
     "delay_and_sum",
     "demodulate",
+    "doppler",
     "film_tractions",
     "gaussian_sum",
     "image_grid",

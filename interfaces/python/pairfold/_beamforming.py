@@ -40,7 +40,11 @@ class Probe:
 
 @dataclass(frozen=True, eq=False)
 class Wave:
-    """One transmitted wave. `delay` is added to all its times."""
+    """One transmitted wave. `delay` is added to all its times.
+
+    `receivers` has the element that each channel records after it, or -1 for a channel to leave
+    out. Without it, channel e is element e.
+    """
 
     kind: Literal["plane", "diverging", "focused", "element_delays", "arrival_times"]
     point: ArrayLike | None = None
@@ -49,6 +53,7 @@ class Wave:
     times: ArrayLike | None = None
     delay: float = 0
     aperture: float = 0
+    receivers: ArrayLike | None = None
 
     @staticmethod
     def plane(angle: float = 0) -> Wave:
@@ -90,6 +95,7 @@ class Acquisition:
     sound_speed: float = 1540
     pulse_delay: float = 0
     f_number: float | None = None
+    frame_rate: float = 0
 
 
 class BeamformingPlan(Plan):
@@ -124,11 +130,33 @@ def beamform(
     x: ArrayLike,
     z: ArrayLike,
     *,
-    y: float = 0,
+    y: float | ArrayLike = 0,
     **options: Unpack[_options.BeamformOptions],
 ) -> Array:
-    """Returns an image as [z, x] or [z, x, frame] on a grid in the plane y."""
+    """Returns an image as [z, x] or [z, x, frame] on a grid in the plane y.
+
+    With several y it is a volume, [z, x, y]. A `result` of flow has no axis of frames.
+    """
     return call_for("image", "beamform", locals())
+
+
+@dataclass(frozen=True, eq=False)
+class Flow:
+    """Doppler's maps. The velocity is in m/s towards the probe, or None without a frame rate."""
+
+    power: Array
+    velocity: Array | None = None
+
+
+@takes_options("doppler")
+def doppler(
+    image: ArrayLike, acquisition: Acquisition, **options: Unpack[_options.DopplerOptions]
+) -> Flow:
+    """Returns the flow in complex images, such as [z, x, frame], over their last axis.
+
+    With `ensemble`, the maps have a last axis that counts the ensembles.
+    """
+    return call_into(Flow, "doppler", locals())
 
 
 @takes_options("demodulate")

@@ -38,15 +38,19 @@ inline const OptionTable<BeamformingSettings>& beamforming_table() {
           .only("with `interpolation` fourier", is_fourier)
           .add("tolerance", &S::tolerance, share, "The relative error allowed in each term")
           .only("with `interpolation` fourier",
-                [=](const S& s) { return is_fourier(s) || s.tolerance == 0; });
+                [=](const S& s) { return is_fourier(s) || s.tolerance == 0; })
+          .choice("fold", &S::fold, {"sum", "coherence_factor", "multiply_and_sum"},
+                  "How a pixel's echoes become its value");
   return table;
 }
 
 struct ImageOptions {
-  enum class Result { image, envelope, db };
+  enum class Result { image, envelope, db, velocity, power };
 
   bool analytic = true;
   Result result = Result::image;
+
+  bool is_flow() const { return result == Result::velocity || result == Result::power; }
 };
 
 inline const OptionTable<ImageOptions>& image_table() {
@@ -58,8 +62,8 @@ inline const OptionTable<ImageOptions>& image_table() {
           .flag("--demodulate")
           .only("on the `result` image",
                 [](const O& o) { return o.analytic || o.result == O::Result::image; })
-          .choice("result", &O::result, {"image", "envelope", "db"},
-                  "The image, its modulus, or that in decibels");
+          .choice("result", &O::result, {"image", "envelope", "db", "velocity", "power"},
+                  "The image, its modulus, that in decibels, or Doppler's velocity or power");
   return table;
 }
 
