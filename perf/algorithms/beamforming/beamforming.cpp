@@ -1,4 +1,4 @@
-// Delay-and-sum in float, beside PyMUST and FINUFFT.
+// Delay-and-sum and Doppler in float, beside PyMUST, ultraspy and FINUFFT.
 #include <pairfold/beamforming.hpp>
 
 #include <filesystem>
@@ -69,6 +69,7 @@ struct Disk {
       host.data()[i] = static_cast<std::int16_t>(all.values[i / frames * 32 + i % frames]);
     }
     Kokkos::deep_copy(rf, host);
+    scan.frame_rate = 1e4;
     demodulate(Device{}, rf, scan.sampling, iq);
   }
 
@@ -154,6 +155,48 @@ void disk_alone(benchmark::State& state, const Disk& disk, const BeamformingSett
   report_error(state, disk.error_from_loop(settings), 1e-3);
 }
 
+/// From the RF to power Doppler, with the plan or without.
+void disk_flow(benchmark::State& state, const Disk& disk, bool plans, const char* rival) {
+  const Kokkos::View<float*> velocity("velocity", disk.pixels.rows);
+  const Kokkos::View<float*> power("power", disk.pixels.rows);
+  Workspace workspace;
+  DopplerOptions options;
+  options.workspace = &workspace;
+  BeamformingPlan plan = disk.plan();
+  const auto run = [&] {
+    if (plans) plan = disk.plan();
+    plan.beamform(disk.rf, disk.image, options);
+    doppler(Device{}, disk.image, disk.scan, {}, power, options);
+  };
+  run();
+  report_error(state, disk.error_from("disk_iq_f1.npy"), 2e-4);
+  options.smoothing = 5;
+  options.grid = {1, 251, 251};
+  doppler(Device{}, disk.image, disk.scan, velocity, {}, options);
+  const Handover handover;
+  hand_over(handover, "rf", disk.rf);
+  hand_over(handover, "image", power);
+  hand_over(handover, "velocity", velocity);
+  hold_contest(state, run, {peer(rival)});
+  report_transfers(state, bytes_of(disk.rf), bytes_of(power));
+}
+
+/// The frames stand in for the waves of one, whose image is then the sum of theirs.
+void disk_compounded(benchmark::State& state, const Disk& disk) {
+  Acquisition scan = disk.scan;
+  scan.waves.resize(disk.iq.extent(2), scan.waves[0]);
+  BeamformingPlan plan(Device{}, scan, reference::span_of(disk.pixels), {1, Interpolation::linear});
+  const Rows<Complex<float>**> image("image", disk.pixels.rows, 1);
+  hold_contest(state, [&] { plan.beamform(disk.iq, image); }, {});
+  disk.plan().beamform(disk.iq, disk.image);
+  const auto frames = download(disk.image);
+  reference::Records sum(frames.rows);
+  for (std::size_t at = 0; at < frames.values.size(); ++at)
+    sum.values[at % frames.rows] += frames.values[at];
+  report_error(state, error_over_peak(download(image), sum), 2e-4);
+  report_transfers(state, bytes_of(disk.iq), bytes_of(image));
+}
+
 /// Spectra of noise, at the delays of 25 x 29 pixels.
 void fourier_sum(benchmark::State& state) {
   constexpr int bins = 2816;
@@ -220,11 +263,18 @@ void add_benchmarks() {
   add_disk("versus/32_frames", 32, [](benchmark::State& state, const Disk& disk) {
     BeamformingPlan plan = disk.plan();
     disk_versus(state, disk, [&] { plan.beamform(disk.iq, disk.image); },
-                {peer("csr"), peer("csr_threads")});
+                {peer("csr"), peer("csr_threads"), peer("ultraspy")});
   });
   add_disk("versus/plan_and_frame", 1, [](benchmark::State& state, const Disk& disk) {
     disk_versus(state, disk, [&] { disk.plan().beamform(disk.iq, disk.image); }, {peer("pymust")});
   });
+  add_disk("versus/plan_and_power", 32, [](benchmark::State& state, const Disk& disk) {
+    disk_flow(state, disk, true, "pymust_power");
+  });
+  add_disk("versus/power", 32, [](benchmark::State& state, const Disk& disk) {
+    disk_flow(state, disk, false, "csr_power");
+  });
+  add_disk("alone/compound/11", 11, disk_compounded);
   add_benchmark("versus/fourier_sum", fourier_sum);
 }
 
