@@ -1,13 +1,14 @@
 // A stream of RF frames becomes B-mode images: three plane waves each, of a wire that sinks.
 #include <pairfold/beamforming.hpp>
 #include <pairfold/runtime.hpp>
+#include <pairfold/upload_queue.hpp>
 
 #include <cmath>
 #include <cstdint>
 #include <cstdio>
 #include <vector>
 
-using Rf = Kokkos::View<std::int16_t***>;  // [sample, channel, wave]
+using Rf = Kokkos::View<std::int16_t***, Kokkos::HostSpace>;  // [sample, channel, wave]
 
 constexpr int samples = 800, channels = 64, waves = 3;
 constexpr double pitch = 3e-4, fs = 20e6, fc = 5e6, c = 1540;
@@ -15,7 +16,6 @@ constexpr double angles[waves] = {-0.1, 0, 0.1};
 
 // Stands in for the scanner: the echoes of a wire at (0, depth).
 void acquire(const Rf& rf, double depth) {
-  const auto host = Kokkos::create_mirror_view(rf);
   const double half_width = pitch * (channels - 1) / 2;
   for (int v = 0; v < waves; ++v) {
     const double down = depth * std::cos(angles[v]) + half_width * std::abs(std::sin(angles[v]));
@@ -23,12 +23,11 @@ void acquire(const Rf& rf, double depth) {
       const double delay = (down + std::hypot(e * pitch - half_width, depth)) / c;
       for (int n = 0; n < samples; ++n) {
         const double cycles = (n / fs - delay) * fc;
-        host(n, e, v) = static_cast<std::int16_t>(8000 * std::exp(-cycles * cycles) *
-                                                  std::cos(2 * M_PI * cycles));
+        rf(n, e, v) = static_cast<std::int16_t>(8000 * std::exp(-cycles * cycles) *
+                                                std::cos(2 * M_PI * cycles));
       }
     }
   }
-  Kokkos::deep_copy(rf, host);
 }
 
 int main() {
@@ -53,17 +52,8 @@ int main() {
   pairfold::CompressionOptions compression;
   compression.workspace = &workspace;
 
-  bool right = true;
-  for (const double depth : {0.018, 0.02, 0.022}) {
-    acquire(rf, depth);
-    const pairfold::Verdict verdict = plan.beamform(rf, image);  // delays, sums and compounds
-    if (verdict.is_wrong()) {
-      std::fprintf(stderr, "%s\n", verdict.reason.c_str());
-      return 1;
-    }
-    pairfold::envelope(space, image, b_mode);
-    pairfold::log_compress(space, b_mode, b_mode, compression);
-
+  // Says where the last frame's wire is, and whether that is right.
+  const auto show = [&](double depth) {
     Kokkos::deep_copy(shown, b_mode);
     int peak = 0;
     for (int p = 0; p < count; ++p) peak = shown(p) > shown(peak) ? p : peak;
@@ -71,7 +61,24 @@ int main() {
     const double z = pixels[2 * peak + 1];
     std::printf("brightest at x = %.1f mm, z = %.1f mm; 1 mm aside, %.0f dB\n", 1e3 * x, 1e3 * z,
                 shown(peak + 10));
-    right = right && std::hypot(x, z - depth) < 1e-6;
+    return std::hypot(x, z - depth) < 1e-6;
+  };
+
+  pairfold::UploadQueue queue(space);
+  const std::vector<double> depths{0.018, 0.02, 0.022};
+  bool right = true;
+  for (std::size_t frame = 0; frame < depths.size(); ++frame) {
+    acquire(rf, depths[frame]);
+    const auto sent = queue.upload(rf);  // while the device works on the frame before
+    if (frame > 0) right = show(depths[frame - 1]) && right;
+    const pairfold::Verdict verdict = plan.beamform(sent, image);  // delays, sums and compounds
+    if (verdict.is_wrong()) {
+      std::fprintf(stderr, "%s\n", verdict.reason.c_str());
+      return 1;
+    }
+    pairfold::envelope(space, image, b_mode);
+    pairfold::log_compress(space, b_mode, b_mode, compression);
   }
+  right = show(depths.back()) && right;
   return right ? 0 : 1;
 }

@@ -77,6 +77,11 @@ extern Table points, segments, virtual_segments, stress, forces;
 extern pairfold::UniformStress applied;
 }  // namespace dislocations_page
 
+namespace doppler_page {
+extern View<Complex<float>**> ensemble;
+extern View<float*> velocity, power;
+}  // namespace doppler_page
+
 namespace beamforming_page {
 extern View<std::int16_t***> rf;
 extern View<Complex<double>*> image;

@@ -27,6 +27,12 @@ class Aperture {
                                  : settings.window == Window::tukey ? settings.taper
                                                                     : 0)) {}
 
+  PAIRFOLD_INLINE Aperture without_bounds() const {
+    Aperture open = *this;
+    open.cosine_ = -2;
+    return open;
+  }
+
   PAIRFOLD_INLINE bool holds(Real depth, Real range) const { return depth >= cosine_ * range; }
   PAIRFOLD_INLINE bool tapers() const { return taper_ > Real{1e-6F}; }
 

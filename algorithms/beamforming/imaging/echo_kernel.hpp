@@ -120,8 +120,9 @@ struct EchoKernel {
   struct Round {
     int element;  ///< Of slot 0.
     int count;
-    int inner_begin;  ///< The slots that need no checks.
+    int inner_begin;  ///< The slots whose apertures hold the whole tile.
     int inner_end;
+    bool plain;
     int wave;
     const typename Scratch::Arrivals& arrivals;
   };
@@ -146,7 +147,8 @@ struct EchoKernel {
           const Round round{e,
                             count,
                             range.inner_begin - first,
-                            (bits.plain >> v & 1) != 0 ? range.inner_end - first : 0,
+                            range.inner_end - first,
+                            (bits.plain >> v & 1) != 0,
                             first_wave + v,
                             tile.arrivals[v]};
           int begin = 0;
@@ -178,15 +180,16 @@ struct EchoKernel {
   template <bool FindsReturns, class Team>
   PAIRFOLD_INLINE void locate_echoes(const Team& team, const Scratch& tile,
                                      const Round& round) const {
-    const Aperture<Real> cone = aperture;
     const Taps<Real> taps = tile.taps;
-
     Shape::for_each_cell(team, round.count, tile_pixels / run, [&](int number, int begin) {
       auto& slot = tile.slots[number];
       const Element<Real> element = elements[round.element + number];
       const int channel = channel_of(round.wave, round.element + number);
       const unsigned start = channel * tile.traces.channel_rows + tile.traces.margin;
       const unsigned recorded = channel < 0 ? 0 : ~0U;
+      // Rounding must not put an inner element outside, since a later wave may not check.
+      const bool inner = number >= round.inner_begin && number < round.inner_end;
+      const Aperture<Real> cone = inner ? aperture.without_bounds() : aperture;
       const auto locate = [&](bool checks) {
         // GCC would keep a const struct in memory, and then not vectorise this.
         backends::for_each_independent(begin, begin + run, [&](std::int64_t p) {
@@ -201,8 +204,7 @@ struct EchoKernel {
           slot.fraction[p] = echo.fraction;
         });
       };
-      const bool inner = number >= round.inner_begin && number < round.inner_end && channel >= 0;
-      inner ? locate(false) : locate(true);
+      inner&& round.plain&& channel >= 0 ? locate(false) : locate(true);
       for (int tap = 0; taps.terms > 0 && tap < taps.count; ++tap) {
         taps.template weigh<run, backends::pack_width<Shape, Real>>(
             tap, slot.fraction + begin, tile.tap_weights[number * taps.count + tap] + begin);

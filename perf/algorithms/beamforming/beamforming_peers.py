@@ -73,16 +73,17 @@ def pymust_power(folder: Path, prebuilt: bool) -> list[Work]:
     rf = np.load(folder / "rf.npy").astype(np.int16)
     basis = np.linalg.qr(np.vander(np.arange(rf.shape[2]), 2))[0].astype(np.complex64)
 
-    def build() -> Callable[[Array], list[Array]]:
-        matrix = pymust_matrix(np.zeros(rf.shape[:2], np.complex64))
-        return in_blocks(matrix.tocsr().astype(np.complex64))
+    def matrix() -> Any:
+        return pymust_matrix(np.zeros(rf.shape[:2], np.complex64))
 
-    built = build()
+    built = in_blocks(matrix().tocsr().astype(np.complex64))
 
     def filtered() -> list[Array]:
         channels = np.array_split(rf.astype(np.float32), CORES, axis=1)
         iq = POOL.map(lambda some: pymust.rf2iq(some, disk_parameters()), channels)
-        images = (built if prebuilt else build())(by_frames(np.concatenate(list(iq), axis=1)))
+        frames = by_frames(np.concatenate(list(iq), axis=1))
+        # For one product, converting the matrix would take longer than it saves.
+        images = built(frames) if prebuilt else [matrix() @ frames]
         return [block - block @ basis @ basis.T for block in images]
 
     frames = np.concatenate(filtered()).reshape(251, 251, -1)
