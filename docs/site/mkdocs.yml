@@ -48,6 +48,7 @@ nav:
       - Force models: docs/guides/force-models.md
       - Dislocations: docs/guides/dislocations.md
       - Beamforming: docs/guides/beamforming.md
+      - Ultrasound files: docs/guides/ultrasound-files.md
   - Your own sums:
       - docs/guides/engine.md
       - docs/guides/formulas.md
