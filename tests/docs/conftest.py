@@ -82,7 +82,10 @@ def write_recordings(folder):
     (folder / "scan.json").write_text(json.dumps(parameters))
     code = """RF = sin((1:900)' * (1.5 + (1:16) / 100));
         param = struct('fs', 20e6, 'fc', 5e6, 'c', 1540, 'pitch', 3e-4, 'TXdelay', zeros(1, 16));
-        save -v7 scan.mat RF param"""
+        save -v7 scan.mat RF param
+        RF = sin((1:200)' * (1.5 + (1:16) / 100) + reshape(1:16, 1, 1, []));
+        param.PRF = 5000;
+        save -v7 flow.mat RF param"""
     subprocess.run([*OCTAVE, "--eval", code], cwd=folder, check=True)
 
 

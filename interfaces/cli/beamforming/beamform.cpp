@@ -3,6 +3,7 @@
 #include "cli/arguments/option_values.hpp"
 #include "cli/commands.hpp"
 #include "cli/world.hpp"
+#include "ensembles.hpp"
 #include "frame_stream.hpp"
 #include "operations/jobs/beamforming/recording_records.hpp"
 
@@ -22,19 +23,26 @@ struct BeamformArguments {
   io::RecordingFiles files;
   Path output, plot;
   GridFlags grid;
-  std::optional<double> frame, block;
+  std::optional<double> frame, block, flow_range;
   std::vector<double> frames;
   std::optional<Flags> flags;
 
   bool draws() const { return !plot.empty(); }
   bool writes() const { return !output.empty() || !draws(); }
   std::string result() const { return flags->has("result") ? flags->text("result") : "image"; }
+  bool maps_flow() const { return io::is_one_of(result(), {"velocity", "power"}); }
 };
 
 double frame_count(const std::string& text) {
   const double count = finite_number(text);
   expect(count >= 1 && count <= 1e9 && count == std::floor(count), "a whole number from 1 to 1e9");
   return count;
+}
+
+double decibel_range(const std::string& text) {
+  const double range = finite_number(text);
+  expect(range > 0 && range <= 300, "decibels above 0, up to 300");
+  return range;
 }
 
 FrameRange chosen_frames(const BeamformArguments& arguments, const io::RecordingFile& file) {
@@ -59,6 +67,11 @@ GridFlags grid_to_beamform(const BeamformArguments& arguments) {
   return grid;
 }
 
+operations::Field acquisition_field(const Acquisition& acquisition) {
+  return {"acquisition",
+          std::vector<Record>{operations::record_of(acquisition, operations::Language::command)}};
+}
+
 /// One run of the command: a recording, its grid, and the plan that leads from one to the other.
 class Imaging {
  public:
@@ -67,8 +80,7 @@ class Imaging {
         flags_(*arguments.flags),
         file_(arguments.files),
         frames_(chosen_frames(arguments, file_)),
-        acquisition_{"acquisition", std::vector<Record>{operations::record_of(
-                                        file_.acquisition, operations::Language::command)}},
+        acquisition_(acquisition_field(file_.acquisition)),
         grid_(grid_to_beamform(arguments), acquisition_, flags_.number("analytic", 1) == 0, run_,
               flags_) {
     for (const std::string& note : file_.notes) run_.note(note);
@@ -113,7 +125,52 @@ class Imaging {
     finish(output);
   }
 
+  void form_flow_maps() {
+    const std::string name = arguments_.result();
+    check_flow_flags(flags_, file_);
+    const std::size_t length =
+        ensemble_frames(flags_, file_, frames_, pixels_on(grid_.beamformed_axes()));
+    const bool has_axis = flags_.has("ensemble") || length < frames_.count;
+    const std::size_t maps = arguments_.writes() ? frames_.count / length : 1;
+    if (arguments_.writes() && maps * length < frames_.count) {
+      run_.note("the maps leave out the last " + io::counted(frames_.count % length, "frame"));
+    }
+    frames_.count = maps * length;
+    ImageFile output(
+        arguments_.output,
+        {name, grid_.output_axes(), grid_.output_apex(), has_axis ? "ensemble" : "", maps},
+        maps > 1);
+    // Power needs fewer frames than a velocity, which "doppler" finds whenever there is a rate.
+    Acquisition scan = file_.acquisition;
+    if (name == "power") scan.frame_rate = 0;
+    const operations::Field acquisition = acquisition_field(scan);
+
+    Names left_out = left_out_of_images();
+    if (arguments_.draws()) left_out.insert(left_out.end(), {"dynamic_range", "reference"});
+    Ensemble ensemble(length);
+    FrameStream stream(file_, type_, frames_, block_, length);
+    while (stream.done() < frames_.count) {
+      if (!ensemble.add(field_in(beamform(next_block(stream), {}, left_out), "image"))) continue;
+      const Record flow =
+          run_.repeat("doppler", flags_, {{"image", grid_.shaped(ensemble.images())}, acquisition},
+                      {"ensemble"});
+      if (arguments_.draws() && stream.done() == length) {
+        overlay_flow(picture_, grid_, field_in(flow, "power"),
+                     name == "velocity" ? &field_in(flow, name) : nullptr, arguments_.flow_range);
+      }
+      if (arguments_.writes()) add(output, grid_.shaped(field_in(flow, name)), 0);
+    }
+    finish(output);
+  }
+
  private:
+  /// The flags that do not concern the images from which a picture or a map of flow is made.
+  Names left_out_of_images() const {
+    if (arguments_.maps_flow())
+      return {"result", "clutter_filter", "clutter_rank", "lag", "smoothing", "ensemble"};
+    return arguments_.writes() ? Names{"result", "analytic"} : Names{};
+  }
+
   /// The first block also brings about the plan, and the picture of its first frame.
   Array next_block(FrameStream& stream) {
     const std::size_t before = stream.done();
@@ -127,7 +184,7 @@ class Imaging {
     if (!arguments_.draws()) return data;
     Array first = data;
     first.extents.back() = 1;
-    const Record levels = beamform(first, {{"result", "db"}}, left_out_of_picture_);
+    const Record levels = beamform(first, {{"result", "db"}}, left_out_of_images());
     picture_ =
         b_mode_map(arguments_.files.data.filename().string(), grid_,
                    grid_.shaped(field_in(levels, "image")), number_in(levels, "dynamic_range"));
@@ -165,16 +222,19 @@ class Imaging {
   std::size_t block_;
   Array plan_;
   bool is_judged_ = false;
-  Names left_out_of_picture_ = arguments_.writes() ? Names{"result", "analytic"} : Names{};
   io::Map picture_;
 };
 
 void run_beamform(const BeamformArguments& arguments) {
   arguments.grid.check(arguments.draws());
-  if (!arguments.writes() && arguments.flags->has("result")) {
+  if (!arguments.writes() && arguments.flags->has("result") && !arguments.maps_flow()) {
     throw Error("--result has no effect on --plot without -o");
   }
-  Imaging(arguments).form_images();
+  if (arguments.flow_range && !(arguments.draws() && arguments.maps_flow())) {
+    throw Error("--flow-range has an effect only on --plot, with the --result velocity or power");
+  }
+  Imaging imaging(arguments);
+  arguments.maps_flow() ? imaging.form_flow_maps() : imaging.form_images();
 }
 
 }  // namespace
@@ -206,7 +266,10 @@ void add_beamform(const Command& program) {
   arguments->grid.add_to(command);
   arguments->flags.emplace(command, Names{"beamform"});
   command.plot(arguments->plot,
-               "Draw the first frame in B-mode, and without -o write nothing else");
+               "Draw the first frame in B-mode, under any flow, and without -o write nothing else");
+  command.option(
+      "--flow-range", "DB", store(arguments->flow_range, decibel_range),
+      "How far below the strongest flow --plot shows it (default: 15, and above the noise)");
   command.result(arguments->output, io::check_table_path, ".csv, .npy or .mat");
   command.footer(
       "Output: an array [z, x] or [range, angle], then y for a volume, then the frames.\n"

@@ -51,9 +51,9 @@ void overlay_flow(io::Map& map, const ImageGrid& grid, const Array& power, const
   const std::vector<double> powers = map_rows(grid, power, 0);
   const double strongest = positive_quantile(powers, 0.999);
   // Most of a picture has no flow, so its weaker half shows the noise, which 8 dB more clears.
-  const double least = flow_range
-                           ? strongest * std::pow(10, -*flow_range / 10)
-                           : std::max(strongest / 300, 6.3 * positive_quantile(powers, 0.25));
+  // The grating lobes of a flow begin some 15 dB below it.
+  const double least = flow_range ? strongest * std::pow(10, -*flow_range / 10)
+                                  : std::max(strongest / 32, 6.3 * positive_quantile(powers, 0.25));
   map.values = velocity != nullptr ? map_rows(grid, *velocity, 0) : powers;
   std::vector<double> speeds;
   for (std::size_t k = 0; k < powers.size(); ++k) {

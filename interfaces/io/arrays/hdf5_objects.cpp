@@ -6,6 +6,7 @@
 #include "flat_array.hpp"
 
 #include <array>
+#include <cstdlib>
 
 namespace pairfold::io::detail {
 namespace {
@@ -159,6 +160,14 @@ class DatasetArray : public StoredArray {
 };
 
 }  // namespace
+
+Silence::Silence() {
+  H5Eget_auto2(H5E_DEFAULT, &printer_, &data_);
+  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+  // At exit it would also list what it has leaked on a damaged file. Its own handler runs later.
+  [[maybe_unused]] static const int registered =
+      std::atexit([] { H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr); });
+}
 
 std::string text_attribute(hid_t object, const char* name) {
   const Handle attribute(H5Aopen(object, name, H5P_DEFAULT));

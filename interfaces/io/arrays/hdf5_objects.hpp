@@ -30,10 +30,7 @@ class Handle {
 /// Left alone, HDF5 prints a page for each call that fails. Each thread has its own setting.
 class Silence {
  public:
-  Silence() {
-    H5Eget_auto2(H5E_DEFAULT, &printer_, &data_);
-    H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
-  }
+  Silence();
   ~Silence() {
     H5Eclear2(H5E_DEFAULT);
     H5Eset_auto2(H5E_DEFAULT, printer_, data_);

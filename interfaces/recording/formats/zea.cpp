@@ -52,19 +52,22 @@ Probe zea_probe(const Hdf5Object& group) {
   return probe;
 }
 
-/// The peak of the envelope, which is what mixing and two means over one period leave.
+/// The peak of the envelope, which mixing and four means over half a period leave. The peak is
+/// flat, so that any ripple would move it.
 double time_to_peak(const std::vector<double>& pulse, double frequency) {
   constexpr double rate = 250e6;  // of Verasonics' simulator, where zea's pulses come from
   const std::size_t count = pulse.size();
-  const auto half = static_cast<std::size_t>(std::min<double>(rate / frequency / 2, count));
+  const auto length = static_cast<std::size_t>(std::min<double>(rate / frequency / 2 + 0.5, count));
   std::vector<std::complex<double>> iq(count);
   for (std::size_t n = 0; n < count; ++n)
     iq[n] = pulse[n] * std::polar(1.0, -2 * M_PI * frequency * n / rate);
   std::vector<std::complex<double>> sums(count + 1);
-  for (int pass = 0; pass < 2; ++pass) {
+  for (std::size_t pass = 0; pass < 4 && length > 0; ++pass) {
     std::partial_sum(iq.begin(), iq.end(), sums.begin() + 1);
-    for (std::size_t n = 0; n < count; ++n)
-      iq[n] = sums[std::min(n + half + 1, count)] - sums[n - std::min(n, half)];
+    const std::size_t before = (length - pass % 2) / 2;  // An even length leans each way in turn.
+    for (std::size_t n = 0; n < count; ++n) {
+      iq[n] = sums[std::min(n + length - before, count)] - sums[n - std::min(n, before)];
+    }
   }
   const auto is_weaker = [](const auto& a, const auto& b) { return std::norm(a) < std::norm(b); };
   return (std::max_element(iq.begin(), iq.end(), is_weaker) - iq.begin()) / rate;

@@ -1,9 +1,10 @@
-// Chosen grids, sectors, volumes and blocks of frames, from the command.
+// Chosen grids, sectors, volumes, blocks of frames and flow, from the command.
 #include <pairfold/io/named_arrays.hpp>
 
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <cstdlib>
 #include <functional>
 
 #include "program.hpp"
@@ -172,6 +173,39 @@ TEST_F(BeamformGrids, BlocksOfFramesGiveTheImagesOfOneBlock) {
   rf.values.back() = NAN;
   io::write_npy(path("rf.npy"), rf.shape, rf.values);
   expect_refused("beamform rf.npy --params p.json --block 2 -o b.npy " + flags, "of frame 5");
+}
+
+TEST_F(BeamformGrids, EachEnsembleGivesTheSpeedOfItsFrames) {
+  // Towards the probe at 0.05 m/s for 6 frames, and then away at 0.03.
+  save_plane_scan(
+      [](std::size_t frame) {
+        const auto time = static_cast<double>(frame) / 1000;
+        return Place{0, 0, 7e-3 + (frame < 6 ? -0.05 * (time - 0.003) : 0.03 * (time - 0.009))};
+      },
+      13);
+  const std::string flags = "--x -1e-3:1e-3:3 --z 7e-3:11e-3:9 --f-number 2 --clutter-filter none ";
+  const bool can_draw = std::system("command -v gnuplot >/dev/null") == 0;
+  EXPECT_THAT(succeed(flags + "--result velocity --ensemble 6 --block 4 -o a.mat" +
+                      (can_draw ? " --plot a.png" : "")),
+              HasSubstr("leave out the last 1 frame"));
+  EXPECT_THAT(io::read_mat_array(path("a.mat"), "velocity").shape, ElementsAre(9, 3, 2));
+  EXPECT_NEAR(saved("velocity")[2], 0.05, 0.001);
+  EXPECT_NEAR(saved("velocity")[3], -0.03, 0.001);
+  EXPECT_EQ(load("a.png").rfind("\x89PNG", 0) == 0, can_draw);
+
+  succeed(flags + "--result power --block 5 -o a.mat");
+  const double power = saved("power")[1];
+  succeed("--x 0 --z 7e-3 --f-number 2 --result envelope -o a.mat");
+  double mean_square = 0;
+  for (const double amplitude : saved("envelope")) mean_square += amplitude * amplitude / 13;
+  EXPECT_NEAR(power / mean_square, 1, 1e-9);
+
+  io::write_npy(path("long.npy"), {4, 2, 1025}, std::vector<double>(8200));
+  const std::string command = "beamform long.npy --params p.json --x 0 --z 1e-4 --result velocity";
+  expect_refused(command, "takes at most 1024; give --ensemble");
+  expect_refused(command + " --fold coherence_factor", "Doppler needs --fold sum");
+  save("p.json", R"({"fs": 1e7, "fc": 2.5e6, "c": 1540, "pitch": 3e-4, "tx_angles": 0})");
+  expect_refused(command, R"(give "prf" or "frame_rate")");
 }
 
 }  // namespace

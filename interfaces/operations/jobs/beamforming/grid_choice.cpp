@@ -94,6 +94,7 @@ GridChoice::GridChoice(const Acquisition& acquisition) {
   shallowest_ = std::max(speed * start / 2, wavelength_);
   deepest_ = speed * (start + (acquisition.samples - 2) / sampling.sampling_frequency) / 2;
   if (!follow_curve(acquisition.probe)) follow_waves(acquisition);
+  for (double& length : apex_) length = std::round(length * 1e6) / 1e6 + 0.0;  // not -0
 }
 
 bool GridChoice::has_depth() const {
