@@ -1,8 +1,6 @@
 // The Plane-wave Imaging Challenge in Medical Ultrasound. Time 0 is when a wave passes the origin.
 #include "contents.hpp"
 
-#include <pairfold/io/text.hpp>
-
 namespace pairfold::io {
 namespace {
 
@@ -26,7 +24,8 @@ std::optional<FileContents> read_picmus(const Hdf5Object& root, const std::strin
   const Hdf5Object parent = root.find("US").value_or(root);
   std::vector<Hdf5Object> groups;
   for (const std::string& name : parent.members()) {
-    if (parent.has(name + "/data/real")) groups.push_back(parent.at(name));
+    if (parent.has(name + "/data/real") && parent.has(name + "/sound_speed"))
+      groups.push_back(parent.at(name));
   }
   if (groups.empty()) return {};
   const Hdf5Object group = choose_recording(groups, variable);

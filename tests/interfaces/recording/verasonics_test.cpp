@@ -91,13 +91,13 @@ class Verasonics : public Recordings {
           {{"command", std::string("timeToNextAcq")}, {"argument", gap}});
     }
     for (std::size_t t = 0; t < 2 * shots_in_wave(); ++t) {
+      const std::size_t wave = t / shots_in_wave();
       variables["TX"].structs.push_back(
           {{"waveform", 1},
-           {"aperture", t / shots_in_wave() + 1.0},
+           {"aperture", wave + 1.0},
            {"Apod", std::vector(16, 1.0)},
            {"Delay", tabulated({16}, [&](const io::Shape& at) {
-              return frequency *
-                     arrival(t)(element_at(first_element(t / shots_in_wave()) + at[0], elements));
+              return frequency * arrival(t)(element_at(first_element(wave) + at[0], elements));
             })}});
     }
     const std::size_t shots = 2 * shots_in_wave() * rounds;

@@ -135,8 +135,8 @@ void convert_scan(Request& request) {
     const auto range = place_on(ranges, std::hypot(across, down));
     const auto angle = place_on(angles, std::atan2(across, down));
     for (std::size_t p = 0; range && angle && p < planes; ++p) {
-      const auto along_arc = [&](std::size_t r) {
-        const double* const left = &polar[(r * angles.size() + angle->point) * planes + p];
+      const auto along_arc = [&, arc = angles.size()](std::size_t r) {
+        const double* const left = &polar[(r * arc + angle->point) * planes + p];
         return left[0] + angle->share * (left[planes] - left[0]);
       };
       const double inner = along_arc(range->point);
