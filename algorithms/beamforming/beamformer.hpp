@@ -165,17 +165,13 @@ class Beamformer {
       Span<const int, 2> channels = geometry_.channels;
       if (channels.size() > 0) channels = channels.slice(0, pass.first_wave, traces.waves);
       const EchoKernel<Real, Shape> kernel{
-          geometry_.pixels,
-          geometry_.ranges,
-          geometry_.bounds,
-          elements,
-          geometry_.waves.data() + pass.first_wave,
-          channels,
-          Aperture<Real>(settings_),
-          clock,
           {taps, traces, settings_.fold, static_cast<Real>(clock.turns_per_sample)},
-          image.slice(1, pass.first_frame, traces.frames),
-          pass.first_wave > 0};
+          geometry_.ranges,
+          {geometry_.pixels.tiles, geometry_.bounds, geometry_.waves.data() + pass.first_wave,
+           clock},
+          {elements, channels, Aperture<Real>(settings_)},
+          {image.slice(1, pass.first_frame, traces.frames), geometry_.pixels.order,
+           pass.first_wave > 0}};
       const std::int64_t terms = tile_pixels * channels_ * traces.lanes * traces.waves;
       detail::launch_teams<Shape>(call, space_, {round_robin, terms, kernel.scratch_bytes()},
                                   kernel, arena.part(number, passes.count()).progress);

@@ -43,7 +43,9 @@ struct Return {
         depth(dot(x - element.position, element.normal)) {}
 
   PAIRFOLD_INLINE Real range_within(const Aperture<Real>& aperture) const {
-    return aperture.holds(depth, range) & (range < longest_range) ? range : unheard;
+    const bool in_aperture = aperture.holds(depth, range);
+    const bool near = range < longest_range;
+    return in_aperture && near ? range : unheard;
   }
 };
 
@@ -100,8 +102,7 @@ template <class Real>
 PAIRFOLD_INLINE Echo<Real> echo_from(Real range, const Arrival<Real>& wave) {
   const bool heard = (range >= wave.earliest) & (range <= wave.latest);
   const Real t = range + wave.fraction;
-  const int whole = static_cast<int>(t);
-  return {heard, wave.sample + whole, t - static_cast<Real>(whole)};
+  return {heard, wave.sample + static_cast<int>(t), t - std::trunc(t)};
 }
 
 }  // namespace pairfold::bf

@@ -26,6 +26,8 @@ struct Tile {
   };
 
   static constexpr int alignment = 64;
+  /// The pixels that one thread takes.
+  static constexpr int run = Shape::run(tile_pixels);
 
   Taps<Real> taps;  ///< Without coefficients they are linear, which only a plain sum takes.
   Traces<Real> traces;

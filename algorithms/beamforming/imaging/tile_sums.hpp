@@ -35,70 +35,60 @@ struct TileSums {
     if constexpr (in_float_packs) {
       using Sum = SplitSum<Real, narrow>;
       if (!has_factors) {
-        if (tile.taps.count == usual) return add_lone_frame<Sum, usual, false>();
-        return tile.taps.terms > 0 ? add_lone_frame<Sum, any, false>()
-                                   : add_lone_frame<Sum, linear, false>();
+        return tile.taps.terms > 0 ? add_lone_frame<Sum, true, false>()
+                                   : add_lone_frame<Sum, false, false>();
       }
     }
-    if (tile.fold == Fold::coherence_factor) return add_few<CoherenceFactor, any>(team);
-    if (tile.fold == Fold::multiply_and_sum) return add_few<MultiplyAndSum, any>(team);
-    if constexpr (width > 1) {
-      if (tile.taps.count == usual) return add_any<SplitSum, ComplexSum, usual>(team);
-    }
-    tile.taps.terms > 0 ? add_sum<any>(team) : add_sum<linear>(team);
+    if (tile.fold == Fold::coherence_factor) return add_few<CoherenceFactor, true>(team);
+    if (tile.fold == Fold::multiply_and_sum) return add_few<MultiplyAndSum, true>(team);
+    tile.taps.terms > 0 ? add_sum<true>(team) : add_sum<false>(team);
   }
 
  private:
-  /// Numbers of taps that loops are compiled for. `automatic` takes the usual one, on complex
-  /// traces.
-  static constexpr int linear = -1;
-  static constexpr int any = 0;
-  static constexpr int usual = 3;
-
   static constexpr int width = FrameLanes<Shape, Real>::wide;
   static constexpr int narrow = FrameLanes<Shape, Real>::narrow;
   static constexpr bool in_float_packs = width > 1 && std::is_same_v<Real, float>;
 
-  template <int TapCount, class Team>
+  template <bool Weighed, class Team>
   PAIRFOLD_INLINE void add_sum(const Team& team) const {
-    if (tile.traces.parts == 1) return add_any<RealSum, RealSum, TapCount>(team);
-    add_any<SplitSum, ComplexSum, TapCount>(team);
+    if (tile.traces.parts == 1) return add_any<RealSum, RealSum, Weighed>(team);
+    add_any<SplitSum, ComplexSum, Weighed>(team);
   }
 
   /// With one form of the fold for a few packs, and one for many.
-  template <template <class, int> class Few, template <class, int> class Many, int TapCount,
+  template <template <class, int> class Few, template <class, int> class Many, bool Weighed,
             class Team>
   PAIRFOLD_INLINE void add_any(const Team& team) const {
     if constexpr (width > 1) {
       const int packs = tile.traces.lanes / width;
-      if (packs == 4) return add_packs<Many<Real, width>, TapCount, width, 4>();
-      if (packs == 3) return add_packs<Many<Real, width>, TapCount, width, 3>();
-      if (packs == 2) return add_packs<Few<Real, width>, TapCount, width, 2>();
-      if (packs == 1) return add_packs<Few<Real, width>, TapCount, width, 1>();
+      if (packs == 4) return add_packs<Many<Real, width>, Weighed, width, 4>();
+      if (packs == 3) return add_packs<Many<Real, width>, Weighed, width, 3>();
+      if (packs == 2) return add_packs<Few<Real, width>, Weighed, width, 2>();
+      if (packs == 1) return add_packs<Few<Real, width>, Weighed, width, 1>();
     }
-    add_few<Few, TapCount>(team);
+    add_few<Few, Weighed>(team);
   }
 
-  template <template <class, int> class Folded, int TapCount, class Team>
+  template <template <class, int> class Folded, bool Weighed, class Team>
   PAIRFOLD_INLINE void add_few([[maybe_unused]] const Team& team) const {
     if constexpr (width == 1) {
       const int lanes = tile.traces.lanes;
       Shape::for_each_cell(team, tile.shares() * tile_pixels, lanes, [&](int row, int lane) {
-        add_frames<Folded<Real, 1>, TapCount, 1, 1>(row % tile_pixels, lanes, lane,
-                                                    row / tile_pixels);
+        add_frames<Folded<Real, 1>, Weighed, 1, 1>(row % tile_pixels, lanes, lane,
+                                                   row / tile_pixels);
       });
     } else if (tile.traces.lanes == 1) {
-      add_lone_frame<Folded<Real, narrow>, TapCount>();
+      add_lone_frame<Folded<Real, narrow>, Weighed>();
     } else {
-      add_packs<Folded<Real, narrow>, TapCount, narrow, 1>();
+      add_packs<Folded<Real, narrow>, Weighed, narrow, 1>();
     }
   }
 
   /// The number of lanes is a constant here, and with it every address past an echo's first.
-  template <class Folded, int TapCount, int Width, int Count>
+  template <class Folded, bool Weighed, int Width, int Count>
   PAIRFOLD_FLATTEN PAIRFOLD_OUT_OF_LINE KOKKOS_FUNCTION void add_packs() const {
     for (int p = 0; p < tile_pixels; ++p)
-      add_frames<Folded, TapCount, Width, Count>(p, Count * Width);
+      add_frames<Folded, Weighed, Width, Count>(p, Count * Width);
   }
 
   /// An echo that is not heard reads the first rows of a trace, and has no weight.
@@ -118,14 +108,13 @@ struct TileSums {
   }
 
   /// For one pixel and Count packs of frames.
-  template <class Folded, int TapCount, int Width, int Count>
+  template <class Folded, bool Weighed, int Width, int Count>
   PAIRFOLD_INLINE void add_frames(int p, std::int64_t lanes, int lane = 0, int share = 0) const {
     using Packs = backends::Packs<Real, Width>;
     using Pack = typename Packs::Pack;
     constexpr int parts = Folded::parts;
     const std::int64_t row = parts * lanes;
-    constexpr bool weighed = TapCount != linear;
-    const int taps = TapCount > 0 ? TapCount : tile.taps.count;
+    const int taps = tile.taps.count;
     const Real* const first = traces + lane;
     const int shares = tile.shares();
     const Slot* const last = tile.slots + end;
@@ -140,14 +129,14 @@ struct TileSums {
         return Packs::load(part + i / parts * Width);
       };
       Pack sums[Count * parts] = {};
-      for (int tap = 0; weighed && tap < taps; ++tap) {
+      for (int tap = 0; Weighed && tap < taps; ++tap) {
         const Real weight = tap_weights[tap][p];
         detail::unroll<Count * parts>([&](int i) { sums[i] += weight * load(tap, i); });
       }
       tap_weights += shares * taps;
       const auto value = [&](int i) {
-        if (weighed) return sums[i];
-        const Pack before = load(0, i);
+        if (Weighed) return sums[i];
+        const Pack before = load(0, i);  // In packs, the fraction is a ratio.
         return before + slot->fraction[p] * (width > 1 ? load(1, i) : load(1, i) - before);
       };
       const Weighting<Real> echo = weighting(*slot, p);
@@ -170,13 +159,12 @@ struct TileSums {
   }
 
   /// One load fetches two complex samples of an echo, or four real ones.
-  template <class Folded, int TapCount, bool HasFactors = true>
+  template <class Folded, bool Weighed, bool HasFactors = true>
   PAIRFOLD_FLATTEN PAIRFOLD_OUT_OF_LINE KOKKOS_FUNCTION void add_lone_frame() const {
     using Packs = backends::Packs<Real, narrow>;
     using Pack = typename Packs::Pack;
     constexpr int parts = Folded::parts;
-    constexpr bool weighed = TapCount != linear;
-    const int taps = TapCount > 0 ? TapCount : tile.taps.count;
+    const int taps = tile.taps.count;
     [[maybe_unused]] const Real turns_per_sample = tile.turns_per_sample;
     for (int first = 0; first < tile_pixels; first += narrow) {
       Folded folded;
@@ -184,7 +172,7 @@ struct TileSums {
         const Slot& slot = tile.slots[number];
         Pack four[4];
         Pack value[2] = {};
-        for (int tap = 0; weighed && tap < taps; tap += 4 / parts) {
+        for (int tap = 0; Weighed && tap < taps; tap += 4 / parts) {
           backends::gather_fours<narrow, parts>(traces + tap * parts, slot.row + first, four);
           detail::unroll<4 / parts>([&](int k) {
             if (tap + k >= taps) return;
@@ -193,7 +181,7 @@ struct TileSums {
                 [&](int part) { value[part] += weight * four[k * parts + part]; });
           });
         }
-        if (!weighed) {
+        if (!Weighed) {
           backends::gather_fours<narrow, parts>(traces, slot.row + first, four);
           const Pack fraction = Packs::load(slot.fraction + first);
           detail::unroll<parts>([&](int part) {
