@@ -66,7 +66,8 @@ TEST(Doppler, GivesTheSpeedAndPowerOfATone) {
 }
 
 TEST(Doppler, ThePolynomialFilterLeavesExactlyWhatNoPolynomialFits) {
-  for (const auto& [frames, rank] : {std::pair(4, 2), {13, 3}, {50, 3}}) {
+  for (const int frames : {4, 13, 50}) {
+    const int rank = frames == 4 ? 2 : 3;
     // Differences of order `rank` are blind to those polynomials, so their weights are all that
     // stays.
     Records blood = noise_of(4200 / rank / rank * 4, frames - rank);
@@ -76,7 +77,7 @@ TEST(Doppler, ThePolynomialFilterLeavesExactlyWhatNoPolynomialFits) {
       });
     }
     const Records terms = noise_of(blood.rows, rank, 2);
-    const Records both = Records::from(blood.rows, frames, [&, frames = frames](int p, int f) {
+    const Records both = Records::from(blood.rows, frames, [&](int p, int f) {
       std::complex<double> tissue = 0;
       for (int k = 0; k < terms.columns; ++k)
         tissue = tissue * (1.0 * f / frames) + 1e3 * terms(p, k);
@@ -89,10 +90,13 @@ TEST(Doppler, ThePolynomialFilterLeavesExactlyWhatNoPolynomialFits) {
 }
 
 TEST(Doppler, TheSvdFilterTakesOffTheStrongestSingularVectors) {
-  for (const auto& [pixels, frames, rank] : {std::tuple(4500, 6, 1), {70, 37, 4}, {5, 40, 2}}) {
+  for (const auto& sizes : {std::array{4500, 6, 1}, {70, 37, 4}, {5, 40, 2}}) {
+    const int pixels = sizes[0];
+    const int frames = sizes[1];
+    const int rank = sizes[2];
     // Tones are orthogonal over the pixels and over the frames, also with a phase for each frame.
     const Records twist = noise_of(1, frames);
-    const auto components = [&, pixels = pixels, frames = frames](int first) {
+    const auto components = [&](int first) {
       return Records::from(pixels, frames, [&](int p, int f) {
         std::complex<double> sum = 0;
         for (int k = first; k < std::min(pixels, frames); ++k) {
