@@ -40,7 +40,7 @@ def read_recording(
     """Reads a file of PICMUS, UFF, zea, pybf, Verasonics or MUST, or a plain array.
 
     `parameters` is a JSON file that adds to what the file says. Only `frames` are read, as far as
-    the file has them. The data is in double, or with `as_stored` in the file's own int16 or float32.
+    the file has them. The data is double, or with `as_stored` the file's own int16 or float32.
     """
     arguments = locals().copy()
     if frames is not None:
