@@ -90,7 +90,9 @@ HEADLINE = [
     Row("Non-rigid registration, 2,966 points", "registration/default/nonrigid", "rustcpd"),
     Row("1,024 orbits with J2", "picard/ensemble/j2", "heyoka odeint"),
     Row("256 orbits in a field of degree 20", "picard/ensemble/20x20", "heyoka odeint"),
-    Row("Beamforming, 32 frames, float", "beamforming/versus/32_frames", "csr_threads csr ultraspy"),
+    Row(
+        "Beamforming, 32 frames, float", "beamforming/versus/32_frames", "csr_threads csr ultraspy"
+    ),
     Row("Fourier delay-and-sum, float", "beamforming/versus/fourier_sum", "finufft"),
 ]
 
@@ -196,7 +198,9 @@ TABLES = {
     "beamforming": [
         Row("32 frames of IQ", "beamforming/versus/32_frames", "csr_threads csr ultraspy"),
         Row("Planning, and one frame", "beamforming/versus/plan_and_frame", "pymust"),
-        Row("Planning, and RF to power Doppler", "beamforming/versus/plan_and_power", "pymust_power"),
+        Row(
+            "Planning, and RF to power Doppler", "beamforming/versus/plan_and_power", "pymust_power"
+        ),
         Row("RF to power Doppler", "beamforming/versus/power", "csr_power"),
         Row("IQ, linear, 1 frame of 11 waves", "beamforming/alone/compound/11", ""),
         Row("Fourier sum", "beamforming/versus/fourier_sum", "finufft direct", ERROR),

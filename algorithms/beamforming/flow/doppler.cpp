@@ -108,8 +108,7 @@ void smooth_along(const ExecutionSpace& space, Span<const Complex<double>, 1> fr
 int clutter_rank_of(const detail::Call& call, const DopplerOptions& options, std::int64_t frames) {
   if (options.clutter_filter == ClutterFilter::none) return 0;
   if (options.clutter_filter == ClutterFilter::svd && !options.clutter_rank) {
-    call.fail(
-        "the SVD filter needs `clutter_rank`, the number of singular vectors that are tissue");
+    call.fail("the SVD filter needs clutter_rank, the number of singular vectors that are tissue");
   }
   const int rank = options.clutter_rank.value_or(std::max<int>(frames / 16, 2));
   call.require("clutter_rank", rank, rank >= 0, "0 or more");
@@ -125,7 +124,7 @@ void check_ensemble(const detail::Call& call, const DopplerOptions& options, std
   const std::int64_t least = std::int64_t{rank} + 1 + (correlates ? options.lag : 0);
   if (frames < least) {
     call.fail("the ensemble has " + std::to_string(frames) + (frames == 1 ? " frame" : " frames") +
-              ", but with a `clutter_rank` of " + std::to_string(rank) + " it needs " +
+              ", but with a clutter_rank of " + std::to_string(rank) + " it needs " +
               std::to_string(least));
   }
   call.require("smoothing", options.smoothing,
@@ -135,7 +134,7 @@ void check_ensemble(const detail::Call& call, const DopplerOptions& options, std
   for (const std::int64_t extent : options.grid)
     cells *= static_cast<double>(std::max<std::int64_t>(extent, 0));
   if (options.smoothing > 1 && cells != static_cast<double>(pixels)) {
-    call.fail("`smoothing` needs the extents of the grid, whose product is the " +
+    call.fail("smoothing needs the extents of the grid, whose product is the " +
               std::to_string(pixels) + " pixels");
   }
 }

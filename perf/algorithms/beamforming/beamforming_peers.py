@@ -90,7 +90,9 @@ def pymust_power(folder: Path, prebuilt: bool) -> list[Work]:
     velocity = pymust.iq2doppler(frames, disk_parameters(), 5)[0].ravel()
     # A velocity wraps around at 0.74 m/s.
     apart = np.abs((velocity - np.load(folder / "velocity.npy") + 0.74) % 1.48 - 0.74)
-    print(f"velocities: {np.median(apart):.1e} m/s apart, {apart.max():.1e} at most", file=sys.stderr)
+    print(
+        f"velocities: {np.median(apart):.1e} m/s apart, {apart.max():.1e} at most", file=sys.stderr
+    )
     if not np.quantile(apart, 0.999) <= 1e-3:
         sys.exit(1)
     return [lambda: [(y.real**2 + y.imag**2).mean(axis=1) for y in filtered()]]

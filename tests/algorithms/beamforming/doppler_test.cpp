@@ -162,9 +162,9 @@ TEST(Doppler, BadInputIsNamed) {
                           const Acquisition& scan = flow_scan()) {
     return refusal([&] { flow_in(noise_of(6, frames), options, scan); });
   };
-  EXPECT_THAT(refused(3, {}), HasSubstr("has 3 frames, but with a `clutter_rank` of 2 it needs 4"));
+  EXPECT_THAT(refused(3, {}), HasSubstr("has 3 frames, but with a clutter_rank of 2 it needs 4"));
   EXPECT_THAT(refused(1025, {}), HasSubstr("at most 1024"));
-  EXPECT_THAT(refused(8, filtered(ClutterFilter::svd)), HasSubstr("needs `clutter_rank`"));
+  EXPECT_THAT(refused(8, filtered(ClutterFilter::svd)), HasSubstr("needs clutter_rank"));
   EXPECT_THAT(refused(8, filtered(ClutterFilter::svd, -1)), HasSubstr("clutter_rank is -1"));
   EXPECT_THAT(refused(8, {}, {}), HasSubstr("needs the acquisition's frame_rate"));
   DopplerOptions options;

@@ -60,7 +60,9 @@ def test_receivers_say_which_element_a_channel_has():
     iq, order = noise(60, 8), [5, 0, 7, 2]
     wave = dataclasses.replace(SCAN.waves[0], receivers=order)
     found = pairfold.beamform(iq[:, order], dataclasses.replace(SCAN, waves=[wave]), X, Z)
-    assert error_over_peak(found, pairfold.beamform(iq * np.isin(range(8), order), SCAN, X, Z)) < 1e-12
+    assert (
+        error_over_peak(found, pairfold.beamform(iq * np.isin(range(8), order), SCAN, X, Z)) < 1e-12
+    )
 
 
 @pytest.mark.parametrize(

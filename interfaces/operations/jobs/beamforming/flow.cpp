@@ -47,7 +47,7 @@ void map_flow(Request& request, Span<const Complex<Real>, 2> image,
   if (options.smoothing > 1 && extents.size() < 2) {
     request.refuse("smoothing", "needs an image on a grid, with an axis for z and one for x");
   }
-  DopplerOptions chosen = request.ready<DopplerOptions>(options);
+  FlowOptions chosen = request.ready(options);
   if (request.language() == Language::matlab) {
     std::copy(extents.rbegin(), extents.rend(), chosen.grid.begin());
   } else {
