@@ -80,11 +80,12 @@ struct TileArrivals {
     for (int v = 0; v < count; ++v) {
       int served = 0;
       int covered = 0;
-      backends::for_each_lane<tile_pixels>([&](int p) {
+      PAIRFOLD_KEEP_ROLLED
+for (int p = 0; p < tile_pixels; ++p) {
         Arrival<Real> arrival = detail::lane_of(tile.arrivals[v].times, p);
         served += tile.arrivals[v].weight[p] > 0 ? 1 : 0;
         covered += arrival.earliest <= nearest && arrival.latest >= farthest ? 1 : 0;
-      });
+}
       bits.insonify |= served > 0 ? 1U << v : 0;
       bits.plain |= unweighted && covered == tile_pixels && farthest < longest_range ? 1U << v : 0;
     }
