@@ -38,7 +38,7 @@ struct EchoKernel {
       insonified = insonified || waves.insonify != 0;
       Shape::barrier(team);
     }
-    if (insonified || !output.accumulates) output.store(team, tile, number);
+    if (insonified || !output.accumulates) output.store(team, tile.unhoisted(), number);
     Shape::barrier(team);  // the same threads and memory may go on to another tile
   }
 
@@ -51,7 +51,7 @@ struct EchoKernel {
       const ElementRange range = ranges(number, group);
       for (int first = range.begin; first < range.end; first += slots) {
         output.prefetch(number, rounds++);
-        add_round(team, tile,
+        add_round(team, tile.unhoisted(),
                   {group * group_elements + first, smaller(slots, range.end - first),
                    range.inner_begin - first, range.inner_end - first},
                   first_wave, waves);

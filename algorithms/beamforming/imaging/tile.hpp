@@ -69,9 +69,18 @@ struct Tile {
     Shape::for_each_cell(team, 1, shares() * share_stride(), [&](int, int at) { totals[at] = 0; });
   }
 
+  /// The same, but a GPU finds its addresses anew, where it would keep them all in registers.
+  PAIRFOLD_INLINE Tile unhoisted() const {
+    Tile copy = *this;
+    copy.traces.lanes = backends::unhoisted(traces.lanes);
+    copy.taps.count = backends::unhoisted(taps.count);
+    return copy;
+  }
+
   PAIRFOLD_INLINE Real total(int which, int p, std::int64_t frame) const {
     const Real* const first = totals + which * total_stride() + p * traces.lanes + frame;
     Real sum = *first;
+    PAIRFOLD_KEEP_ROLLED
     for (int share = 1; share < shares(); ++share) sum += first[share * share_stride()];
     return sum;
   }

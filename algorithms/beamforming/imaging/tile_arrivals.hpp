@@ -81,11 +81,11 @@ struct TileArrivals {
       int served = 0;
       int covered = 0;
       PAIRFOLD_KEEP_ROLLED
-for (int p = 0; p < tile_pixels; ++p) {
+      for (int p = 0; p < tile_pixels; ++p) {
         Arrival<Real> arrival = detail::lane_of(tile.arrivals[v].times, p);
         served += tile.arrivals[v].weight[p] > 0 ? 1 : 0;
         covered += arrival.earliest <= nearest && arrival.latest >= farthest ? 1 : 0;
-}
+      }
       bits.insonify |= served > 0 ? 1U << v : 0;
       bits.plain |= unweighted && covered == tile_pixels && farthest < longest_range ? 1U << v : 0;
     }

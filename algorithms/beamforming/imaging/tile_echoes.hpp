@@ -44,6 +44,7 @@ struct TileEchoes {
         fill<FindsReturns, true>(tile, round, number, begin,
                                  inner ? aperture.without_bounds() : aperture);
       }
+      PAIRFOLD_KEEP_ROLLED
       for (int tap = 0; taps.terms > 0 && tap < taps.count; ++tap) {
         taps.template weigh<run, backends::pack_width<Shape, Real>>(
             tap, tile.slots[number].fraction + begin,

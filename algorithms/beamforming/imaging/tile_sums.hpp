@@ -39,6 +39,7 @@ struct TileSums {
                                    : add_lone_frame<Sum, false, false>();
       }
     }
+
     if (tile.fold == Fold::coherence_factor) return add_few<CoherenceFactor, true>(team);
     if (tile.fold == Fold::multiply_and_sum) return add_few<MultiplyAndSum, true>(team);
     tile.taps.terms > 0 ? add_sum<true>(team) : add_sum<false>(team);
@@ -129,6 +130,7 @@ struct TileSums {
         return Packs::load(part + i / parts * Width);
       };
       Pack sums[Count * parts] = {};
+      PAIRFOLD_KEEP_ROLLED
       for (int tap = 0; Weighed && tap < taps; ++tap) {
         const Real weight = tap_weights[tap][p];
         detail::unroll<Count * parts>([&](int i) { sums[i] += weight * load(tap, i); });

@@ -32,6 +32,7 @@ struct Taps {
     typename Packs::Pack x[packs];
     typename Packs::Pack sum[packs] = {};
     detail::unroll<packs>([&](int i) { x[i] = 2 * Packs::load(fractions + i * Width) - 1; });
+    PAIRFOLD_KEEP_ROLLED
     for (int term = 0; term < terms; ++term) {
       const Real coefficient = coefficients[tap * terms + term];
       detail::unroll<packs>([&](int i) { sum[i] = sum[i] * x[i] + coefficient; });

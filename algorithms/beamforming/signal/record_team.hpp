@@ -56,8 +56,8 @@ struct RecordTeam {
     Real* const row = first + std::int64_t{n} * traces.row_stride();
     [[maybe_unused]] const std::int64_t step = traces.lanes > 1 ? 1 : traces.channel_stride();
     if constexpr (lanes == 1) {  // A constant lane keeps a GPU's arrays in registers.
-if (count > 0) body(0, row);
-} else if (count == lanes && step == 1) {
+      if (count > 0) body(0, row);
+    } else if (count == lanes && step == 1) {
       backends::for_each_independent(0, lanes, [&](std::int64_t lane) { body(lane, row + lane); });
     } else {
       backends::for_each_independent(0, smaller(count, lanes),
