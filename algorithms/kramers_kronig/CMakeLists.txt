@@ -1,1 +1,1 @@
-pairfold_add_module(LARGE grid.cpp plan.cpp rules/far_segments.cpp)
+pairfold_add_module(LARGE plan.cpp rules/far_segments.cpp)

@@ -1,12 +1,14 @@
 #include "grid.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 #include <sstream>
 #include <string>
 #include <utility>
 
+#include <pairfold/detail/call.hpp>
 #include <pairfold/error.hpp>
 
 namespace pairfold::kk {
@@ -32,6 +34,15 @@ double frequency(double x, AxisUnit unit) { return is_wavelength(unit) ? 1 / x :
 
 bool is_possible(double x, AxisUnit unit) {
   return x >= 0 && std::isfinite(x) && std::isfinite(frequency(x, unit));
+}
+
+/// In 1/m.
+double wavenumber_of_one(AxisUnit unit) {
+  constexpr double light = 299792458;
+  constexpr double planck = 6.62607015e-34;
+  constexpr double charge = 1.602176634e-19;
+  constexpr std::array sizes{100.0, 1e6, 1e9, charge / (planck * light), 1e12 / light};
+  return sizes.at(static_cast<std::size_t>(unit));
 }
 
 const char* sign_rule(AxisUnit unit) { return is_wavelength(unit) ? "above 0" : "at least 0"; }
@@ -156,22 +167,21 @@ double Grid::pole_at(double x, const char* name) const {
   return pole;
 }
 
+double Grid::place_of(double pole) const {
+  const double inside = std::clamp(pole, first_, last());
+  if (uniform()) return inside - first_;
+  const auto above = std::lower_bound(nodes_.begin() + 1, nodes_.end(), inside);
+  return static_cast<double>(above - nodes_.begin()) - (*above - inside) / (*above - above[-1]);
+}
+
 double Grid::wavenumber_scale() const {
-  constexpr double light = 299792458;
-  constexpr double planck = 6.62607015e-34;
-  constexpr double charge = 1.602176634e-19;
-  switch (unit_) {
-    case AxisUnit::um:
-      return scale_ * 1e6;
-    case AxisUnit::nm:
-      return scale_ * 1e9;
-    case AxisUnit::eV:
-      return scale_ * charge / (planck * light);
-    case AxisUnit::THz:
-      return scale_ * 1e12 / light;
-    default:
-      return scale_ * 100;
-  }
+  return scale_ * wavenumber_of_one(unit_) * frequency(unit_size_, unit_);
+}
+
+std::string point_text(AxisUnit unit, double wavenumber) {
+  constexpr std::array names{" cm-1", " um", " nm", " eV", " THz"};
+  return detail::number_text(frequency(wavenumber / wavenumber_of_one(unit), unit), 4) +
+         names.at(static_cast<std::size_t>(unit));
 }
 
 }  // namespace pairfold::kk

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include <pairfold/kramers_kronig/terms.hpp>
@@ -22,6 +23,7 @@ class Grid {
   Grid(UniformGrid x, AxisUnit unit);
 
   std::int64_t count() const { return count_; }
+  AxisUnit unit() const { return unit_; }
 
   /// Whether the caller's frequencies fall.
   bool reversed() const { return reversed_; }
@@ -41,6 +43,12 @@ class Grid {
   /// with `name` if the sums cannot take it.
   double pole_at(double x, const char* name) const;
 
+  /// Where a pole lies among the nodes, as a number from 0 to count() - 1.
+  double place_of(double pole) const;
+
+  /// The caller's unit, as a multiple of unit().
+  void set_unit_size(double size) { unit_size_ = size; }
+
   /// The wavenumber, in 1/m, of frequency 1 on this grid's scale.
   double wavenumber_scale() const;
 
@@ -49,12 +57,16 @@ class Grid {
   void adopt_uniform(double lowest, double step);
 
   AxisUnit unit_;
+  double unit_size_ = 1;
   std::int64_t count_ = 0;
   bool reversed_ = false;
   double scale_ = 1;
   double first_ = 0;
   std::vector<double> nodes_;
 };
+
+/// A wavenumber in 1/m as a point of an axis, for a message: "1730 cm-1".
+std::string point_text(AxisUnit unit, double wavenumber);
 
 /// Throws Error past `most_spectrum_points`, so that a caller can ask before it copies an axis.
 void require_point_count(const char* name, std::int64_t count);

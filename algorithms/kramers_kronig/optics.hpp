@@ -5,10 +5,13 @@
 
 #include <pairfold/detail/constants.hpp>
 #include <pairfold/kramers_kronig/terms.hpp>
+#include <pairfold/math.hpp>
 
 #include "frequencies.hpp"
 
 namespace pairfold::kk {
+
+inline constexpr double ln10 = 2.3025850929940457;
 
 /// Beer and Lambert: T = exp(-4 pi k thickness wavenumber). `waves` is the thickness over the
 /// wavelength of frequency 1.
@@ -18,11 +21,20 @@ void convert_to_extinction(const ExecutionSpace& space, Attenuation kind, Freque
   detail::for_each_cell(
       "pairfold::kramers_kronig::extinction", space, k.extent(0), k.extent(1),
       KOKKOS_LAMBDA(Index b, Index j) {
-        constexpr double ln10 = 2.3025850929940457;
         const double value = measured(b, j);
         const double depth = kind == Attenuation::absorbance ? ln10 * value : 0 - std::log(value);
         k(b, j) = nodes(j) > 0 ? static_cast<Real>(depth / (4 * detail::pi * waves * nodes(j))) : 0;
       });
+}
+
+/// ln |r| from a reflectance.
+template <class ExecutionSpace, class Real>
+Span<Real, 2> log_amplitude(const ExecutionSpace& space, Span<const Real, 2> reflectance,
+                            Span<Real, 2> result) {
+  detail::for_each_cell(
+      "pairfold::kramers_kronig::logarithm", space, reflectance.extent(0), reflectance.extent(1),
+      KOKKOS_LAMBDA(Index b, Index j) { result(b, j) = pairfold::log(reflectance(b, j)) / 2; });
+  return result;
 }
 
 /// Fresnel at normal incidence: n + i k = (1 + r) / (1 - r). Written with the half angle,

@@ -39,6 +39,8 @@ struct KramersKronigPlan::State : detail::OnSpace<kk::Solver> {
   static auto make(const Space& space, kk::Grid grid, const KramersKronigSettings& settings) {
     const detail::Call call("pairfold::KramersKronigPlan");
     call.require_tolerance(settings.tolerance);
+    call.require("unit_size", settings.unit_size, settings.unit_size > 0, "above 0");
+    grid.set_unit_size(settings.unit_size);
     const auto poles = checked_poles(call, grid, settings);
     return std::make_unique<State>(space, std::move(grid), poles, settings);
   }
@@ -130,6 +132,22 @@ void KramersKronigPlan::extinction(Attenuation kind, Spectra<const float> measur
                                    double thickness, Spectra<float> k,
                                    const SolverOptions& options) {
   state_->visit(options, [&](auto& on) { on.extinction(kind, measured, thickness, k, options); });
+}
+
+InversionReport KramersKronigPlan::invert(const OpticalSample& sample, Attenuation kind,
+                                          Spectra<const double> measured,
+                                          const OpticalConstants<double>& results,
+                                          const InversionOptions& options) {
+  return state_->visit(
+      options, [&](auto& on) { return on.invert(sample, kind, measured, results, options); });
+}
+
+InversionReport KramersKronigPlan::invert(const OpticalSample& sample, Attenuation kind,
+                                          Spectra<const float> measured,
+                                          const OpticalConstants<float>& results,
+                                          const InversionOptions& options) {
+  return state_->visit(
+      options, [&](auto& on) { return on.invert(sample, kind, measured, results, options); });
 }
 
 }  // namespace pairfold

@@ -10,6 +10,7 @@
 #include "checks.hpp"
 #include "grid.hpp"
 #include "integrator.hpp"
+#include "kramers_kronig/inversion/inversion.hpp"
 #include "optics.hpp"
 
 namespace pairfold::kk {
@@ -73,12 +74,60 @@ class Solver {
     if (options.check_finite && given == Given::reflectance) require_reflectance(call, input);
     if (options.check_finite && given == Given::imaginary_part) require_odd(call, rising(input));
 
-    auto& integrator = std::get<std::optional<Integrator<ExecutionSpace, Real>>>(integrators_);
-    if (!integrator) integrator.emplace(space_, layout_);
-    return integrator->run(call, problem, anchor, rising(input),
-                           own_points_ ? rising(output) : output,
-                           own_points_ ? rising(uncertainty) : uncertainty, options.allow_gain,
-                           detail::with_workspace(options, workspace_));
+    const auto inner = detail::with_workspace(options, workspace_);
+    Arena arena(space_, inner);
+    input = rising(input);
+    if (given == Given::reflectance) {
+      input = log_amplitude(space_, input, arena.take<Real>(batch, grid_.count()));
+    }
+    auto& integrator = integrator_in<Real>();
+    return integrator.run(
+        call, integrator.ends.of(problem, anchor), input, own_points_ ? rising(output) : output,
+        own_points_ ? rising(uncertainty) : uncertainty, options.allow_gain, inner);
+  }
+
+  template <class Real>
+  InversionReport invert(const OpticalSample& sample, Attenuation kind,
+                         Span<const Real, 2> measured, const OpticalConstants<Real>& results,
+                         const InversionOptions& options) {
+    const detail::Call call("pairfold::kramers_kronig");
+    if (!own_points_) call.fail("invert takes no output_points");
+    require_spectra(call, "measured", measured, options);
+    const Results<Real> rising_results = checked_results(call, results, measured.extent(0));
+    if (!detail::left_out(results.phase) && !std::holds_alternative<BulkSample>(sample)) {
+      call.fail("only a bulk sample has a phase");
+    }
+    if (grid_.count() == 0) return {};
+    const Experiment experiment =
+        checked_experiment(call, space_, grid_, layout_, sample, kind, options);
+    if (options.check_finite && kind != Attenuation::absorbance) require_positive(call, measured);
+
+    const KramersKronigOptions forward = transform_options(experiment, options);
+    const std::optional<AnchorPole> anchor = checked_anchor(call, forward);
+    const bool below_grid = grid_.first() > 0 && anchor && anchor->pole == 0;
+    const auto problem = [&](Given given, const KramersKronigOptions& these) {
+      return checked_problem(call, given, layout_.rule, layout_.nodes.count, below_grid, these);
+    };
+    const bool is_bulk = experiment.is_bulk();
+    auto& integrator = integrator_in<double>();
+    const Ends<double>& ends = integrator.ends.of(
+        problem(is_bulk ? Given::reflectance : Given::imaginary_part, forward), anchor);
+    if (!adjoint_ends_) adjoint_ends_.emplace(space_, layout_);
+    const Ends<double>& adjoint_ends =
+        adjoint_ends_->of(problem(is_bulk ? Given::imaginary_part : Given::real_part,
+                                  {{}, 0, {}, Tail::taper(), Tail::taper()}),
+                          {});
+
+    const auto inner = detail::with_workspace(options, workspace_);
+    const Options quiet{inner.workspace};
+    const Transforms transforms{
+        [&](auto f, auto g) { integrator.apply(call, ends, f, g, quiet); },
+        [&](auto f, auto g) { integrator.apply(call, adjoint_ends, f, g, quiet); },
+        [&](auto f, auto g, auto uncertainty) {
+          return integrator.run(call, ends, f, g, uncertainty, true, quiet);
+        }};
+    return invert_spectra(call, space_, experiment, transforms, rising(measured), rising_results,
+                          inner);
   }
 
   template <class Real>
@@ -106,15 +155,39 @@ class Solver {
     call.require("thickness", thickness, thickness > 0, "above 0");
     require_spectra(call, "measured", measured, options);
     call.require_array(space_, "k", k, {measured.extent(0), grid_.count()});
-    if (options.check_finite && kind == Attenuation::transmittance) {
-      detail::require_each(call, space_, "measured", measured,
-                           detail::InRange::positive(backends::infinity<double>), "is not above 0");
-    }
+    if (kind == Attenuation::reflectance) call.fail("extinction takes no reflectance");
+    if (options.check_finite && kind != Attenuation::absorbance) require_positive(call, measured);
     convert_to_extinction(space_, kind, layout_.nodes, thickness * grid_.wavenumber_scale(),
                           rising(measured), rising(k));
   }
 
  private:
+  template <class Real>
+  Integrator<ExecutionSpace, Real>& integrator_in() {
+    auto& integrator = std::get<std::optional<Integrator<ExecutionSpace, Real>>>(integrators_);
+    if (!integrator) integrator.emplace(space_, layout_);
+    return *integrator;
+  }
+
+  template <class Real>
+  Results<Real> checked_results(const detail::Call& call, const OpticalConstants<Real>& given,
+                                std::int64_t batch) const {
+    const auto required = [&](const char* name, Span<Real, 2> array) {
+      call.require_array(space_, name, array, {batch, grid_.count()});
+      return rising(array);
+    };
+    const auto optional = [&](const char* name, Span<Real, 2> array) {
+      return detail::left_out(array) ? array : required(name, array);
+    };
+    return {required("n", given.n),
+            required("k", given.k),
+            optional("predicted", given.predicted),
+            optional("residual", given.residual),
+            optional("baseline", given.baseline),
+            optional("phase", given.phase),
+            optional("uncertainty", given.uncertainty)};
+  }
+
   std::vector<double> judged_among(const std::optional<std::vector<double>>& poles) const {
     if (poles) {
       return judged_poles(static_cast<std::int64_t>(poles->size()),
@@ -154,6 +227,12 @@ class Solver {
   }
 
   template <class Real>
+  void require_positive(const detail::Call& call, Span<const Real, 2> measured) const {
+    detail::require_each(call, space_, "measured", measured,
+                         detail::InRange::positive(backends::infinity<double>), "is not above 0");
+  }
+
+  template <class Real>
   void require_reflectance(const detail::Call& call, Span<const Real, 2> reflectance) const {
     detail::require_each(call, space_, "reflectance", reflectance,
                          detail::InRange::positive(most_reflectance), "is not between 0 and 1");
@@ -183,6 +262,7 @@ class Solver {
   std::tuple<std::optional<Integrator<ExecutionSpace, float>>,
              std::optional<Integrator<ExecutionSpace, double>>>
       integrators_;
+  std::optional<EndTable<ExecutionSpace, double>> adjoint_ends_;
 };
 
 }  // namespace pairfold::kk

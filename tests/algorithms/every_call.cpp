@@ -111,6 +111,22 @@ Job kramers_kronig_job(const KramersKronigSettings& settings) {
           bytes_of(n)};
 }
 
+/// Noise is no spectrum, so these run to their limit of steps.
+Job inversion_job(const OpticalSample& sample, Baseline baseline) {
+  const auto measured = noise<double**>(3, 301);
+  const auto n = noise<double**>(3, 301);
+  const auto k = noise<double**>(3, 301);
+  const auto plan = std::make_shared<KramersKronigPlan>(Device{}, UniformGrid{400, 10, 301});
+  return {"kramers_kronig",
+          [=](const SolverOptions& options) {
+            InversionOptions all{options, Anchor{3000, 1.5}};
+            all.baseline = baseline;
+            all.max_iterations = 3;
+            plan->invert(sample, Attenuation::absorbance, measured, {n, k}, all);
+          },
+          bytes_of(n, k)};
+}
+
 Job stress_job() {
   const auto points = noise<double**>(101, 3);
   const auto segments = noise<double**>(1100, 9);
@@ -344,6 +360,10 @@ std::vector<std::function<Job()>> every_call() {
           [] { return kramers_kronig_job({AxisUnit::nm}); },
           [] {
             return kramers_kronig_job({AxisUnit::eV, KramersKronigRule::corrected, {}, false});
+          },
+          [] { return inversion_job(AtrSample{Crystal::ge}, Baseline::none); },
+          [] {
+            return inversion_job(FilmSample{{}, 2.4}, Baseline::linear);
           },
           stress_job,
           traction_job,

@@ -70,12 +70,18 @@ struct Summary {
 };
 
 template <class Real>
+PAIRFOLD_INLINE Real baseline_of(const Problem& problem, Real last_value) {
+  if (problem.given == Given::imaginary_part) return Real{0};
+  return problem.constant_tails() ? last_value : static_cast<Real>(problem.at_infinity);
+}
+
+template <class Real>
 KOKKOS_FUNCTION Summary<Real> summarise(const Problem& problem, const Frequencies& nodes,
                                         const Span<const Real, 2>& f, Index b) {
   const Index last = nodes.count - 1;
   const bool imaginary = problem.given == Given::imaginary_part;
   const auto at_infinity = static_cast<Real>(problem.at_infinity);
-  const Real baseline = imaginary ? 0 : problem.constant_tails() ? f(b, last) : at_infinity;
+  const Real baseline = baseline_of(problem, f(b, last));
   // Over a twentieth of the points, so that noise does not decide it.
   const Index reach = (last + 19) / 20;
   const auto trend = [&](Index end, Index inner) {
@@ -85,28 +91,6 @@ KOKKOS_FUNCTION Summary<Real> summarise(const Problem& problem, const Frequencie
           {f(b, 0) - baseline, f(b, last) - baseline},
           {trend(0, reach), trend(last, last - reach)},
           imaginary ? at_infinity : 0};
-}
-
-/// Writes each spectrum's interior, with zeros up to the width of `interior`.
-template <class ExecutionSpace, class Real>
-void split_off_ends(const ExecutionSpace& space, const Problem& problem, Span<const Real, 2> f,
-                    Span<Summary<Real>, 1> summaries, Span<Real, 2> interior) {
-  const std::int64_t batch = f.extent(0);
-  const auto count = static_cast<Index>(f.extent(1));
-  const Index steps = problem.ramp_steps;
-  const Real per_step = steps > 0 ? 1 / static_cast<Real>(steps) : 0;
-  detail::for_each_cell(
-      "pairfold::kramers_kronig::interior", space, batch, count, KOKKOS_LAMBDA(Index b, Index j) {
-        const auto ramp = [&](Index from_end) {
-          return static_cast<Real>(steps - detail::smaller(from_end, steps)) * per_step;
-        };
-        const Summary<Real>& s = summaries(b);
-        interior(b, j) =
-            (f(b, j) - s.baseline) - s.heights.low * ramp(j) - s.heights.high * ramp(count - 1 - j);
-      });
-  detail::for_each_cell(
-      "pairfold::kramers_kronig::pad", space, batch, interior.extent(1) - count,
-      KOKKOS_LAMBDA(Index b, Index j) { interior(b, count + j) = 0; });
 }
 
 }  // namespace pairfold::kk

@@ -3,9 +3,11 @@
 #include <memory>
 #include <optional>
 #include <type_traits>
+#include <vector>
 
 #include <pairfold/approximation.hpp>
 #include <pairfold/error.hpp>
+#include <pairfold/kramers_kronig/samples.hpp>
 #include <pairfold/kramers_kronig/terms.hpp>
 #include <pairfold/options.hpp>
 #include <pairfold/space.hpp>
@@ -50,6 +52,9 @@ struct KramersKronigSettings {
   /// Above 0, the linear rule's sum may be approximated by the far field where no FFT applies: to
   /// within this share of the largest change in a result across the spectrum. Calls then fence.
   double tolerance = 0;
+
+  /// The axis is in this multiple of `unit`: 1000 with `eV` is keV.
+  double unit_size = 1;
 };
 
 /// What may change from one transform to the next.
@@ -73,6 +78,59 @@ struct KramersKronigOptions : SolverOptions {
 /// could move a tenth of a result by over 0.01. The verdict's row is the spectrum's.
 struct KramersKronigReport : Approximation {
   Verdict verdict = {};
+};
+
+/// A polynomial in frequency that is added to the absorbance.
+enum class Baseline { none, constant, linear, quadratic };
+
+struct InversionOptions : SolverOptions {
+  /// A known n at one point. A film and ATR need this or `at_infinity`. For a bulk sample it is
+  /// optional, and fixes the phase that the unmeasured range adds.
+  std::optional<Anchor> anchor = {};
+  /// For a bulk sample: k at the anchor.
+  double anchor_k = 0;
+  /// For a film and ATR: n far above the highest frequency.
+  std::optional<double> at_infinity = {};
+
+  /// Of k, which by default goes as frequency below the axis and as its power -3 above, like an
+  /// insulator's. For a bulk sample, of the reflectance.
+  Tail low_tail = {};
+  Tail high_tail = {};
+
+  /// For a film and ATR: fitted so that k is 0 where the sample is transparent.
+  Baseline baseline = Baseline::none;
+
+  /// A spectrum has converged when a step would change no k, or no ln |r|, by more than this.
+  double step_tolerance = 1e-6;
+  int max_iterations = 500;
+
+  /// k may be far below 0.
+  bool allow_gain = false;
+};
+
+/// The arrays that an inversion fills, each of the measurement's shape. Only n and k are required.
+template <class Real>
+struct OpticalConstants {
+  Spectra<Real> n;
+  Spectra<Real> k;
+  Spectra<Real> predicted = {};    ///< From n, k and the baseline, in the measurement's own terms.
+  Spectra<Real> residual = {};     ///< Measured less predicted.
+  Spectra<Real> baseline = {};     ///< As an absorbance.
+  Spectra<Real> phase = {};        ///< For a bulk sample: of its reflection of s-polarised light.
+  Spectra<Real> uncertainty = {};  ///< How far the unmeasured range could move n, or that phase.
+};
+
+/// How an inversion went for one spectrum.
+struct InversionOutcome {
+  bool converged = false;
+  int iterations = 0;
+  double thickness = 0;  ///< A film's, in metres, as given or as fitted.
+};
+
+/// It is wrong if a spectrum has not converged, is not reproduced, or has a k far below 0, and
+/// partly wrong if others are sound. The verdict's row is the first such spectrum.
+struct InversionReport : KramersKronigReport {
+  std::vector<InversionOutcome> spectra = {};
 };
 
 /// The Kramers-Kronig relations between the real part n and the imaginary part k of a refractive
@@ -141,6 +199,16 @@ class KramersKronigPlan {
                   Spectra<double> k, const SolverOptions& options = {});
   void extinction(Attenuation kind, Spectra<const float> measured, double thickness,
                   Spectra<float> k, const SolverOptions& options = {});
+
+  /// The causal n + i k with which Fresnel's equations for the sample give the measured spectra.
+  /// Each spectrum iterates by itself, in double, and the host waits only between steps. A fraction
+  /// is above 0, which `check_finite` tests too. The plan has no `output_points`.
+  InversionReport invert(const OpticalSample& sample, Attenuation kind,
+                         Spectra<const double> measured, const OpticalConstants<double>& results,
+                         const InversionOptions& options = {});
+  InversionReport invert(const OpticalSample& sample, Attenuation kind,
+                         Spectra<const float> measured, const OpticalConstants<float>& results,
+                         const InversionOptions& options = {});
 
  private:
   struct State;

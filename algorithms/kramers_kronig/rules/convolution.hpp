@@ -10,6 +10,7 @@
 #pragma once
 
 #include <memory>
+#include <utility>
 
 #include <pairfold/arena.hpp>
 #include <pairfold/backends/fft.hpp>
@@ -18,6 +19,7 @@
 #include <pairfold/kramers_kronig/terms.hpp>
 
 #include "kramers_kronig/frequencies.hpp"
+#include "kramers_kronig/rows.hpp"
 #include "linear_rule.hpp"
 
 namespace pairfold::kk {
@@ -67,6 +69,11 @@ struct Circles {
   }
 };
 
+// The folds spell out their loops and use no lambda. GCC leaves those as calls in a large kernel,
+// which stops its vectorisation.
+static_assert(parts == 16);
+using EachPart = std::make_integer_sequence<int, parts>;
+
 /// From B x L real coefficients to each circle's M complex ones.
 template <class Real>
 struct Fold {
@@ -74,20 +81,36 @@ struct Fold {
   const Real* f;
   Phasors<Real> folded;
 
-  PAIRFOLD_INLINE void operator()(Index b, Index m) const {
-    const auto column = Vec<Real, parts>::from([&](int q) { return f[circles.at(b, q, m)]; });
-    detail::unroll<parts / 4>([&](int first) {
-      Vec<Phasor<Real>, 4> sums{};
-      detail::unroll<parts>([&](int q) {
-        const Phasor<Real> term = circles.fold(first, q) * column[q];
-        sums[q % 4] = q < 4 ? term : sums[q % 4] + term;
-      });
-      const auto turned = quarter_turns(sums);
-      detail::unroll<4>([&](int j) {
-        const int p = first + j * parts / 4;
-        folded.store(circles.at(b, p, m), turned[j] * circles.twists[circles.at(0, p, m)]);
-      });
-    });
+  PAIRFOLD_INLINE void operator()(Index b, Index m) const { fold_column(b, m, EachPart{}); }
+
+  template <int... Q>
+  PAIRFOLD_INLINE void fold_column(Index b, Index m,
+                                   std::integer_sequence<int, Q...> /*all*/) const {
+    const Vec<Real, parts> column{f[circles.at(b, Q, m)]...};
+    onto_four_circles(b, 0, m, column);
+    onto_four_circles(b, 1, m, column);
+    onto_four_circles(b, 2, m, column);
+    onto_four_circles(b, 3, m, column);
+  }
+
+  PAIRFOLD_INLINE void onto_four_circles(Index b, int p, Index m,
+                                         const Vec<Real, parts>& column) const {
+    const auto turned =
+        quarter_turns(Vec<Phasor<Real>, 4>{every_fourth(p, 0, column), every_fourth(p, 1, column),
+                                           every_fourth(p, 2, column), every_fourth(p, 3, column)});
+    store(b, p, m, turned[0]);
+    store(b, p + 4, m, turned[1]);
+    store(b, p + 8, m, turned[2]);
+    store(b, p + 12, m, turned[3]);
+  }
+
+  PAIRFOLD_INLINE Phasor<Real> every_fourth(int p, int q, const Vec<Real, parts>& column) const {
+    return circles.fold(p, q) * column[q] + circles.fold(p, q + 4) * column[q + 4] +
+           circles.fold(p, q + 8) * column[q + 8] + circles.fold(p, q + 12) * column[q + 12];
+  }
+
+  PAIRFOLD_INLINE void store(Index b, int p, Index m, Phasor<Real> z) const {
+    folded.store(circles.at(b, p, m), z * circles.twists[circles.at(0, p, m)]);
   }
 };
 
@@ -98,17 +121,82 @@ struct Unfold {
   Phasors<Real> folded;
   Real* y;
 
-  PAIRFOLD_INLINE void operator()(Index b, Index m) const {
+  PAIRFOLD_INLINE void operator()(Index b, Index m) const { unfold_column(b, m, EachPart{}); }
+
+  template <int... Q>
+  PAIRFOLD_INLINE void unfold_column(Index b, Index m, std::integer_sequence<int, Q...> all) const {
     Vec<Real, parts> column{};
-    detail::unroll<parts / 4>([&](int first) {
-      const auto turned = quarter_turns(Vec<Phasor<Real>, 4>::from([&](int j) {
-        const int p = first + j * parts / 4;
-        return conjugate(folded[circles.at(b, p, m)]) * circles.twists[circles.at(0, p, m)];
-      }));
-      detail::unroll<parts>(
-          [&](int q) { column[q] += (circles.fold(first, q) * turned[q % 4]).re; });
-    });
-    detail::unroll<parts>([&](int q) { y[circles.at(b, q, m)] = column[q]; });
+    add_four_circles(b, 0, m, column, all);
+    add_four_circles(b, 1, m, column, all);
+    add_four_circles(b, 2, m, column, all);
+    add_four_circles(b, 3, m, column, all);
+    ((y[circles.at(b, Q, m)] = column[Q]), ...);
+  }
+
+  template <int... Q>
+  PAIRFOLD_INLINE void add_four_circles(Index b, int p, Index m, Vec<Real, parts>& column,
+                                        std::integer_sequence<int, Q...> /*all*/) const {
+    const auto turned = quarter_turns(Vec<Phasor<Real>, 4>{load(b, p, m), load(b, p + 4, m),
+                                                           load(b, p + 8, m), load(b, p + 12, m)});
+    ((column[Q] += (circles.fold(p, Q) * turned[Q % 4]).re), ...);
+  }
+
+  PAIRFOLD_INLINE Phasor<Real> load(Index b, int p, Index m) const {
+    return conjugate(folded[circles.at(b, p, m)]) * circles.twists[circles.at(0, p, m)];
+  }
+};
+
+template <class Body>
+struct InRow {
+  const Body& body;
+  Index b;
+
+  PAIRFOLD_INLINE void operator()(std::int64_t m) const { body(b, static_cast<Index>(m)); }
+};
+
+/// Has `write` make the coefficients that a run of columns folds, and survey each spectrum.
+template <class Real, class Write>
+struct WriteAndFold {
+  Write write;
+  Fold<Real> fold;
+
+  PAIRFOLD_INLINE void operator()(Run run) const {
+    for (Index start = 0; start < parts * fold.circles.length; start += fold.circles.length) {
+      write(Run{run.b, start + run.first, start + run.end});
+    }
+    run.for_each(InRow<Fold<Real>>{fold, run.b});
+    if (run.first == 0) write.survey(run.b);
+  }
+};
+
+/// Hands the coefficients that a run of columns unfolds to `read`.
+template <class Real, class Read>
+struct UnfoldAndRead {
+  Unfold<Real> unfold;
+  Read read;
+
+  PAIRFOLD_INLINE void operator()(Run run) const {
+    run.for_each(InRow<Unfold<Real>>{unfold, run.b});
+    for (Index start = 0; start < parts * unfold.circles.length; start += unfold.circles.length) {
+      read(Run{run.b, start + run.first, start + run.end});
+    }
+  }
+};
+
+/// T(z) f(z) + mirror H(z) f(1/z) at root k of one circle of one spectrum.
+template <class Real>
+struct Multiply {
+  Phasors<Real> values;
+  const Real* toeplitz;
+  Phasors<Real> hankel;
+  std::int64_t length;
+  Real mirror;
+
+  PAIRFOLD_INLINE void operator()(std::int64_t circle, std::int64_t k) const {
+    const std::int64_t root = circle % parts * length + k;
+    const Phasor<Real> f = values[circle * length + k];
+    values.store(circle * length + k,
+                 times_i(f) * toeplitz[root] + hankel[root] * conjugate(f) * mirror);
   }
 };
 
@@ -154,19 +242,34 @@ class Convolution {
       detail::for_each_cell("pairfold::kramers_kronig::weights", space, 1, length_,
                             Weights<Real>{rule, u, row, length_, spare});
       Arena arena(space, options);
-      keep_weights(row, evaluate(arena, spare, 1).values);
+      const Buffers buffers = prepare(arena, 1);
+      detail::for_each_cell("pairfold::kramers_kronig::fold", space_, 1, circles_.length,
+                            Fold<Real>{circles_, spare, buffers.folded});
+      fft_->forward(buffers.folded.as_complex(), buffers.values.as_complex());
+      keep_weights(row, buffers.values);
     }
   }
 
-  /// Both arrays are B x L and contiguous.
-  void apply(Span<Real, 2> f, double mirror, Span<Real, 2> y, const Options& options) {
-    const std::int64_t batch = f.extent(0);
-    Arena arena(space_, options);
-    const Buffers buffers = evaluate(arena, f.data(), batch);
-    multiply(buffers.values, batch, static_cast<Real>(mirror));
-    fft_->backward(buffers.values.as_complex(), buffers.folded.as_complex());
-    detail::for_each_cell("pairfold::kramers_kronig::unfold", space_, batch, circles_.length,
-                          Unfold<Real>{circles_, buffers.folded, y.data()});
+  /// The first half of a product with f, which is B x L and contiguous, and which `write` fills.
+  template <class Write>
+  Phasors<Real> convolve(Arena& arena, const Write& write, Span<Real, 2> f, double mirror) {
+    const Buffers buffers = prepare(arena, f.extent(0));
+    for_each_run("pairfold::kramers_kronig::fold", space_, f.extent(0), circles_.length,
+                 WriteAndFold<Real, Write>{write, {circles_, f.data(), buffers.folded}});
+    fft_->filter(buffers.folded.as_complex(), buffers.values.as_complex(),
+                 Multiply<Real>{buffers.values,
+                                toeplitz_.data(),
+                                {hankel_.data()},
+                                circles_.length,
+                                static_cast<Real>(mirror)});
+    return buffers.folded;
+  }
+
+  /// The second half, into a y of f's shape, which goes on to `read`.
+  template <class Read>
+  void unfold(Phasors<Real> folded, Span<Real, 2> y, const Read& read) {
+    for_each_run("pairfold::kramers_kronig::unfold", space_, y.extent(0), circles_.length,
+                 UnfoldAndRead<Real, Read>{{circles_, folded, y.data()}, read});
   }
 
   // The rest is public only because nvcc allows no device lambda in a private method.
@@ -193,19 +296,14 @@ class Convolution {
         });
   }
 
-  /// Each row's polynomial at all the roots.
-  Buffers evaluate(Arena& arena, const Real* f, std::int64_t batch) {
+  Buffers prepare(Arena& arena, std::int64_t batch) {
     if (batch != batch_) {
       backends::wait(space_);  // the old plan may still be running
       fft_ = std::make_unique<Fft>(space_, backends::FftShape{batch * parts, 1, circles_.length});
       batch_ = batch;
     }
     const auto take = [&] { return arena.take<Real>(batch, 2 * length_).data(); };
-    const Buffers buffers{{take()}, {take()}};
-    detail::for_each_cell("pairfold::kramers_kronig::fold", space_, batch, circles_.length,
-                          Fold<Real>{circles_, f, buffers.folded});
-    fft_->forward(buffers.folded.as_complex(), buffers.values.as_complex());
-    return buffers;
+    return {{take()}, {take()}};
   }
 
   /// T is its first row less that row's conjugate, and so imaginary. H's upper row has z^L = i.
@@ -218,19 +316,6 @@ class Convolution {
           if (row == 0) toeplitz[k] = 2 * values[k].im;
           if (row == 1) hankel.store(k, values[k]);
           if (row == 2) hankel.store(k, hankel[k] + times_i(values[k]));
-        });
-  }
-
-  void multiply(Phasors<Real> values, std::int64_t batch, Real mirror) {
-    const Real* const toeplitz = toeplitz_.data();
-    const Phasors<Real> hankel{hankel_.data()};
-    const std::int64_t length = length_;
-    detail::for_each_cell(
-        "pairfold::kramers_kronig::multiply", space_, batch, length,
-        KOKKOS_LAMBDA(Index b, Index k) {
-          const Phasor<Real> f = values[b * length + k];
-          values.store(b * length + k,
-                       times_i(f) * toeplitz[k] + hankel[k] * conjugate(f) * mirror);
         });
   }
 

@@ -10,6 +10,7 @@
 #include <pairfold/reduce.hpp>
 
 #include "kramers_kronig/frequencies.hpp"
+#include "kramers_kronig/rows.hpp"
 
 namespace pairfold::kk {
 
@@ -96,6 +97,15 @@ struct UniformSpectra {
     if (u(0) > 0) return slope + mirror * f(b, 0) / (2 * u(0));
     return mirror > 0 ? slope : 0;
   }
+
+  /// h f' comes from central differences, and one-sided ones at the ends.
+  PAIRFOLD_INLINE void add_pole_terms(Run run, Real* sums) const {
+    const Index last = u.count - 1;
+    const Real* const row = &f(run.b, 0);
+    run.within(1, last).for_each([&](std::int64_t i) { sums[i] += (row[i + 1] - row[i - 1]) / 2; });
+    if (run.holds(0)) sums[0] += static_cast<Real>(first_pole_terms(run.b));
+    if (run.holds(last)) sums[last] += row[last] - row[last - 1];
+  }
 };
 
 template <class ExecutionSpace, class Real>
@@ -117,22 +127,15 @@ void sum_groups(const detail::Call& call, const ExecutionSpace& space,
                         computed(batch, count, store), Sum{}, arena.stage(0, 1));
 }
 
-/// h f' comes from central differences, and one-sided ones at the ends.
-template <class ExecutionSpace, class Real>
-void add_pole_terms(const ExecutionSpace& space, const UniformSpectra<Real>& spectra,
-                    Span<Real, 2> sums) {
-  const Span<Real, 2> f = spectra.f;
-  const Index last = spectra.u.count - 1;
-  detail::for_each_cell(
-      "pairfold::kramers_kronig::slopes", space, sums.extent(0), last - 1,
-      KOKKOS_LAMBDA(Index b, Index below) {
-        sums(b, below + 1) += (f(b, below + 2) - f(b, below)) / 2;
-      });
-  detail::for_each(
-      "pairfold::kramers_kronig::end_slopes", space, sums.extent(0), KOKKOS_LAMBDA(std::int64_t b) {
-        sums(b, 0) += static_cast<Real>(spectra.first_pole_terms(static_cast<Index>(b)));
-        sums(b, last) += f(b, last) - f(b, last - 1);
-      });
+/// The weight of node j in the whole rule for an imaginary part, at node i.
+KOKKOS_INLINE_FUNCTION double corrected_weight(const Frequencies& u, Index i, Index j) {
+  const Index above = detail::smaller(i + 1, u.count - 1);
+  const Index below = detail::larger(i - 1, 0);
+  double weight = j != i ? 1.0 / (j - i) : 0.0;
+  if (u(i) + u(j) > 0) weight += 1 / (u(i) + u(j));
+  if (j == above) weight += 1.0 / (above - below);
+  if (j == below) weight -= 1.0 / (above - below);
+  return weight;
 }
 
 }  // namespace pairfold::kk

@@ -5,7 +5,7 @@
 
 #include <pairfold/reduce.hpp>
 
-#include "kramers_kronig/frequencies.hpp"
+#include "kramers_kronig/layout.hpp"
 #include "segment.hpp"
 
 namespace pairfold::kk {
@@ -40,12 +40,6 @@ struct FarTerms {
   PAIRFOLD_INLINE Real operator()(const Frequency<Real>& pole, const Segment<Real>& s) const {
     return far_integral(s.f, s.start - pole) + mirror * far_integral(s.f, s.start + pole);
   }
-};
-
-/// The grid's two rising bounds on the poles that each segment can be near.
-struct Reaches {
-  Frequencies highest;
-  Frequencies lowest;
 };
 
 template <class Real>
@@ -106,6 +100,13 @@ void sum_segments(const detail::Call& call, const ExecutionSpace& space,
                         computed(sums.extent(0), lines.nodes.count - 1, lines), batched(sums),
                         Sum{}, options);
   add_near_terms(space, lines, poles, mirror, sums);
+}
+
+/// The integral of node j's triangle over a pole. The rule's interior is 0 at the end nodes.
+KOKKOS_INLINE_FUNCTION double node_weight(const Frequencies& nodes, Index j, double pole) {
+  if (j == 0 || j == nodes.count - 1) return 0;
+  return segment_integral(nodes(j - 1), nodes(j), 0, 1, pole) +
+         segment_integral(nodes(j), nodes(j + 1), 1, 0, pole);
 }
 
 /// The weight of a node at `distance` steps above a pole: the integral of its triangle.

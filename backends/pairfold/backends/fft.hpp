@@ -19,6 +19,9 @@ namespace pairfold::backends {
 /// do not overlap. `in` is left as it is. A transform runs on the instance without a fence, and on
 /// the host each member of a batch goes to one thread, so their number cannot change a result.
 ///
+/// `filter(data, spectrum, change)` goes forward into `spectrum`, calls change(member, k) for each
+/// of its values, and goes back into `data`. That takes as few launches as the library allows.
+///
 /// A plan that is given `storage_size(shape)` values of storage allocates no Kokkos memory.
 template <class ExecutionSpace, class Real, bool OnHost = runs_on_host<ExecutionSpace>>
 class Fft : public StockhamFft<ExecutionSpace, Real> {
@@ -38,6 +41,19 @@ class Fft<ExecutionSpace, Real, true> {
 
   void forward(const Value* in, Value* out) const { run(FftDirection::forward, in, out); }
   void backward(const Value* in, Value* out) const { run(FftDirection::backward, in, out); }
+
+  /// A member stays in its thread's cache for all three stages.
+  template <class Change>
+  void filter(Value* data, Value* spectrum, const Change& change) const {
+    const std::int64_t size = shape_.rows * shape_.columns;
+    const auto one = [=, &plan = plan_](std::int64_t member) {
+      const Change local = change;  // no store can alter a copy, so it stays in registers
+      plan.run(FftDirection::forward, data + member * size, spectrum + member * size);
+      for_each_independent(0, size, [&](std::int64_t k) { local(member, k); });
+      plan.run(FftDirection::backward, spectrum + member * size, data + member * size);
+    };
+    Kokkos::parallel_for("pairfold::fft::filter", range(space_, shape_.batch), one);
+  }
 
  private:
   void run(FftDirection direction, const Value* in, Value* out) const {
@@ -62,10 +78,19 @@ class Fft<Kokkos::Cuda, Real, false> {
   static std::int64_t storage_size(const FftShape& /*shape*/) { return 0; }
 
   Fft(const Kokkos::Cuda& space, const FftShape& shape, Value* /*storage*/ = nullptr)
-      : plan_(shape, space.cuda_stream()) {}
+      : space_(space), shape_(shape), plan_(shape, space.cuda_stream()) {}
 
   void forward(const Value* in, Value* out) const { run(FftDirection::forward, in, out); }
   void backward(const Value* in, Value* out) const { run(FftDirection::backward, in, out); }
+
+  template <class Change>
+  void filter(Value* data, Value* spectrum, const Change& change) const {
+    const std::int64_t size = shape_.rows * shape_.columns;
+    forward(data, spectrum);
+    Kokkos::parallel_for("pairfold::fft::filter", range(space_, shape_.batch * size),
+                         InMembers<Change>{change, size});
+    backward(spectrum, data);
+  }
 
  private:
   /// Profilers see it as one kernel.
@@ -76,6 +101,8 @@ class Fft<Kokkos::Cuda, Real, false> {
     Kokkos::Profiling::endParallelFor(launch);
   }
 
+  Kokkos::Cuda space_;
+  FftShape shape_;
   CufftPlan<Real> plan_;
 };
 #endif

@@ -4,7 +4,9 @@
 
 #include <Kokkos_Core.hpp>
 #include <cmath>
+#include <cstddef>
 #include <cstdint>
+#include <type_traits>
 #include <vector>
 
 #include <pairfold/backends/fft_plans.hpp>
@@ -41,6 +43,27 @@ struct StockhamPass {
   }
 };
 
+/// Calls change(member, k) for a position in a batch whose members have `size` values.
+template <class Change>
+struct InMembers {
+  Change change;
+  std::int64_t size;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t at) const { change(at / size, at % size); }
+};
+
+/// A pass whose threads go on to work on their own outputs.
+template <class Real, class Then>
+struct StockhamPassThen {
+  StockhamPass<Real> pass;
+  Then then;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t at) const {
+    pass(at);
+    then(at);
+  }
+};
+
 template <class ExecutionSpace, class Real>
 class StockhamFft {
  public:
@@ -52,6 +75,7 @@ class StockhamFft {
 
   StockhamFft(const ExecutionSpace& space, const FftShape& shape, Value* storage = nullptr)
       : space_(space),
+        size_(shape.rows * shape.columns),
         storage_(storage != nullptr ? Values(storage, storage_size(shape))
                                     : allocated(storage_size(shape))),
         roots_(storage_.data(), shape.columns + shape.rows),
@@ -67,6 +91,12 @@ class StockhamFft {
 
   void forward(const Value* in, Value* out) const { run(-1, in, out); }
   void backward(const Value* in, Value* out) const { run(1, in, out); }
+
+  template <class Change>
+  void filter(Value* data, Value* spectrum, const Change& change) const {
+    run(-1, data, spectrum, InMembers<Change>{change, size_});
+    backward(spectrum, data);
+  }
 
  private:
   using Values = Kokkos::View<Value*, typename ExecutionSpace::memory_space>;
@@ -96,19 +126,28 @@ class StockhamFft {
   }
 
   /// The passes write to `out` and to the spare array by turns, and the last one to `out`.
-  void run(Real sign, const Value* in, Value* out) const {
+  template <class Then = std::nullptr_t>
+  void run(Real sign, const Value* in, Value* out, const Then& then = nullptr) const {
     const auto count = static_cast<std::int64_t>(spare_.size());
     for (std::size_t number = 0; number < passes_.size() && count > 0; ++number) {
       StockhamPass<Real> pass = passes_[number];
       pass.sign = sign;
       pass.in = in;
       in = pass.out = (passes_.size() - number) % 2 == 1 ? out : spare_.data();
-      Kokkos::parallel_for(number == 0 ? "pairfold::fft" : "pairfold::fft::pass",
-                           range(space_, count), pass);
+      const char* const label = number == 0 ? "pairfold::fft" : "pairfold::fft::pass";
+      if constexpr (!std::is_null_pointer_v<Then>) {
+        if (number + 1 == passes_.size()) {
+          Kokkos::parallel_for(label, range(space_, count),
+                               StockhamPassThen<Real, Then>{pass, then});
+          return;
+        }
+      }
+      Kokkos::parallel_for(label, range(space_, count), pass);
     }
   }
 
   ExecutionSpace space_;
+  std::int64_t size_;
   Values storage_;
   Values roots_;
   Values spare_;

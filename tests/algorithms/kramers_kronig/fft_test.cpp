@@ -24,6 +24,17 @@ Matrix<std::complex<double>> fourier_sum(const Matrix<std::complex<Real>>& in, i
   });
 }
 
+/// Keeps each member's constant term alone, and scales it by the member's number.
+template <class Real>
+struct KeepMean {
+  Complex<Real>* spectrum;
+  int size;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t member, std::int64_t k) const {
+    spectrum[member * size + k] *= k == 0 ? static_cast<Real>(member + 1) : Real{0};
+  }
+};
+
 template <class Real, class Transform>
 void expect_the_defining_sum() {
   const std::vector<std::array<int, 3>> shapes{{0, 1, 4},  {1, 1, 1},  {3, 1, 7},
@@ -40,6 +51,12 @@ void expect_the_defining_sum() {
     fft.backward(in.data(), out.data());
     EXPECT_LE(error_over_peak(download(out), fourier_sum(values, rows, columns, 1)), limit);
     EXPECT_EQ(download(in).values, values.values);
+
+    fft.filter(in.data(), out.data(), KeepMean<Real>{out.data(), rows * columns});
+    const auto sums = fourier_sum(values, rows, columns, -1);
+    const auto kept = decltype(sums)::from(batch, rows * columns,
+                                           [&](int b, int) { return sums(b, 0) * (b + 1.0); });
+    EXPECT_LE(error_over_peak(download(in), kept), 10 * limit);
   }
 }
 

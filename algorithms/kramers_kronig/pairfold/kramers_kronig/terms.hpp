@@ -13,8 +13,8 @@ inline constexpr std::int64_t most_spectrum_points = std::int64_t{1} << 24;
 /// Noise and a faint reference take a mirror's measured reflectance past 1, but not this far.
 inline constexpr double most_reflectance = 1.1;
 
-/// The unit of a spectrum's axis. Only `extinction` needs the scale; for the transforms, `per_cm`
-/// serves for anything proportional to frequency and `um` for any wavelength.
+/// The unit of a spectrum's axis. Only `extinction` and `invert` need the scale; for the
+/// transforms, `per_cm` serves for anything proportional to frequency and `um` for any wavelength.
 enum class AxisUnit { per_cm, um, nm, eV, THz };
 
 constexpr bool is_wavelength(AxisUnit unit) { return unit == AxisUnit::um || unit == AxisUnit::nm; }
@@ -46,10 +46,11 @@ struct Anchor {
   double value = 0;
 };
 
-/// What was measured through a film.
+/// How a measurement gives the light that reached the detector.
 enum class Attenuation {
-  absorbance,    ///< -log10 of the transmittance.
-  transmittance  ///< As a fraction, not a percentage.
+  absorbance,     ///< -log10 of the transmittance, or of the reflectance.
+  transmittance,  ///< As a fraction, not a percentage.
+  reflectance     ///< As a fraction too.
 };
 
 }  // namespace pairfold
