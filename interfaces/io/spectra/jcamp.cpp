@@ -195,8 +195,8 @@ bool is_jcamp(std::string_view text) {
   return false;
 }
 
-std::vector<JcampBlock> parse_jcamp(std::string_view text, const std::filesystem::path& path) {
-  std::vector<JcampBlock> blocks;
+std::vector<SpectrumBlock> parse_jcamp(std::string_view text, const std::filesystem::path& path) {
+  std::vector<SpectrumBlock> blocks;
   std::size_t count = 0;
   for (const Records& records : split_blocks(text, path)) {
     Points points(records, path);

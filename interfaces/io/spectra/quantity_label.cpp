@@ -217,6 +217,21 @@ QuantityLabel read_quantity_label(std::string_view label) {
   return found;
 }
 
+std::optional<Quantity> atr_quantity_in(std::string_view label) {
+  Words words = words_in(label);
+  words.erase(std::remove(words.begin(), words.end(), "atr"), words.end());
+  const std::string key = joined(words.begin(), words.end());
+  if (key.empty()) return {};
+  const bool negated = starts_with(trim(label), "-") && is_one_of(key, {"logr", "log10r"});
+  if (negated || is_one_of(key, {"log1r", "log101r"})) return Quantity::absorbance;
+  std::string rest(label);
+  if (has_word(words_in(label), {"atr"})) {
+    const std::size_t at = lower_case(label).find("atr");
+    if (at != npos) rest.erase(at, 3);
+  }
+  return quantity_in(rest);
+}
+
 }  // namespace detail
 
 std::optional<Quantity> quantity_in(std::string_view label) {
@@ -228,8 +243,8 @@ bool says_percent(std::string_view label) {
 }
 
 std::string name_of(Quantity quantity) {
-  constexpr std::array names{"k",           "n",    "eps2", "eps1", "absorbance", "transmittance",
-                             "reflectance", "other"};
+  constexpr std::array names{"k",           "n",   "eps2", "eps1", "absorbance", "transmittance",
+                             "reflectance", "atr", "other"};
   return names.at(static_cast<std::size_t>(quantity));
 }
 

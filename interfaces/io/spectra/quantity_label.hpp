@@ -18,4 +18,7 @@ struct QuantityLabel {
 
 QuantityLabel read_quantity_label(std::string_view label);
 
+/// For a spectrum that is known to be ATR, "ATR absorbance" and "log(1/R)" are absorbances too.
+std::optional<Quantity> atr_quantity_in(std::string_view label);
+
 }  // namespace pairfold::io::detail

@@ -6,8 +6,6 @@
 #include "io/text/cells.hpp"
 #include "spectrum_formats.hpp"
 
-#include <map>
-
 namespace pairfold::io::detail {
 namespace {
 
@@ -109,18 +107,6 @@ Table table_of(const Block& block, const std::filesystem::path& path) {
   return table;
 }
 
-RealIndex interpolated(const Table& table) {
-  std::map<double, double> points;
-  for (std::size_t row = 0; row < table.rows(); ++row) points[table(row, 0)] = table(row, 1);
-  return [points = std::move(points)](double um) -> double {
-    const auto above = points.lower_bound(um);
-    if (above != points.end() && above->first == um) return above->second;
-    if (above == points.end() || above == points.begin()) return NAN;
-    const auto [x, n] = *std::prev(above);
-    return n + (above->second - n) * (um - x) / (above->first - x);
-  };
-}
-
 RealIndex index_among(const std::vector<Block>& blocks, const std::filesystem::path& path) {
   for (const Block& block : blocks) {
     if (block.letters == "n") return interpolated(table_of(block, path));
@@ -133,13 +119,31 @@ RealIndex index_among(const std::vector<Block>& blocks, const std::filesystem::p
   return {};
 }
 
+std::optional<std::vector<Block>> page_blocks(const Lines& lines) {
+  auto blocks = yaml_blocks(lines.content);
+  return blocks ? blocks : csv_blocks(lines.content);
+}
+
 }  // namespace
+
+std::optional<Dispersion> parse_page_dispersion(const Lines& lines,
+                                                const std::filesystem::path& path) {
+  const auto blocks = page_blocks(lines);
+  if (!blocks) return std::nullopt;
+  Dispersion found{index_among(*blocks, path), {}, {"um", AxisUnit::um}};
+  for (const Block& block : *blocks) {
+    if (block.letters != "k" && block.letters != "nk") continue;
+    const Table table = table_of(block, path);
+    found.k = interpolated(table, 0, block.letters.size());
+    if (block.letters == "nk") found.n = interpolated(table);
+  }
+  return found;
+}
 
 std::optional<RefractiveIndexPage> parse_refractive_index_page(const Lines& lines,
                                                                std::optional<Quantity> wanted,
                                                                const std::filesystem::path& path) {
-  auto blocks = yaml_blocks(lines.content);
-  if (!blocks) blocks = csv_blocks(lines.content);
+  const auto blocks = page_blocks(lines);
   if (!blocks) return std::nullopt;
   const std::string letter = wanted == Quantity::n ? "n" : "k";
   for (const Block& block : *blocks) {

@@ -6,6 +6,7 @@
 #include <pairfold/io/number.hpp>
 #include <pairfold/io/text.hpp>
 #include "io/formats.hpp"
+#include "quantity_label.hpp"
 #include "spectrum_formats.hpp"
 
 #include <array>
@@ -96,6 +97,7 @@ Columns choose_columns(const SpectrumFile& file, const Names& columns,
   if (table.columns() < 2) throw Error(table.where(0) + ": 1 column, but a spectrum needs x and k");
   if (columns.empty()) {
     if (table.is_text()) detail::refuse_doubtful_columns(table, file.has_commas);
+    if (wanted == Quantity::atr) wanted.reset();
     return detail::choose_spectrum_columns(table, wanted, notes);
   }
   Columns chosen = detail::resolve_columns(table, columns);
@@ -107,10 +109,13 @@ Columns choose_columns(const SpectrumFile& file, const Names& columns,
 }
 
 void settle_quantity(Spectrum& spectrum, std::optional<Quantity> wanted) {
+  const bool is_atr = wanted == Quantity::atr;
+  if (is_atr) wanted.reset();
   spectrum.quantity = wanted;
   const Names& names = spectrum.table.names();
   for (auto name = names.begin() + 1; name != names.end(); ++name) {
-    const std::optional<Quantity> stated = quantity_in(*name);
+    const std::optional<Quantity> stated =
+        is_atr ? detail::atr_quantity_in(*name) : quantity_in(*name);
     if (!stated || stated == spectrum.quantity) continue;
     if (wanted)
       return spectrum.notes.push_back(in_quotes(*name) + " is read as " + name_of(*wanted));
@@ -202,13 +207,16 @@ Spectrum read_spectrum(const std::filesystem::path& path, const Names& columns,
                        std::optional<Quantity> wanted) {
   Names notes;
   std::string bytes = read_bytes(path);
+  const auto from_blocks = [&](const std::vector<detail::SpectrumBlock>& blocks) {
+    Table table = detail::join_blocks(blocks, columns, wanted, notes);
+    return interpret(std::move(table), std::move(notes), wanted);
+  };
+  if (detail::is_opus(bytes)) return from_blocks(detail::parse_opus(bytes, path));
+  if (detail::is_spa(bytes)) return from_blocks(detail::parse_spa(bytes, path));
+  if (detail::is_spc(bytes)) return from_blocks(detail::parse_spc(bytes, path));
   const bool is_npy = detail::is_npy(bytes, path);
   if (!is_npy) bytes = decode_text(std::move(bytes), path);
-  if (!is_npy && detail::is_jcamp(bytes)) {
-    Table table =
-        detail::join_jcamp_blocks(detail::parse_jcamp(bytes, path), columns, wanted, notes);
-    return interpret(std::move(table), std::move(notes), wanted);
-  }
+  if (!is_npy && detail::is_jcamp(bytes)) return from_blocks(detail::parse_jcamp(bytes, path));
   // A page has a table for each quantity, so a column's name chooses among them too.
   const auto sought = !wanted && columns.size() == 2 ? quantity_in(columns[1]) : wanted;
   const SpectrumFile file = is_npy ? SpectrumFile{detail::parse_npy_table(bytes, path)}
@@ -217,6 +225,19 @@ Spectrum read_spectrum(const std::filesystem::path& path, const Names& columns,
   Spectrum spectrum = interpret(file.table.select(chosen), std::move(notes), wanted);
   spectrum.anchor = find_anchor(file, chosen, spectrum);
   return spectrum;
+}
+
+void keep_range(Spectrum& spectrum, double from, double to) {
+  const auto [low, high] = std::minmax(from, to);
+  std::vector<std::size_t> rows;
+  for (std::size_t row = 0; row < spectrum.table.rows(); ++row) {
+    if (spectrum.table(row, 0) >= low && spectrum.table(row, 0) <= high) rows.push_back(row);
+  }
+  if (rows.empty()) {
+    fail(spectrum.table.file(),
+         "no x lies from " + format_number(low) + " to " + format_number(high));
+  }
+  spectrum.table = spectrum.table.select_rows(rows);
 }
 
 }  // namespace pairfold::io

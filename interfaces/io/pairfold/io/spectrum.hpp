@@ -3,6 +3,7 @@
 #include <pairfold/io/spectrum_labels.hpp>
 #include <pairfold/io/table.hpp>
 
+#include <complex>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -23,13 +24,21 @@ struct Spectrum {
   std::vector<std::string> notes = {};
 };
 
-/// Reads a table, a JCAMP-DX file or a page of refractiveindex.info.
+/// Reads a table, a page of refractiveindex.info, or a JCAMP-DX, OPUS, SPA or SPC file.
 ///
 /// `columns` holds names, or numbers from 1. If it is empty the labels choose x and the `wanted`
 /// quantity, and columns 1 and 2 serve where they say nothing.
 Spectrum read_spectrum(const std::filesystem::path& path,
                        const std::vector<std::string>& columns = {},
                        std::optional<Quantity> wanted = {});
+
+/// Leaves the rows whose x lies between two values, in either order. Throws Error if none does.
+void keep_range(Spectrum& spectrum, double from, double to);
+
+/// n + i k at each x, from a table of an axis, n and perhaps k, or a page of refractiveindex.info.
+/// An axis that states no unit has that of x.
+std::vector<std::complex<double>> read_index(const std::filesystem::path& path,
+                                             const std::vector<double>& x, const Unit& unit);
 
 /// One column of points on an axis: the one whose label names an axis, or else the first. They are
 /// converted to `unit` if the label states another.

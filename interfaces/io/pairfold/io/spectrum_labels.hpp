@@ -27,7 +27,8 @@ std::string axis_label(const Unit& unit);
 /// and the size of either is not known.
 double convert_axis(double x, const Unit& from, const Unit& to);
 
-enum class Quantity { k, n, eps2, eps1, absorbance, transmittance, reflectance, other };
+/// No label gives `atr`. A reader that is asked for it tells how the spectrum is measured.
+enum class Quantity { k, n, eps2, eps1, absorbance, transmittance, reflectance, atr, other };
 
 /// The quantity that a label such as "k", "Abs" or "%T" names. `other` is for one that names
 /// something else or has a unit that ours cannot have. "y" or a sample's name gives nothing.

@@ -1,6 +1,7 @@
 #include <pairfold/io/input_file.hpp>
 #include <pairfold/io/limits.hpp>
 #include <pairfold/io/text.hpp>
+#include "quantity_label.hpp"
 #include "spectrum_formats.hpp"
 
 #include <set>
@@ -8,7 +9,7 @@
 namespace pairfold::io::detail {
 namespace {
 
-using Blocks = std::vector<JcampBlock>;
+using Blocks = std::vector<SpectrumBlock>;
 
 [[noreturn]] void refuse_choice(const Blocks& blocks, const std::string& cause) {
   constexpr std::size_t most_shown = 8;
@@ -24,7 +25,7 @@ using Blocks = std::vector<JcampBlock>;
 /// Column 1 is x, and each block is a column under its title.
 Columns blocks_named(const Blocks& blocks, const std::vector<std::string>& choices) {
   std::vector<std::string> names{"x"};
-  for (const JcampBlock& block : blocks) names.push_back(block.title);
+  for (const SpectrumBlock& block : blocks) names.push_back(block.title);
   if (blocks.size() == 1 && choices.size() == 2 && choices[1] != names[1]) {
     names[1] = blocks[0].table.names()[1];
   }
@@ -41,7 +42,10 @@ Columns blocks_named(const Blocks& blocks, const std::vector<std::string>& choic
 
 Columns blocks_holding(const Blocks& blocks, std::optional<Quantity> wanted) {
   std::vector<std::optional<Quantity>> held;
-  for (const JcampBlock& block : blocks) held.push_back(quantity_in(block.table.names()[1]));
+  for (const SpectrumBlock& block : blocks) {
+    const std::string& label = block.table.names()[1];
+    held.push_back(wanted == Quantity::atr ? atr_quantity_in(label) : quantity_in(label));
+  }
   std::set<std::optional<Quantity>> kinds(held.begin(), held.end());
   if (kinds.count(wanted.value_or(Quantity::k)) == 1) kinds = {wanted.value_or(Quantity::k)};
   if (kinds.size() > 1) kinds.erase(Quantity::other);
@@ -66,8 +70,8 @@ bool share_axis(const Table& a, const Table& b) {
 
 }  // namespace
 
-Table join_jcamp_blocks(const Blocks& blocks, const std::vector<std::string>& columns,
-                        std::optional<Quantity> wanted, std::vector<std::string>& notes) {
+Table join_blocks(const Blocks& blocks, const std::vector<std::string>& columns,
+                  std::optional<Quantity> wanted, std::vector<std::string>& notes) {
   const Columns chosen =
       columns.empty() ? blocks_holding(blocks, wanted) : blocks_named(blocks, columns);
   const Table& first = blocks[chosen[0]].table;
@@ -90,11 +94,12 @@ Table join_jcamp_blocks(const Blocks& blocks, const std::vector<std::string>& co
     if (std::any_of(chosen.begin(), chosen.end(), is_missing)) continue;
     values.push_back(first(row, 0));
     for (const std::size_t block : chosen) values.push_back(blocks[block].table(row, 1));
-    source.lines.push_back(first.line(row));
+    if (first.is_text()) source.lines.push_back(first.line(row));
   }
   if (values.empty()) fail(first.file(), "every point has a missing value");
-  if (const std::size_t missing = first.rows() - source.lines.size(); missing > 0) {
-    notes.push_back("left out " + counted(missing, "point") + " that the file marks with ?");
+  if (const std::size_t missing = first.rows() - values.size() / names.size(); missing > 0) {
+    notes.push_back("left out " + counted(missing, "point") + " that the file marks " +
+                    (first.is_text() ? "with ?" : "as missing"));
   }
   return {std::move(names), std::move(values), std::move(source)};
 }
