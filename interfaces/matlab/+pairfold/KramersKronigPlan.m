@@ -46,11 +46,23 @@ classdef KramersKronigPlan < handle
     end
 
     function k = extinction(self, kind, measured, thickness, varargin)
-      % k of a film, from its 'absorbance' or 'transmittance' and its thickness in metres.
+      % k with no reflection, from an 'absorbance' or a 'transmittance' over a path in metres.
       results = pairfold.internal.call('KramersKronigPlan/extinction', ...
           'handle', self.number, 'kind', kind, 'measured', pairfold.internal.as_rows(measured), ...
           'thickness', thickness, varargin{:});
       k = pairfold.internal.shaped_like(measured, results.k);
+    end
+
+    function results = invert(self, kind, measured, varargin)
+      % n and k of a film on a 'substrate', of a sample on a 'crystal', or else of a mirror, from
+      % its 'absorbance', 'transmittance' or 'reflectance'. See pairfold.optical_constants.
+      [results, verdict] = pairfold.internal.call('KramersKronigPlan/invert', ...
+          'handle', self.number, 'kind', kind, 'measured', pairfold.internal.as_rows(measured), ...
+          varargin{:});
+      for name = setdiff(fieldnames(results)', {'converged', 'iterations', 'thickness'})
+        results.(name{1}) = pairfold.internal.shaped_like(measured, results.(name{1}));
+      end
+      pairfold.internal.settle(verdict, results);
     end
   end
 end

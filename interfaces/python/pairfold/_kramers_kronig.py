@@ -33,9 +33,9 @@ def read_spectrum(
     columns: Sequence[str] | None = None,
     **options: Unpack[_options.ReadSpectrumOptions],
 ) -> Spectrum:
-    """Reads x and its values from a table, a JCAMP-DX file or a refractiveindex.info file.
+    """Reads x and its values from a table, or a JCAMP-DX, OPUS, SPA or SPC file.
 
-    `columns` holds names, or numbers from 1 as text.
+    It also reads a page of refractiveindex.info. `columns` holds names, or numbers from 1 as text.
     """
     return call(
         "read_spectrum", locals(), lambda found: Spectrum(**found.pop("stated")[0], **found)
@@ -47,6 +47,9 @@ class OpticalConstants:
     """Each has a row for each x, and a column for each spectrum if there are several.
 
     Those that do not apply are None. `uncertainty` is that of the one that the integral gave.
+    An iteration gives the spectrum that its result predicts, and the measured one less that. Its
+    `converged`, `iterations` and fitted `thickness`, in metres, have one value for each spectrum.
+    From a plan's `invert`, spectra are rows.
     """
 
     n: Array | None = None
@@ -55,11 +58,21 @@ class OpticalConstants:
     eps2: Array | None = None
     phase: Array | None = None
     uncertainty: Array | None = None
+    predicted: Array | None = None
+    residual: Array | None = None
+    baseline: Array | None = None
+    thickness: Array | None = None
+    converged: Array | None = None
+    iterations: Array | None = None
+
+
+def _of_one(values: Array) -> Any:
+    return values[:, 0] if values.ndim == 2 else values[0]
 
 
 def _constants(found: dict[str, Any]) -> OpticalConstants:
     del found["sought"], found["axis_label"]
-    return OpticalConstants(**{k: v[:, 0] if v.shape[1] == 1 else v for k, v in found.items()})
+    return OpticalConstants(**{k: _of_one(v) if v.shape[-1] == 1 else v for k, v in found.items()})
 
 
 @takes_options("optical_constants")
@@ -160,9 +173,24 @@ class KramersKronigPlan(Plan):
         thickness: float,
         **options: Unpack[_options.KramersKronigPlanExtinctionOptions],
     ) -> Array:
-        """k of a film, whose thickness is in metres."""
+        """k by Beer and Lambert, with no reflection, over a path in metres."""
         return _on_rows(
             "KramersKronigPlan/extinction", locals(), ["measured"], lambda found: found["k"]
+        )
+
+    @takes_options("KramersKronigPlan/invert")
+    def invert(
+        self,
+        kind: Literal["absorbance", "transmittance", "reflectance"],
+        measured: ArrayLike,
+        **options: Unpack[_options.KramersKronigPlanInvertOptions],
+    ) -> OpticalConstants:
+        """n and k of a film on a `substrate`, of a sample on a `crystal`, or else of a mirror."""
+        return _on_rows(
+            "KramersKronigPlan/invert",
+            locals(),
+            ["measured"],
+            lambda found: OpticalConstants(**found),
         )
 
 

@@ -1,4 +1,5 @@
 # Made by scripts/write-options from the tables in interfaces/operations/jobs.
+# ruff: noqa: E501
 # fmt: off
 from collections.abc import Sequence
 from typing import Literal, TypedDict
@@ -75,6 +76,29 @@ class KramersKronigPlanExtinctionOptions(TypedDict, total=False):
 
 class KramersKronigPlanImaginaryPartOptions(TypedDict, total=False):
     at_infinity: float
+    low_tail: Literal["automatic", "taper"] | float | None
+    high_tail: Literal["automatic", "taper"] | float | None
+    allow_gain: bool
+    uncertainty: bool
+    check_finite: bool
+    precision: Literal["double", "float"] | None
+
+class KramersKronigPlanInvertOptions(TypedDict, total=False):
+    thickness: Literal["fit"] | float | None
+    substrate: Path | ArrayLike | None
+    back_face: bool
+    substrate_thickness: float | None
+    fringes: bool | None
+    crystal: Path | ArrayLike | None
+    angle: float | None
+    polarisation: Literal["s", "p", "unpolarised"] | float | None
+    bounces: float
+    baseline: Literal["none", "constant", "linear", "quadratic"]
+    anchor_k: float
+    step_tolerance: float
+    max_iterations: int
+    at_infinity: float
+    anchor: ArrayLike | None
     low_tail: Literal["automatic", "taper"] | float | None
     high_tail: Literal["automatic", "taper"] | float | None
     allow_gain: bool
@@ -225,8 +249,21 @@ class NodeForcesOptions(TypedDict, total=False):
     precision: Literal["double", "float"] | None
 
 class OpticalConstantsOptions(TypedDict, total=False):
-    quantity: Literal["k", "n", "eps2", "eps1", "absorbance", "transmittance", "reflectance"] | None
-    thickness: float | None
+    quantity: Literal["k", "n", "eps2", "eps1", "absorbance", "transmittance", "reflectance", "atr"] | None
+    thickness: Literal["fit"] | float | None
+    substrate: Path | ArrayLike | None
+    reflection: bool | None
+    back_face: bool
+    substrate_thickness: float | None
+    fringes: bool | None
+    crystal: Path | ArrayLike | None
+    angle: float | None
+    polarisation: Literal["s", "p", "unpolarised"] | float | None
+    bounces: float
+    baseline: Literal["none", "constant", "linear", "quadratic"]
+    anchor_k: float
+    step_tolerance: float
+    max_iterations: int
     unit: str | None
     rule: Literal["linear", "corrected"]
     output_points: ArrayLike | None
@@ -277,7 +314,8 @@ class ReadGravityFieldOptions(TypedDict, total=False):
     epoch: Date | None
 
 class ReadSpectrumOptions(TypedDict, total=False):
-    quantity: Literal["k", "n", "eps2", "eps1", "absorbance", "transmittance", "reflectance"] | None
+    quantity: Literal["k", "n", "eps2", "eps1", "absorbance", "transmittance", "reflectance", "atr"] | None
+    range: ArrayLike | None
 
 class ReduceOptions(TypedDict, total=False):
     reduction: Literal["sum", "logsumexp", "softmax_sum", "shifted_sum", "min", "max", "k_smallest"]

@@ -128,41 +128,43 @@ TEST_F(KkCommand, AbsorbanceIsNotTakenForTransmittance) {
     expect_column(table, "k", oscillator_k, 1e-12);
   };
   save_spectrum(0, 10, 500, unchanged, [&](double x) { return -std::log10(transmitted(x)); });
-  expect_refused(kk("--thickness 5um"), "give --input absorbance or --input transmittance");
-  expect_k("--thickness 5000nm --input absorbance");
+  expect_refused(kk("--thickness 5um --no-reflection"),
+                 "give --input absorbance or --input transmittance");
+  expect_k("--thickness 5000nm --no-reflection --input absorbance");
   add_header("Wavenumber,Abs");
   expect_refused(kk(), "the values are absorbance; give --thickness");
-  expect_k("--thickness '0.005 mm'");
-  EXPECT_THAT(run(kk("--thickness 5um --input transmittance")).messages,
+  expect_k("--thickness '0.005 mm' --no-reflection");
+  EXPECT_THAT(run(kk("--thickness 5um --no-reflection --input transmittance")).messages,
               HasSubstr("\"Abs\" is read as transmittance"));
 
   for (const double full : {1, 100}) {
     save_spectrum(0, 10, 500, unchanged, [&](double x) { return full * transmitted(x); });
-    expect_k("--thickness 5um --input transmittance");
+    expect_k("--thickness 5um --no-reflection --input transmittance");
   }
-  EXPECT_THAT(run(kk("--thickness 5um --input absorbance")).messages,
+  EXPECT_THAT(run(kk("--thickness 5um --no-reflection --input absorbance")).messages,
               HasSubstr("is it a percent transmittance?"));
 }
 
 TEST_F(KkCommand, AThicknessFollowsTheUnitInTheFile) {
   const auto k_from = [&](const std::string& text) {
     save("k.csv", text);
-    return result_despite_warnings(kk("--thickness 1um"))(0, 1);
+    return result_despite_warnings(kk("--thickness 1um --no-reflection"))(0, 1);
   };
   const double expected = std::log(10) * 0.5 / (4 * M_PI);
   EXPECT_NEAR(k_from("nm,A\n500,1\n600,1\n"), expected, 1e-15);
   EXPECT_NEAR(k_from("Angstrom,A\n5000,1\n6000,1\n"), expected, 1e-15);
   EXPECT_NEAR(k_from("GHz,A\n599584.916,1\n7e5,1\n"), expected, 1e-15);
-  expect_spectrum_refused("wavelength,A\n1,1\n2,1\n", "--thickness 1um", "give --x-unit");
+  expect_spectrum_refused("wavelength,A\n1,1\n2,1\n", "--thickness 1um --no-reflection",
+                          "give --x-unit");
 }
 
 TEST_F(KkCommand, ASaturatedBandIsCutAtTheNoise) {
   save("k.csv", "cm-1,%T\n1000,80\n1001,0.01\n1002,-0.2\n1003,0\n1004,80\n");
-  const io::Table table = result_despite_warnings(kk("--thickness 1mm"));
+  const io::Table table = result_despite_warnings(kk("--thickness 1mm --no-reflection"));
   for (const std::size_t row : {1, 2, 3}) {
     EXPECT_NEAR(table(row, 1), -std::log(0.002) / (4 * M_PI * table(row, 0) * 0.1), 1e-15);
   }
-  EXPECT_THAT(run(kk("--thickness 1mm")).messages,
+  EXPECT_THAT(run(kk("--thickness 1mm --no-reflection")).messages,
               HasSubstr("line 4: the transmittance is not above 0; the 3 values below 0.2%"));
 }
 
@@ -313,7 +315,7 @@ TEST_F(KkCommand, RefusesBadAxes) {
 
 TEST_F(KkCommand, RefusesBadValues) {
   expect_spectrum_refused("cm-1,R\n1,0.5\n2,0\n", "", "line 3: the reflectance must be above 0");
-  expect_spectrum_refused("cm-1,T\n1,0\n2,0\n", "--thickness 1um",
+  expect_spectrum_refused("cm-1,T\n1,0\n2,0\n", "--thickness 1um --no-reflection",
                           "line 2: the transmittance must");
   expect_spectrum_refused("cm-1,Intensity\n1,0\n2,0\n", "", "say which it is with --input");
   expect_spectrum_refused("cm-1,n,k\n1,1,0\n2,1,0\n", "--columns 1,2,3", "or several");
@@ -324,7 +326,7 @@ TEST_F(KkCommand, RefusesBadOptions) {
   expect_spectrum_refused(spectrum, "--rule cubic", "expected linear or corrected");
   expect_spectrum_refused(spectrum, "--input other", "expected k, n, eps2");
   expect_spectrum_refused(spectrum, "--thickness 5", "expected a length in nm");
-  expect_spectrum_refused(spectrum, "--thickness 0um", "expected a length above 0");
+  expect_spectrum_refused(spectrum, "--thickness 0um", "or a length above 0");
   expect_spectrum_refused(spectrum, "--input k --thickness 5um", "takes no --thickness");
   expect_spectrum_refused(spectrum, "--input n --anchor 1=1", "--anchor has an effect only");
   expect_spectrum_refused(spectrum, "--low-tail flat", "taper or a number from -8 to 8");

@@ -70,23 +70,25 @@ TEST_F(KkPublicFiles, TheYamlPageEqualsItsTable) {
 
 TEST_F(KkPublicFiles, JascoStatesItsAbsorbance) {
   expect_refused(command("jasco_ftir_test.csv"), "the values are absorbance; give --thickness");
-  const io::Table table = kk("jasco_ftir_test.csv", "--thickness 10um");
+  const io::Table table = kk("jasco_ftir_test.csv", "--thickness 10um --no-reflection");
   ASSERT_EQ(table.rows(), 12447U);
   EXPECT_EQ(table(12446, 0), 7000.335);
   EXPECT_NEAR(table(0, 1), std::log(10) * 0.572538 / (4 * M_PI * 999.9101 * 1e-3), 1e-15);
 }
 
 TEST_F(KkPublicFiles, JcampStatesItsTransmittance) {
-  const io::Table table = kk("fixdec1.jdx", "--thickness 20um");
+  const io::Table table = kk("fixdec1.jdx", "--thickness 20um --no-reflection");
   ASSERT_EQ(table.rows(), 3951U);
   EXPECT_EQ(table(0, 0), 4400.007);
   EXPECT_EQ(table(3950, 0), 450);
   EXPECT_NEAR(table(0, 1), -std::log(0.64915) / (4 * M_PI * 4400.007 * 2e-3), 1e-7);
-  EXPECT_THAT(run(command("fixdec1.jdx") + " --thickness 20um").messages, HasSubstr("percentage"));
+  EXPECT_THAT(run(command("fixdec1.jdx") + " --thickness 20um --no-reflection").messages,
+              HasSubstr("percentage"));
 }
 
 TEST_F(KkPublicFiles, ARoundedStepServesBothRules) {
-  const std::string options = "--x-unit cm-1 --input absorbance --thickness 1um --rule ";
+  const std::string options =
+      "--x-unit cm-1 --input absorbance --thickness 1um --no-reflection --rule ";
   const io::Table linear = kk("ftir_pva_without_header.csv", options + "linear");
   ASSERT_EQ(linear.rows(), 863U);
   EXPECT_THAT(kk("ftir_pva_without_header.csv", options + "corrected").values(),

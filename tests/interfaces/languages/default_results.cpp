@@ -66,6 +66,18 @@ void spectra() {
   plan.phase(given.column(4), phase.column());
   plan.refractive_index(given.column(4), phase.column(), found.column(), phase.column());
   save("n_from_reflectance", found);
+
+  Matrix<> k{given.rows, 1};
+  const OpticalConstants<double> results{found.column(), k.column()};
+  InversionOptions known_n;
+  known_n.at_infinity = 1;
+  plan.invert(FilmSample{1e-7, 1.2}, Attenuation::absorbance, given.column(3), results, known_n);
+  save("k_of_film", k);
+  plan.invert(AtrSample{Crystal::diamond}, Attenuation::absorbance, given.column(3), results,
+              known_n);
+  save("k_by_atr", k);
+  plan.invert(BulkSample{10}, Attenuation::reflectance, given.column(4), results);
+  save("n_at_an_angle", found);
 }
 
 void point_sets() {

@@ -7,9 +7,15 @@ found.n_from_k = pairfold.kramers_kronig(given(:, 1), given(:, 2), 'unit', 'nm')
 [values, ~, stated] = pairfold.read_spectrum('spectrum.csv', 'columns', {'1', 'n'});
 found.k_from_n = getfield(pairfold.optical_constants(values, stated), 'k');
 [values, ~, stated] = pairfold.read_spectrum('spectrum.csv', 'columns', {'1', 'A'});
-found.n_from_absorbance = getfield(pairfold.optical_constants(values, stated, 'thickness', 1e-7), 'n');
+found.n_from_absorbance = getfield(pairfold.optical_constants(values, stated, 'thickness', 1e-7, ...
+    'reflection', false), 'n');
+found.k_by_atr = getfield(pairfold.optical_constants(values, stated, 'crystal', 'diamond', ...
+    'at_infinity', 1), 'k');
 plan = pairfold.KramersKronigPlan(given(:, 1), 'unit', 'nm');
 found.n_from_reflectance = plan.refractive_index(given(:, 5), plan.phase(given(:, 5)));
+found.k_of_film = getfield(plan.invert('absorbance', given(:, 4), 'thickness', 1e-7, ...
+    'substrate', 1.2, 'at_infinity', 1), 'k');
+found.n_at_an_angle = getfield(plan.invert('reflectance', given(:, 5), 'angle', 10), 'n');
 
 fixed = pairfold.read_point_cloud('fixed.csv');
 moving = pairfold.read_point_cloud('moving.csv');

@@ -31,7 +31,16 @@ def by_node(rows):
 COMMANDS = {
     "n_from_k": ("kk spectrum.csv --columns 1,k --n-inf 1", lambda t: t[:, 2]),
     "k_from_n": ("kk spectrum.csv --columns 1,n", lambda t: t[:, 1]),
-    "n_from_absorbance": ("kk spectrum.csv --columns 1,A --thickness 100nm", lambda t: t[:, 2]),
+    "n_from_absorbance": (
+        "kk spectrum.csv --columns 1,A --thickness 100nm --no-reflection",
+        lambda t: t[:, 2],
+    ),
+    "k_of_film": (
+        "kk spectrum.csv --columns 1,A --thickness 100nm --substrate 1.2 --n-inf 1",
+        lambda t: t[:, 1],
+    ),
+    "k_by_atr": ("kk spectrum.csv --columns 1,A --crystal diamond --n-inf 1", lambda t: t[:, 1]),
+    "n_at_an_angle": ("kk spectrum.csv --columns 1,R --angle 10", lambda t: t[:, 2]),
     "n_from_reflectance": ("kk spectrum.csv --columns 1,R", lambda t: t[:, 2]),
     "registration": (
         "register --fixed fixed.csv --moving moving.csv --save-transform fit.json",
@@ -108,11 +117,16 @@ def python_results():
     yield "n_from_k", pairfold.kramers_kronig(x, k, unit="nm")
     yield "k_from_n", constants("n").k
     yield "k_from_n", plan.imaginary_part(n).values
-    yield "n_from_absorbance", constants("A", thickness=1e-7).n
+    yield "n_from_absorbance", constants("A", thickness=1e-7, reflection=False).n
     yield (
         "n_from_absorbance",
         plan.real_part(plan.extinction("absorbance", absorbance, 1e-7)).values,
     )
+    on_plate = {"thickness": 1e-7, "substrate": 1.2, "at_infinity": 1}
+    yield "k_of_film", constants("A", **on_plate).k
+    yield "k_of_film", plan.invert("absorbance", absorbance, **on_plate).k
+    yield "k_by_atr", constants("A", crystal="diamond", at_infinity=1).k
+    yield "n_at_an_angle", constants("R", angle=10).n
     yield "n_from_reflectance", constants("R").n
     yield (
         "n_from_reflectance",

@@ -21,7 +21,8 @@ def test_a_spectrum_has_its_unit_and_its_fractions(tmp_path):
     spectrum = pairfold.read_spectrum(tmp_path / "t.csv")
     assert (spectrum.unit, spectrum.quantity) == ("per_cm", "transmittance")
     assert spectrum.values[:, 1] == pytest.approx(percent / 100)
-    assert error_over_peak(pairfold.optical_constants(spectrum, thickness=1e-5).k, k) < 1e-12
+    found = pairfold.optical_constants(spectrum, thickness=1e-5, reflection=False)
+    assert error_over_peak(found.k, k) < 1e-12
     for call in (pairfold.KramersKronigPlan, lambda x: pairfold.kramers_kronig(x, k)):
         with pytest.raises(ValueError, match="has no unit"):
             call(x)

@@ -3,7 +3,7 @@
 
 #include "operations/operations.hpp"
 #include "operations/records.hpp"
-#include "spectral_plan.hpp"
+#include "sample.hpp"
 #include "spectrum_values.hpp"
 
 namespace pairfold::operations {
@@ -45,25 +45,34 @@ bool is_attenuation(Quantity quantity) {
   return quantity == Quantity::absorbance || quantity == Quantity::transmittance;
 }
 
+/// Gives `atr` for such a spectrum that does not say how it is measured.
 Quantity choose_quantity(const Request& request, const Measurement& measurement,
                          const Stated& stated) {
+  const bool on_crystal = request.has("crystal");
+  const bool says_atr = measurement.quantity == Quantity::atr;
+  if (says_atr && !on_crystal) request.fail("an ATR spectrum needs its `crystal`");
   const std::optional<Quantity> known =
-      measurement.quantity ? measurement.quantity : stated.quantity;
+      measurement.quantity && !says_atr ? measurement.quantity : stated.quantity;
   if (known == Quantity::other) {
     request.refuse("values",
                    "has labels that name none of k, n, eps2, eps1, absorbance, "
                    "transmittance and reflectance, or several; say which it is with `quantity`");
   }
-  if (!known && measurement.thickness) {
+  if (on_crystal) {
+    if (!known || *known >= Quantity::absorbance) return known.value_or(Quantity::atr);
+    request.fail("the values are " + io::name_of(*known) + ", which takes no `crystal`");
+  }
+  const bool has_thickness = request.has("thickness");
+  if (!known && has_thickness) {
     request.refuse("values",
                    "does not say what it holds; give `quantity` absorbance or "
                    "`quantity` transmittance");
   }
   const Quantity quantity = known.value_or(Quantity::k);
-  if (is_attenuation(quantity) != measurement.thickness.has_value()) {
+  if (is_attenuation(quantity) != has_thickness) {
     request.fail("the values are " + io::name_of(quantity) +
-                 (measurement.thickness ? ", which takes no `thickness`"
-                                        : "; give `thickness`, the film's"));
+                 (has_thickness ? ", which takes no `thickness`"
+                                : "; give `thickness`, the film's, or `crystal` for ATR"));
   }
   return quantity;
 }
@@ -75,7 +84,7 @@ Part part_from(Quantity quantity) {
 
 /// Takes out the rounding of an even axis where that is needed, and refuses a sum of hours.
 void settle_axis(Request& request, Axis& axis, const AxisSettings& settings, const io::Unit& unit,
-                 std::int64_t spectra, bool in_float) {
+                 std::int64_t spectra, bool in_float, bool iterates) {
   constexpr std::size_t most_points_as_printed = 50'000;  // past which a direct sum takes seconds
   constexpr double most_pairs = 1e12;                     // a quarter of an hour on two cores
   const std::size_t points = axis.x.size();
@@ -83,7 +92,8 @@ void settle_axis(Request& request, Axis& axis, const AxisSettings& settings, con
   if (points == 1) request.refuse_row("x", 0, "a spectrum needs at least 2 rows with different x");
   const bool corrected = settings.rule == KramersKronigRule::corrected;
   const bool own_points = settings.points.empty();
-  if (corrected || (own_points && settings.allow_fft && points > most_points_as_printed)) {
+  const bool is_long = iterates || points > most_points_as_printed;
+  if (corrected || (own_points && settings.allow_fft && is_long)) {
     std::optional<std::vector<double>> even = even_axis(axis, unit);
     if (corrected && !even) refuse_uneven(request, axis, unit);
     const auto same = [](double a, double b) { return std::abs(a - b) <= 1e-12 * std::abs(a); };
@@ -93,7 +103,8 @@ void settle_axis(Request& request, Axis& axis, const AxisSettings& settings, con
     if (even) axis.x = std::move(*even);
     if (even && settings.allow_fft) return;
   }
-  const double pairs = static_cast<double>(spectra) * static_cast<double>(points) *
+  const double transforms = iterates ? 30 : 1;
+  const double pairs = transforms * static_cast<double>(spectra) * static_cast<double>(points) *
                        static_cast<double>(own_points ? points : settings.points.size());
   if (pairs <= most_pairs || settings.tolerance >= (in_float ? 1e-5 : 1e-12)) return;
   if (points <= most_points_as_printed && own_points && even_axis(axis, unit)) return;
@@ -131,8 +142,8 @@ class Spectrum {
         settings_(axis_table().read(request)),
         unit_(choose_unit(request, settings_, stated)),
         quantity_(choose_quantity(request, measurement, stated)),
-        thickness_(measurement.thickness.value_or(0)),
-        options_(options_for(request, part_from(quantity_))) {
+        iterates_(needs_inversion(request, quantity_)),
+        options_(iterates_ ? TransformOptions{} : options_for(request, part_from(quantity_))) {
     const bool is_free = !options_.anchor && !request.has("at_infinity");
     if (is_free && stated.quantity.value_or(Quantity::k) == quantity_)
       options_.anchor = stated.anchor;
@@ -150,14 +161,44 @@ class Spectrum {
   void transform(bool whole) {
     const std::int64_t spectra = values_.extents[1];
     if (whole || axis_.reordered()) clean();
-    settle_axis(request_, axis_, settings_, unit_, spectra, sizeof(Real) == 4);
+    settle_axis(request_, axis_, settings_, unit_, spectra, sizeof(Real) == 4, iterates_);
     SpectralPlan plan(request_, axis_.x, settings_, unit_);
+    iterates_ ? invert<Real>(plan) : integrate<Real>(plan, whole);
+    request_.set("axis_label", io::axis_label(unit_));
+    if (!settings_.points.empty() || !axis_.reordered()) return;
+    for (const char* name : names_)
+      request_.set(name, in_given_rows(request_.fetched(name), axis_));
+  }
+
+ private:
+  template <class Real>
+  Span<Real, 2> result_on(const SpectralPlan& plan, const char* name) {
+    names_.push_back(name);
+    return request_.output<Real>(name, plan.outputs, values_.extents[1]).transposed();
+  }
+
+  template <class Real>
+  void invert(SpectralPlan& plan) {
+    if (!settings_.points.empty()) {
+      request_.refuse(
+          "output_points",
+          "cannot be given for a film, ATR, or a reflectance with an `angle` or an `anchor`");
+    }
+    const Attenuation kind = quantity_ == Quantity::absorbance      ? Attenuation::absorbance
+                             : quantity_ == Quantity::transmittance ? Attenuation::transmittance
+                                                                    : Attenuation::reflectance;
+    const Inversion inversion(request_, plan, kind);
+    inversion.run<Real>(request_.input<Real, 2>(name_, values_).transposed(),
+                        [&](const char* name) { return result_on<Real>(plan, name); });
+    request_.set("sought", inversion.is_bulk() ? "phase" : "n");
+  }
+
+  template <class Real>
+  void integrate(SpectralPlan& plan, bool whole) {
+    const std::int64_t spectra = values_.extents[1];
     const auto points = static_cast<std::int64_t>(axis_.x.size());
     const bool own_points = settings_.points.empty();
-    const auto result = [&](const char* name) {
-      names_.push_back(name);
-      return request_.output<Real>(name, plan.outputs, spectra).transposed();
-    };
+    const auto result = [&](const char* name) { return result_on<Real>(plan, name); };
     const auto given_back = [&](const char* name) {
       names_.push_back(name);
       request_.set(name, values_);
@@ -167,8 +208,10 @@ class Spectrum {
     if (is_attenuation(quantity_)) {
       const auto k = own_points ? result("k") : request_.arena().take<Real>(spectra, points);
       const bool absorbance = quantity_ == Quantity::absorbance;
+      plan.require_unit_for(request_, "thickness");
+      const double thickness = request_.number("thickness");
       plan.plan.extinction(absorbance ? Attenuation::absorbance : Attenuation::transmittance, input,
-                           plan.scaled(request_, thickness_), k, request_.ready());
+                           thickness, k, request_.ready());
       input = k;
     }
     const Part part = part_from(quantity_);
@@ -191,13 +234,8 @@ class Spectrum {
     request_.require_finite(sought);
     if (whole && part == Part::real && !permittivity) judge_index();
     request_.set("sought", sought);
-    request_.set("axis_label", io::axis_label(unit_));
-    if (!own_points || !axis_.reordered()) return;
-    for (const char* name : names_)
-      request_.set(name, in_given_rows(request_.fetched(name), axis_));
   }
 
- private:
   /// Only here is a real part known to be n itself, and neither a permittivity nor a change in n.
   void judge_index() {
     if (options_.allow_gain ||
@@ -226,6 +264,7 @@ class Spectrum {
   void clean() {
     request_.require_real_on_host(name_, values_);
     std::vector<double> values = on_axis(request_, axis_, doubles_of(values_));
+    if (quantity_ == Quantity::atr) quantity_ = recognise_atr(request_, name_, values);
     clean_values(request_, axis_, quantity_, values);
     const auto points = static_cast<std::int64_t>(axis_.x.size());
     const Array cleaned = array_of(std::move(values), {points, values_.extents[1]});
@@ -238,7 +277,7 @@ class Spectrum {
   AxisSettings settings_;
   io::Unit unit_;
   Quantity quantity_;
-  double thickness_;
+  bool iterates_;
   TransformOptions options_;
   Axis axis_;
   std::vector<const char*> names_;
@@ -262,7 +301,9 @@ void load_spectrum(Request& request) {
   const auto columns =
       request.has("columns") ? request.texts("columns") : std::vector<std::string>{};
   const std::optional<Quantity> wanted = measurement_table().read(request).quantity;
-  const io::Spectrum spectrum = io::read_spectrum(request.text("path"), columns, wanted);
+  const std::vector<double> range = range_table().read(request);
+  io::Spectrum spectrum = io::read_spectrum(request.text("path"), columns, wanted);
+  if (!range.empty()) io::keep_range(spectrum, range[0], range[1]);
   request.set("names", spectrum.table.names());
   request.set("values", rows_of(spectrum.table.values(), spectrum.table.columns()));
   request.set("stated", std::vector<Record>{statement_of(spectrum)});
@@ -274,12 +315,12 @@ void load_spectrum(Request& request) {
 Operations kramers_kronig_operations() {
   return {
       {"optical_constants",
-       {optical_constants,
-        options_in(measurement_table(), axis_table(), transform_table(), precision_table())}},
+       {optical_constants, options_in(measurement_table(), optical_sample_table(), axis_table(),
+                                      transform_table(), precision_table())}},
       {"kramers_kronig",
        {index_from_extinction,
         without(options_in(axis_table(), transform_table(), precision_table()), {"uncertainty"})}},
-      {"read_spectrum", {load_spectrum, without(measurement_table().options(), {"thickness"})}}};
+      {"read_spectrum", {load_spectrum, options_in(measurement_table(), range_table())}}};
 }
 
 }  // namespace pairfold::operations

@@ -62,7 +62,8 @@ inline const OptionTable<TransformOptions>& transform_table() {
       }
     };
   };
-  const char* const automatic_tail = "taper; 0 for n, eps1 and a reflectance";
+  const char* const automatic_tail =
+      "taper; 0 for n, eps1 and a reflectance; 1 below and -3 above for a film and ATR";
   static const auto table =
       OptionTable<O>()
           .add("at_infinity", &O::at_infinity, any_number,
@@ -71,7 +72,8 @@ inline const OptionTable<TransformOptions>& transform_table() {
           .only("without `anchor`", [](const O& o) { return !o.anchor; })
           .custom({"anchor",
                    Option::Type::numbers,
-                   "x and a value: shifts n or eps1 so that it has that value there",
+                   "x and the value that n or eps1 has there. For a reflectance, a point where the "
+                   "sample is transparent",
                    any_number,
                    {},
                    2},
@@ -105,23 +107,34 @@ inline const OptionTable<TransformOptions>& transform_table() {
 
 struct Measurement {
   std::optional<io::Quantity> quantity;
-  std::optional<double> thickness;
 };
 
 inline const OptionTable<Measurement>& measurement_table() {
   static const auto table =
       OptionTable<Measurement>()
           .choice("quantity", &Measurement::quantity,
-                  {"k", "n", "eps2", "eps1", "absorbance", "transmittance", "reflectance"},
-                  "What the values are")
+                  {"k", "n", "eps2", "eps1", "absorbance", "transmittance", "reflectance", "atr"},
+                  "What the values are. For atr, their label says how they are measured")
           .flag("--input")
           .form("QUANTITY")
-          .otherwise("the file's, or k")
-          .custom({"thickness", Option::Type::length,
-                   "Of the film, for an absorbance or a transmittance", positive},
-                  [](Arguments& given, const auto& name, Measurement& m) {
-                    m.thickness = given.number(name);
-                  });
+          .otherwise("the file's, or k");
+  return table;
+}
+
+inline const OptionTable<std::vector<double>>& range_table() {
+  static const auto table =
+      OptionTable<std::vector<double>>()
+          .custom({"range",
+                   Option::Type::numbers,
+                   "Read only the rows with x between these",
+                   any_number,
+                   {},
+                   2},
+                  [](Arguments& given, const auto& name, std::vector<double>& range) {
+                    range = given.numbers(name);
+                  })
+          .form("FROM:TO")
+          .otherwise("all rows");
   return table;
 }
 

@@ -2,6 +2,7 @@
 #include "spectral_plan.hpp"
 
 #include "operations/operations.hpp"
+#include "sample.hpp"
 #include "spectrum_axis.hpp"
 
 namespace pairfold::operations {
@@ -18,6 +19,7 @@ KramersKronigPlan plan_for(const Request& request, const std::vector<double>& x,
   }
   check_points(request, "output_points", settings.points, unit);
   settings.unit = unit.base;
+  if (unit.size > 0) settings.unit_size = unit.size;
   settings.output_points = on_host(settings.points);
   return {request.space(), on_host(x), settings};
 }
@@ -63,7 +65,8 @@ void extinction_of_film(Request& request) {
     request.refuse("kind", "is \"" + kind + "\" but must be absorbance or transmittance");
   }
   SpectralPlan& kept = request.plan<SpectralPlan>();
-  const double thickness = kept.scaled(request, request.number("thickness"));
+  kept.require_unit_for(request, "thickness");
+  const double thickness = request.number("thickness");
   request.in_precision_of({"measured"}, [&](auto real) {
     using Real = decltype(real);
     const auto measured = request.input<Real, 2>("measured");
@@ -71,6 +74,25 @@ void extinction_of_film(Request& request) {
         kind == "absorbance" ? Attenuation::absorbance : Attenuation::transmittance, measured,
         thickness, request.output<Real>("k", measured.extent(0), measured.extent(1)),
         request.ready());
+  });
+}
+
+void invert_spectra(Request& request) {
+  const std::string& word = request.text("kind");
+  const std::vector<std::string> kinds{"absorbance", "transmittance", "reflectance"};
+  const auto found = std::find(kinds.begin(), kinds.end(), word);
+  if (found == kinds.end()) {
+    request.refuse("kind",
+                   "is \"" + word + "\" but must be absorbance, transmittance or reflectance");
+  }
+  SpectralPlan& kept = request.plan<SpectralPlan>();
+  const Inversion inversion(request, kept, static_cast<Attenuation>(found - kinds.begin()));
+  request.in_precision_of({"measured"}, [&](auto real) {
+    using Real = decltype(real);
+    const auto measured = request.input<Real, 2>("measured");
+    inversion.run<Real>(measured, [&](const char* name) {
+      return request.output<Real>(name, measured.extent(0), measured.extent(1));
+    });
   });
 }
 
@@ -102,14 +124,14 @@ TransformOptions options_for(Request& request, Part part) {
 SpectralPlan::SpectralPlan(const Request& request, const std::vector<double>& x,
                            AxisSettings settings, const io::Unit& axis_unit)
     : plan(plan_for(request, x, settings, axis_unit)),
+      axis(x),
       unit(axis_unit),
       outputs(
           static_cast<std::int64_t>(settings.points.empty() ? x.size() : settings.points.size())),
       tolerance(settings.tolerance) {}
 
-double SpectralPlan::scaled(const Request& request, double thickness) const {
-  if (unit.size == 0) request.refuse("thickness", "needs the unit of x; give `unit`");
-  return is_wavelength(unit.base) ? thickness / unit.size : thickness * unit.size;
+void SpectralPlan::require_unit_for(const Request& request, const char* option) const {
+  if (unit.size == 0) request.refuse(option, "needs the unit of x; give `unit`");
 }
 
 void SpectralPlan::judge(Request& request, Verdict verdict, std::int64_t spectra) {
@@ -133,6 +155,10 @@ Operations spectral_plan_operations() {
            {[](Request& r) { transform_spectra(r, Part::phase, "reflectance"); },
             without(transform, {"anchor", "at_infinity"})}},
           {"KramersKronigPlan/refractive_index", {index_from_reflectance, precision}},
+          {"KramersKronigPlan/invert",
+           {invert_spectra,
+            without(options_in(optical_sample_table(), transform_table(), precision_table()),
+                    {"reflection"})}},
           {"KramersKronigPlan/extinction", {extinction_of_film, precision}}};
 }
 

@@ -19,8 +19,8 @@ struct SpectralPlan {
   SpectralPlan(const Request& request, const std::vector<double>& x, AxisSettings settings,
                const io::Unit& axis_unit);
 
-  /// The thickness in metres that would give the same k, were x in the library's unit.
-  double scaled(const Request& request, double thickness) const;
+  /// Refuses an option that needs the size of the unit of x, if only its kind is known.
+  void require_unit_for(const Request& request, const char* option) const;
 
   /// Spectra are rows.
   template <class Real>
@@ -38,6 +38,7 @@ struct SpectralPlan {
   static void judge(Request& request, Verdict verdict, std::int64_t spectra);
 
   KramersKronigPlan plan;
+  std::vector<double> axis;
   io::Unit unit;
   std::int64_t outputs;
   double tolerance;

@@ -98,4 +98,29 @@ void clean_values(Request& request, const Axis& axis, io::Quantity quantity,
   }
 }
 
+io::Quantity recognise_atr(Request& request, const char* name, std::vector<double>& values) {
+  std::vector<double> some;
+  for (std::size_t i = 0; i < values.size(); i += values.size() / 10'000 | 1) {
+    if (std::isfinite(values[i])) some.push_back(values[i]);
+  }
+  if (some.empty()) return io::Quantity::absorbance;
+  std::sort(some.begin(), some.end());
+  const auto decile = [&](std::size_t tenths) { return some[tenths * some.size() / 10]; };
+  if (std::abs(decile(1)) < 0.15 && decile(5) < 0.4) {
+    request.note("the values are read as an absorbance");
+    return io::Quantity::absorbance;
+  }
+  for (const double full : {1, 100}) {
+    if (decile(5) < 0.6 * full || decile(9) < 0.8 * full || some.back() >= most_reflectance * full)
+      continue;
+    for (double& value : values) value /= full;
+    request.note(std::string("the values are read as a reflectance") +
+                 (full > 1 ? " in percent" : ""));
+    return io::Quantity::reflectance;
+  }
+  request.refuse(name,
+                 "does not say how it is measured; give `quantity` absorbance or `quantity` "
+                 "reflectance beside `crystal`");
+}
+
 }  // namespace pairfold::operations

@@ -13,4 +13,8 @@ namespace pairfold::operations {
 void clean_values(Request& request, const Axis& axis, io::Quantity quantity,
                   std::vector<double>& values);
 
+/// How ATR spectra without a label are measured: where a sample is transparent, an absorbance is
+/// near 0 and a reflectance near 1 or 100. Percentages become fractions.
+io::Quantity recognise_atr(Request& request, const char* name, std::vector<double>& values);
+
 }  // namespace pairfold::operations
