@@ -14,6 +14,7 @@ class Row:
 
 
 RIVALS = {
+    "100_transforms": "100 transforms",
     "csr": "PyMUST's matrix",
     "csr_power": "PyMUST with its matrix built",
     "csr_threads": "PyMUST's matrix on all cores",
@@ -150,6 +151,8 @@ TABLES = {
             ("90,001 even points, corrected rule", "versus/uniform", "scipy direct", {}),
             ("The same, linear rule, with planning", "alone/uniform_with_plan/double", "", {}),
             ("Silicon, 4,001 uneven points, with planning", "versus/silicon", "kkcalc", {}),
+            ("A film, 90,001 points", "versus/film", "scipy 100_transforms", {}),
+            ("1,000 ATR spectra of 1,801 points", "alone/atr_image", "", {}),
             ("10,000,000 even points", "alone/ten_million", "", PEAK),
         ]
     ],

@@ -1,10 +1,12 @@
-// Kramers-Kronig by FFT and by the direct sum, beside SciPy and kkcalc.
+// Kramers-Kronig by FFT and by the direct sum, and the inversion of spectra, beside SciPy and
+// kkcalc.
 #include <pairfold/kramers_kronig.hpp>
 
 #include <filesystem>
 #include <fstream>
 
 #include <pairfold/io/table.hpp>
+#include <pairfold/reference/optics.hpp>
 #include <pairfold/reference/transfer.hpp>
 
 #include "support/peer.hpp"
@@ -30,14 +32,18 @@ struct Job {
   Column result() const { return Column(reference::download(Kokkos::subview(n, 0, Kokkos::ALL))); }
 };
 
+void hand_over(const Handover& folder, const std::vector<Column>& columns) {
+  std::ofstream file(folder.file("spectrum"), std::ios::binary);
+  for (const Column& column : columns) {
+    file.write(reinterpret_cast<const char*>(column.values.data()),
+               static_cast<std::streamsize>(column.values.size() * sizeof(double)));
+  }
+}
+
 /// It is handed the problem and pairfold's answer, and fails unless it agrees.
 Rival peer(const std::string& name, const Handover& folder, const Column& x, const Column& k,
            const Column& n) {
-  std::ofstream file(folder.file("spectrum"), std::ios::binary);
-  for (const Column* column : {&x, &k, &n}) {
-    file.write(reinterpret_cast<const char*>(column->values.data()),
-               static_cast<std::streamsize>(column->values.size() * sizeof(double)));
-  }
+  hand_over(folder, {x, k, n});
   return python_peer(name, "algorithms/kramers_kronig/kk_peers.py",
                      name + Handover::argument + "/spectrum");
 }
@@ -120,6 +126,72 @@ void silicon(benchmark::State& state, const std::string& cases, int batch, bool 
   report_error(state, error_over_peak(inner(job.result()), inner(n)), 2e-3);
 }
 
+const reference::Oscillators polymer{1.5, {{1150, 40, 0.6}, {1730, 20, 0.9}, {2950, 60, 0.2}}};
+
+/// `batch` copies of the polymer's absorbance on the device, and their n and k.
+struct Measurement {
+  Column x;
+  Column absorbance;
+  Job<double> job;
+  Kokkos::View<double**, Kokkos::LayoutRight> k;
+  KramersKronigPlan plan;
+
+  template <class Light>
+  Measurement(UniformGrid grid, int batch, const Light& light)
+      : x(points_of(grid)),
+        absorbance(Column::from(x.rows, 1, [&](int i, int) { return -std::log10(light(x(i))); })),
+        job(absorbance, batch),
+        k("k", batch, x.rows),
+        plan(Device{}, grid) {}
+
+  InversionReport invert(const OpticalSample& sample) {
+    InversionOptions options;
+    options.at_infinity = polymer.n_infinity;
+    return plan.invert(sample, Attenuation::absorbance, job.k, {job.n, k}, options);
+  }
+
+  Column first_k() const { return Column(reference::download(Kokkos::subview(k, 0, Kokkos::ALL))); }
+
+  void check(benchmark::State& state, const InversionReport& report) const {
+    const Column found_n = job.result();
+    const Column found_k = first_k();
+    double error = report.verdict.is_wrong() ? 1 : 0;
+    for (int i = 0; i < x.rows; ++i) {
+      error = std::max(error, std::abs(std::complex(found_n(i), found_k(i)) - polymer(x(i))));
+    }
+    state.counters["iterations"] = report.spectra[0].iterations;
+    report_error(state, error, 1e-3);
+    report_transfers(state, bytes_of(job.k), bytes_of(job.n, k));
+  }
+};
+
+/// 1.5 um on a plate of index 2.4, also as a multiple of one transform's time.
+void film_versus(benchmark::State& state) {
+  Measurement film({400, 0.04, 90001}, 1, [](double x) {
+    return reference::film_transmittance(polymer(x), 1.5e-4 * x, 2.4);
+  });
+  const auto run = [&] { return film.invert(FilmSample{1.5e-6, 2.4}); };
+  film.check(state, run());
+  const Handover folder;
+  hand_over(folder, {film.x, film.absorbance, film.job.result(), film.first_k()});
+  const Job<double> one(film.first_k());
+  KramersKronigPlan plan(Device{}, UniformGrid{400, 0.04, 90001});
+  const Rival transforms{"100_transforms",
+                         [&] { return 100 * best_seconds([&] { one.run(plan); }); }};
+  hold_contest(state, run,
+               {python_peer("scipy", "algorithms/kramers_kronig/film_peer.py",
+                            std::string("1.5e-4 2.4 1.5") + Handover::argument + "/spectrum"),
+                transforms});
+}
+
+void atr_image(benchmark::State& state, int spectra) {
+  Measurement image({400, 2, 1801}, spectra,
+                    [](double x) { return reference::reflectance(4, polymer(x), 45, 0.5); });
+  InversionReport report;
+  hold_contest(state, [&] { report = image.invert(AtrSample{4.0}); }, {});
+  image.check(state, report);
+}
+
 template <class Real>
 void add_alone(const std::string& type) {
   add_benchmark("alone/uniform/" + type,
@@ -144,6 +216,8 @@ void add_benchmarks() {
   add_benchmark("versus/silicon", with_cases([](auto& state, auto& cases) {
                   silicon<double>(state, cases, 1, true);
                 }));
+  add_benchmark("versus/film", film_versus);
+  add_benchmark("alone/atr_image", [](auto& state) { atr_image(state, 1000); });
   add_alone<double>("double");
   add_alone<float>("float");
   add_benchmark(
