@@ -21,6 +21,19 @@ def kramers_kronig(run: SimpleNamespace, left: Any, right: Any) -> None:
     right.legend(frameon=False)
 
 
+def optical_constants(run: SimpleNamespace, left: Any, right: Any) -> None:
+    left.plot(run.x, run.absorbance, color=GREY, linewidth=5, label="measured")
+    left.plot(run.x, run.film.predicted, color=BLUE, linewidth=1.2, label="predicted")
+    left.set(title="A free-standing film", xlabel="wavenumber (cm⁻¹)", ylabel="absorbance")
+    naive = run.absorbance * np.log(10) / (4 * np.pi * 4e-4 * run.x)
+    right.plot(run.x, run.true.imag, color=GREY, linewidth=5, label="true")
+    right.plot(run.x, naive, color=ORANGE, linewidth=1, label="Beer-Lambert")
+    right.plot(run.x, run.film.k, color=BLUE, linewidth=1.2, label="computed")
+    right.set(title="Result", xlabel="wavenumber (cm⁻¹)", ylabel="k")
+    for axes in (left, right):
+        axes.legend(frameon=False)
+
+
 def registration(run: SimpleNamespace, left: Any, right: Any) -> None:
     for axes, points, title in ((left, run.moving, "Before"), (right, run.fit.moved, "After")):
         axes.plot(*run.fixed.T, "o", color=GREY, markersize=6, label="fixed")
@@ -64,7 +77,14 @@ def beamforming(run: SimpleNamespace, left: Any, right: Any) -> None:
 
 def main() -> None:
     pyplot = importlib.import_module("matplotlib.pyplot")
-    for draw in (kramers_kronig, registration, orbits, dislocations, beamforming):
+    for draw in (
+        kramers_kronig,
+        optical_constants,
+        registration,
+        orbits,
+        dislocations,
+        beamforming,
+    ):
         name = draw.__name__.replace("_", "-")
         page = (DOCS / f"guides/{name}.md").read_text(encoding="utf-8")
         names: dict[str, Any] = {}

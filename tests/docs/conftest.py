@@ -15,6 +15,21 @@ def save(path, header, *columns):
     np.savetxt(path, np.column_stack(columns), delimiter=",", header=header, comments="")
 
 
+def write_measured_spectra(folder, x, index):
+    def s_polarised(medium, degrees):
+        along, across = medium * np.sin(np.radians(degrees)), medium * np.cos(np.radians(degrees))
+        inside = np.sqrt(index**2 - along**2)
+        return np.abs((across - inside) / (across + inside)) ** 2
+
+    front, back = (1 - index) / (1 + index), (index - 2.43) / (index + 2.43)
+    passage = np.exp(2j * np.pi * index * 1.5e-4 * x)
+    through = (1 + front) * (1 + back) * passage / (1 + front * back * passage**2) * 3.43 / 2
+    save(folder / "coating.csv", "cm-1,T", x, np.abs(through) ** 2)
+    total = s_polarised(2.38, 45)
+    save(folder / "liquid.csv", "cm-1,Absorbance", x, -np.log10((total + total**2) / 2))
+    save(folder / "polished.csv", "cm-1,R", x, s_polarised(1, 30))
+
+
 def write_spectra(folder):
     x = np.linspace(400, 4000, 901)
     index = np.sqrt(2.2 + 4e4 / (1730**2 - x**2 - 30j * x))
@@ -24,6 +39,7 @@ def write_spectra(folder):
     pairs = "".join(f"{a},{b:.6f}\n" for a, b in zip(x, 10 * index.imag, strict=True))
     labels = "##JCAMP-DX=5\n##XUNITS=1/CM\n##YUNITS=ABSORBANCE\n##NPOINTS=901\n"
     (folder / "film.jdx").write_text(f"{labels}##XYPOINTS=(XY..XY)\n{pairs}##END=\n")
+    write_measured_spectra(folder, x, index)
     energy = np.geomspace(1000, 0.001, 400)
     metal = np.sqrt(1 - 15**2 / (energy**2 + 0.6j * energy))
     table = zip(1.24 / energy, metal, strict=True)

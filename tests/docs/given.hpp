@@ -52,6 +52,10 @@ namespace kramers_kronig_page {
 extern Column wavelengths, absorbance, k, n, uncertainty;
 }  // namespace kramers_kronig_page
 
+namespace optical_constants_page {
+extern Table image, n, k;
+}  // namespace optical_constants_page
+
 namespace registration_page {
 extern Table fixed, moving, moved, other_points, other_moved, px;
 extern Column weights, p1, pt1;
