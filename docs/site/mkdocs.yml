@@ -42,6 +42,7 @@ nav:
   - Tutorial: docs/tutorial.md
   - Solvers:
       - Kramers-Kronig: docs/guides/kramers-kronig.md
+      - Films, ATR and reflectance: docs/guides/optical-constants.md
       - Registration: docs/guides/registration.md
       - Orbits: docs/guides/orbits.md
       - Real satellites: docs/guides/satellites.md

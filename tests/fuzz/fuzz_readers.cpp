@@ -203,6 +203,13 @@ void spectrum(const Path& path) {
   try_reading([&] { check(io::read_spectrum(path)); });
   try_reading([&] { check(io::read_spectrum(path, {}, io::Quantity::transmittance)); });
   try_reading([&] { check(io::read_axis(path, io::Unit{"cm-1"})); });
+  try_reading([&] { check(io::read_spectrum(path, {}, io::Quantity::atr)); });
+  try_reading([&] {
+    for (const auto index :
+         io::read_index(path, {2, 3.5}, io::Unit{"um", pairfold::AxisUnit::um})) {
+      check({index.real(), index.imag()});
+    }
+  });
   check(io::read_spectrum(path, {"1", "n"}));
 }
 
@@ -299,6 +306,9 @@ constexpr Reader readers[] = {{"table", "input.csv", table},
                               {"hdf5", "input.h5", recording},
                               {"spectrum", "input.csv", spectrum},
                               {"jcamp", "input.jdx", jcamp},
+                              {"opus", "input.0", jcamp},
+                              {"spa", "input.spa", jcamp},
+                              {"spc", "input.spc", jcamp},
                               {"refractive-index", "input.yml", spectrum},
                               {"ply", "input.ply", mesh},
                               {"pcd", "input.pcd", mesh},
