@@ -49,6 +49,7 @@ nav:
       - Force models: docs/guides/force-models.md
       - Dislocations: docs/guides/dislocations.md
       - Beamforming: docs/guides/beamforming.md
+      - Doppler: docs/guides/doppler.md
       - Ultrasound files: docs/guides/ultrasound-files.md
   - Your own sums:
       - docs/guides/engine.md

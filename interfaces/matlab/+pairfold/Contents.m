@@ -13,7 +13,7 @@
 %                  integrate
 % Dislocations:    segment_stress, segment_forces, film_tractions, cut_to_film, FreeFilm,
 %                  node_forces, read_network
-% Ultrasound:      beamform, BeamformingPlan, probe, wave, demodulate, log_compress,
+% Ultrasound:      beamform, BeamformingPlan, probe, wave, doppler, demodulate, log_compress,
 %                  delay_and_sum, read_recording,
 %                  image_grid, sector_pixels, scan_convert
 % Others:          options, partial_result, read_table, build_info

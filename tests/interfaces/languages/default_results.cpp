@@ -188,6 +188,9 @@ void ultrasound() {
   Matrix<Complex<double>> iq{scan.samples, channels};
   demodulate(Host{}, rf.all(), {2e7, 5e6}, iq.all());
   save("iq", iq);
+  Matrix<> power{scan.samples, 1};
+  doppler(Host{}, iq.all(), scan, {}, power.column());
+  save("power", power);
   Matrix<> delays{3, channels, {rf.values.begin(), rf.values.begin() + 3 * channels}};
   Matrix<Complex<double>> sums{3, 1};
   delay_and_sum(Host{}, iq.all(), rf.column(), delays.all(), {}, sums.column());

@@ -176,6 +176,7 @@ def python_results():
     yield "decibels", pairfold.log_compress(image)
     iq = pairfold.demodulate(rf, sampling_frequency=2e7, centre_frequency=5e6)
     yield "iq", iq
+    yield "power", pairfold.doppler(iq, scan).power
     yield "fourier_sum", pairfold.delay_and_sum(iq, rf[:, 0], rf[:3])
 
 
