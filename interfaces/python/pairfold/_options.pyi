@@ -18,12 +18,18 @@ class BeamformingPlanOptions(TypedDict, total=False):
     taper: float
     band: ArrayLike | None
     tolerance: float
+    fold: Literal["sum", "coherence_factor", "multiply_and_sum"]
 
 class BeamformingPlanBeamformOptions(TypedDict, total=False):
     analytic: bool
-    result: Literal["image", "envelope", "db"]
+    result: Literal["image", "envelope", "db", "velocity", "power"]
     dynamic_range: float
     reference: float | None
+    clutter_filter: Literal["polynomial", "svd", "none"]
+    clutter_rank: int | None
+    lag: int
+    smoothing: int
+    ensemble: int | None
     check_finite: bool
     precision: Literal["double", "float"] | None
 
@@ -135,10 +141,16 @@ class BeamformOptions(TypedDict, total=False):
     taper: float
     band: ArrayLike | None
     tolerance: float
+    fold: Literal["sum", "coherence_factor", "multiply_and_sum"]
     analytic: bool
-    result: Literal["image", "envelope", "db"]
+    result: Literal["image", "envelope", "db", "velocity", "power"]
     dynamic_range: float
     reference: float | None
+    clutter_filter: Literal["polynomial", "svd", "none"]
+    clutter_rank: int | None
+    lag: int
+    smoothing: int
+    ensemble: int | None
     check_finite: bool
     precision: Literal["double", "float"] | None
 
@@ -174,6 +186,15 @@ class DemodulateOptions(TypedDict, total=False):
     start_time: float
     bandwidth: float
     decimation: int
+    check_finite: bool
+    precision: Literal["double", "float"] | None
+
+class DopplerOptions(TypedDict, total=False):
+    clutter_filter: Literal["polynomial", "svd", "none"]
+    clutter_rank: int | None
+    lag: int
+    smoothing: int
+    ensemble: int | None
     check_finite: bool
     precision: Literal["double", "float"] | None
 

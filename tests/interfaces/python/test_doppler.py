@@ -69,8 +69,8 @@ def test_receivers_say_which_element_a_channel_has():
     ("options", "message"),
     [
         ({"result": "power", "fold": "multiply_and_sum"}, "Doppler needs"),
-        ({"result": "power", "lag": 2}, "only on the result velocity"),
-        ({"clutter_rank": 1}, "only on the result velocity or power"),
+        ({"result": "power", "lag": 2}, "only on the `result` velocity"),
+        ({"clutter_rank": 1}, "only on the `result` velocity or power"),
         ({"result": "power", "ensemble": 7}, "more than the 6 frames"),
         ({"result": "velocity", "clutter_filter": "svd"}, "clutter_rank"),
     ],
