@@ -113,13 +113,30 @@ void check_samples(const std::filesystem::path& path, const FrameBlock& block, s
   });
 }
 
-void turn_phase(const FrameBlock& iq, double turns) {
-  const std::complex<double> factor = std::polar(1.0, 2 * M_PI * std::remainder(turns, 1));
-  iq.visit([&](auto* numbers) {
-    for (auto* value = numbers; value != numbers + 2 * iq.size; value += 2) {
-      const double real = value[0];
-      value[0] = real * factor.real() - value[1] * factor.imag();
-      value[1] = real * factor.imag() + value[1] * factor.real();
+/// A velocity needs the frequency of the echoes, which is the pulse's if the receiver passes it. A
+/// pulse far from the band that is received is there to make harmonics.
+void centre_on_pulse(const FileContents& contents, Sampling& sampling) {
+  const double reach = std::min(0.3 * sampling.centre_frequency,
+                                sampling.sampling_frequency / (contents.store->is_iq ? 4 : 8));
+  if (std::abs(contents.pulse_frequency - sampling.centre_frequency) < reach) {
+    sampling.centre_frequency = contents.pulse_frequency;
+  }
+}
+
+void turn_phase(const FrameBlock& iq, double first_turns, double turns_per_sample) {
+  std::vector<std::complex<double>> factors(iq.extents[0]);
+  for (std::size_t n = 0; n < factors.size(); ++n) {
+    factors[n] = std::polar(1.0, 2 * M_PI * std::remainder(first_turns + turns_per_sample * n, 1));
+  }
+  iq.visit([&](auto* value) {
+    for (const auto* const end = value + 2 * iq.size; value != end;) {
+      for (const std::complex<double>& factor : factors) {
+        for (std::size_t k = 0; k < iq.strides[0]; ++k, value += 2) {
+          const double real = value[0];
+          value[0] = real * factor.real() - value[1] * factor.imag();
+          value[1] = real * factor.imag() + value[1] * factor.real();
+        }
+      }
     }
   });
 }
@@ -136,6 +153,9 @@ RecordingFile::RecordingFile(const RecordingFiles& files) : path_(files.data) {
     require_described(path_, stated.acquisition, contents.store->is_iq);
   }
   assume_the_rest(parameters, contents, stated);
+  const double mixer = parameters.has("fc") ? parameters.positive("fc")
+                                            : stated.acquisition.sampling.centre_frequency;
+  centre_on_pulse(contents, stated.acquisition.sampling);
   acquisition = acquisition_from(parameters, shape, stated);
   parameters.refuse_unused(files.parameters);
   require_finite(path_, acquisition);
@@ -151,7 +171,10 @@ RecordingFile::RecordingFile(const RecordingFiles& files) : path_(files.data) {
   burst = contents.burst;
   notes = std::move(contents.notes);
   store_ = std::move(contents.store);
-  mixed_from_first_sample_ = contents.mixed_from_first_sample;
+  const Sampling& sampling = acquisition.sampling;
+  const double shift = mixer - sampling.centre_frequency;
+  first_turns_ = (contents.mixed_from_first_sample ? shift - mixer : shift) * sampling.start_time;
+  turns_per_sample_ = shift / sampling.sampling_frequency;
 }
 
 FrameBlock RecordingFile::read(std::size_t first, std::size_t count, SampleType as) {
@@ -161,8 +184,8 @@ FrameBlock RecordingFile::read(std::size_t first, std::size_t count, SampleType 
   const std::size_t place = stores_frames_ ? 2 : block.extents.size();
   block.extents.insert(block.extents.begin() + place, missing, 1);
   block.strides.insert(block.strides.begin() + place, missing, block.size);
-  if (is_iq() && mixed_from_first_sample_) {
-    turn_phase(block, -acquisition.sampling.centre_frequency * acquisition.sampling.start_time);
+  if (is_iq() && (first_turns_ != 0 || turns_per_sample_ != 0)) {
+    turn_phase(block, first_turns_, turns_per_sample_);
   }
   if (type() != SampleType::int16) check_samples(path_, block, first);
   return block;

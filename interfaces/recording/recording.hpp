@@ -43,7 +43,10 @@ class RecordingFile {
   std::filesystem::path path_;
   std::unique_ptr<ChannelStore> store_;
   bool stores_frames_ = false;  // as its last axis
-  bool mixed_from_first_sample_ = false;
+  // What mixes the file's IQ as the acquisition says: at the first sample, and from each to the
+  // next.
+  double first_turns_ = 0;
+  double turns_per_sample_ = 0;
 };
 
 struct Recording {

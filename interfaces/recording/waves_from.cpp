@@ -73,7 +73,7 @@ std::vector<Wave> diverging_waves(const Parameters& parameters, const Probe& pro
 }
 
 std::vector<Wave> focused_waves(const Parameters& parameters, const Acquisition& acquisition,
-                                bool from_centre) {
+                                bool from_centre, bool from_origin) {
   const std::vector<Point3> foci = parameters.points("tx_foci");
   std::vector<Point3> origins(foci.size());
   if (parameters.has("tx_origins")) origins = parameters.points("tx_origins");
@@ -88,6 +88,10 @@ std::vector<Wave> focused_waves(const Parameters& parameters, const Acquisition&
     require_metres(parameters, "tx_foci", length_between(foci[v], origins[v]), size);
     Wave& wave = waves.emplace_back(Wave::focused(foci[v], origins[v], aperture));
     if (from_centre) wave.delay = first_firing(wave, acquisition, origins[v]);
+    if (from_origin) {
+      wave.delay += (length_between(foci[v], {}) - length_between(foci[v], origins[v])) /
+                    acquisition.sound_speed;
+    }
   }
   return waves;
 }
@@ -155,6 +159,12 @@ std::vector<Wave> stated_waves(const Parameters& parameters, const Acquisition& 
   return waves;
 }
 
+/// What a file's wave has of its record's own clock, beyond the time origin that all waves share.
+double record_shift(const Wave& wave, const StatedAcquisition& stated) {
+  const bool has_lead = stated.timed_from_centre && wave.times.empty();
+  return wave.delay - (has_lead ? first_firing(wave, stated.acquisition, {}) : 0);
+}
+
 }  // namespace
 
 std::vector<Wave> waves_from(const Parameters& parameters, const Acquisition& acquisition,
@@ -162,6 +172,9 @@ std::vector<Wave> waves_from(const Parameters& parameters, const Acquisition& ac
   const Probe& probe = acquisition.probe;
   const std::string kind = parameters.choice({"tx_delays", "tx_angles", "tx_sources", "tx_foci"});
   const bool from_centre = is_timed_from_centre(parameters, kind, stated.timed_from_centre);
+  // Delays never count from the centre.
+  const bool keeps_clocks =
+      !kind.empty() && (from_centre && kind != "tx_delays") == stated.timed_from_centre;
   std::vector<Wave> waves;
   if (kind == "tx_delays") {
     waves = delayed_waves(parameters, probe.positions.size(), mismatch);
@@ -170,7 +183,7 @@ std::vector<Wave> waves_from(const Parameters& parameters, const Acquisition& ac
   } else if (kind == "tx_sources") {
     waves = diverging_waves(parameters, probe);
   } else if (kind == "tx_foci") {
-    waves = focused_waves(parameters, acquisition, from_centre);
+    waves = focused_waves(parameters, acquisition, from_centre, from_centre && keeps_clocks);
   } else {
     waves = stated_waves(parameters, acquisition, stated);
   }
@@ -178,10 +191,11 @@ std::vector<Wave> waves_from(const Parameters& parameters, const Acquisition& ac
     const Point3 centre = centre_of(probe);
     for (Wave& wave : waves) wave.delay = first_firing(wave, acquisition, centre);
   }
-  // Which element each channel records does not depend on how the waves are described.
+  // Which element each channel records, and when, does not depend on how the waves are described.
   const std::vector<Wave>& before = stated.acquisition.waves;
   for (std::size_t v = 0; v < std::min(waves.size(), before.size()); ++v) {
     waves[v].receivers = before[v].receivers;
+    if (keeps_clocks) waves[v].delay += record_shift(before[v], stated);
   }
   if (parameters.has("tx_offsets")) add_offsets(parameters, acquisition, waves);
   return waves;

@@ -96,8 +96,10 @@ std::unique_ptr<ChannelStore> split_store(const Hdf5Object& data,
     if (imaginary->shape != shape || imaginary->is_complex || array->is_complex) {
       part->refuse("must be real, and have the shape of \"real\"");
     }
-    // PICMUS writes zeros beside RF.
-    if (!is_all_zero(*imaginary)) array = complex_of(std::move(array), std::move(imaginary));
+    // PICMUS writes zeros beside RF, but a blank wave shows nothing.
+    if (!is_all_zero(*imaginary) || (is_mixed && is_all_zero(*array))) {
+      array = complex_of(std::move(array), std::move(imaginary));
+    }
   }
   if (is_mixed && !array->is_complex) mixer->refuse("says that the data is IQ, but it is real");
   return store_of(std::move(array));

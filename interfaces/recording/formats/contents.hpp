@@ -18,6 +18,8 @@ struct FileContents {
   std::vector<JsonNote> strays;
   /// Whether the phase of the mixer behind IQ data is 0 at the first sample, rather than at time 0.
   bool mixed_from_first_sample = false;
+  /// Of the pulse that was sent, where the stated centre frequency is the receiver's. Otherwise 0.
+  double pulse_frequency = 0;
   std::size_t burst = 0;
   std::vector<std::string> notes;
 };

@@ -95,6 +95,7 @@ std::optional<FileContents> read_pybf(const Hdf5Object& root, const std::string&
   const bool is_simulated = root.has("sim_params");
   const Hdf5Object timing = root.at(is_simulated ? "sim_params" : "hardware_params");
   Acquisition& scan = contents.stated.emplace().acquisition;
+  contents.stated->timed_from_centre = is_simulated;
   scan.sound_speed = usual_sound_speed;  // pybf knows no other
   scan.sampling = {root.at("data/f_sampling").positive(),
                    root.at("trans_params/f_central").positive(), timing.at("start_time").number()};

@@ -101,10 +101,12 @@ std::optional<FileContents> read_uff(const Hdf5Object& root, const std::string& 
   contents.store = split_store(group.at("data"), group.find("modulation_frequency"));
   Acquisition& scan = contents.stated.emplace().acquisition;
   scan.sound_speed = group.at("sound_speed").positive();
-  scan.sampling = {group.at("sampling_frequency").positive(),
-                   contents.store->is_iq ? group.number_or("modulation_frequency", 0)
-                                         : group.number_or("pulse/center_frequency", 0),
-                   group.at("initial_time").number()};
+  contents.stated->timed_from_centre = true;
+  contents.pulse_frequency = group.number_or("pulse/center_frequency", 0);
+  scan.sampling = {
+      group.at("sampling_frequency").positive(),
+      contents.store->is_iq ? group.number_or("modulation_frequency", 0) : contents.pulse_frequency,
+      group.at("initial_time").number()};
   scan.probe = uff_probe(group.at("probe/geometry"));
   const std::vector<Hdf5Object> waves = uff_waves(group.at("sequence"));
   check_waves(root.file(), contents.store->shape, waves.size());

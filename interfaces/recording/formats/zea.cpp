@@ -178,6 +178,7 @@ std::optional<FileContents> read_zea(const Hdf5Object& root, const std::string& 
   if (sent == 0) scan.refuse("has no \"center_frequency\"");
   const std::vector<double> starts = zea_table(scan.at("initial_times"), {shape[2]});
   stated.sampling = {scan.at("sampling_frequency").positive(), mixer > 0 ? mixer : sent, starts[0]};
+  contents.pulse_frequency = sent;
   stated.probe = zea_probe(probe);
   stated.waves = zea_waves(scan, shape, stated.probe.positions.size());
 

@@ -20,13 +20,14 @@ class Hdf5Formats : public Recordings {
  protected:
   /// [wave, channel, sample] at 20 MHz. IQ is mixed on the clock of the samples.
   static void save_records(const Hdf5Writer& file, const std::string& name,
-                           const std::vector<Arrival>& waves, bool is_iq, bool has_parts) {
+                           const std::vector<Arrival>& waves, bool is_iq, bool has_parts,
+                           double mixer = carrier) {
     const io::Shape shape{waves.size(), 16, 240};
     const auto part = [&](bool imaginary) {
       return tabulated(shape, [&](const io::Shape& at) {
         const double time = first_sample + at[2] / 2e7;
         const auto echo = echo_at(waves[at[0]], element_at(at[1]), time);
-        const auto value = is_iq ? echo * std::polar(1.0, -2 * M_PI * carrier * time) : echo.real();
+        const auto value = is_iq ? echo * std::polar(1.0, -2 * M_PI * mixer * time) : echo.real();
         return imaginary ? value.imag() : value.real();
       });
     };
@@ -82,13 +83,13 @@ class Hdf5Formats : public Recordings {
                    {value});
       }
     }
-    save_records(file, group + "/data", arrivals, is_iq, is_iq);
+    save_records(file, group + "/data", arrivals, is_iq, is_iq, demodulation);
     file.attribute(group, "class", "uff.channel_data");
     file.array(group + "/probe/geometry", {7, 16}, geometry(7));
     for (const auto& [name, value] : {std::pair("/sound_speed", speed),
                                       {"/sampling_frequency", 2e7},
                                       {"/initial_time", first_sample},
-                                      {"/modulation_frequency", is_iq ? carrier : 0},
+                                      {"/modulation_frequency", is_iq ? demodulation : 0},
                                       {"/pulse/center_frequency", carrier},
                                       {"/PRF", 1000}}) {
       file.number(group + name, value);
@@ -121,7 +122,7 @@ class Hdf5Formats : public Recordings {
                                echo_at(plane_arrival(angles[v], lead(v) + peak),
                                        element_at(element(v, at[3])), starts[v] + at[2] / 2e7);
                            if (parts == 2)
-                             echo *= std::polar(1.0, -2 * M_PI * carrier * at[2] / 2e7);
+                             echo *= std::polar(1.0, -2 * M_PI * demodulation * at[2] / 2e7);
                            return (at[0] + 1) * (at[4] == 0 ? echo.real() : echo.imag());
                          }),
                H5T_NATIVE_INT16);
@@ -135,6 +136,7 @@ class Hdf5Formats : public Recordings {
     file.array(scan + "time_to_next_transmit", {4, 3}, std::vector(12, 1e-4));
     file.number(scan + "sampling_frequency", 2e7);
     file.number(scan + "center_frequency", carrier);
+    file.number(scan + "demodulation_frequency", demodulation);
     file.number(scan + "sound_speed", speed);
     if (channels == 16) return;
     file.array(scan + "rx_aperture_indices", {3, channels},
@@ -143,6 +145,7 @@ class Hdf5Formats : public Recordings {
   }
 
   const std::string first_track = "tracks/track_0/";
+  double demodulation = carrier;
 };
 
 TEST_F(Hdf5Formats, PicmusCountsTimeFromTheCentre) {
@@ -259,6 +262,51 @@ TEST_F(Hdf5Formats, ZeaBringsItsPulseLensAperturesAndPauses) {
   EXPECT_EQ(file.burst, 2);
 }
 
+TEST_F(Hdf5Formats, TheCentreFrequencyIsThePulsesUnlessHarmonicsAreReceived) {
+  demodulation = 1.2 * carrier;
+  for (const std::size_t parts : {1, 2}) {
+    save_uff({uff_plane(-0.2, 3e-7), uff_plane(0.1, -5e-7)}, parts == 2);
+    save_zea(first_track, parts, 1 / carrier);
+    for (const auto& [name, waves] : {std::pair("a.uff", 2), {"a.h5", 3}}) {
+      io::RecordingFile file = open(name);
+      EXPECT_EQ(file.acquisition.sampling.centre_frequency, carrier);
+      expect_scatterers(file, waves * 16);
+      file = open(name, R"("fc": 6e6)");
+      expect_scatterers(file, waves * 16);
+    }
+  }
+  Hdf5Writer(path("a.uff")).number("channel_data/pulse/center_frequency", demodulation / 2);
+  EXPECT_EQ(open("a.uff").acquisition.sampling.centre_frequency, demodulation);
+}
+
+TEST_F(Hdf5Formats, WavesFromTheParametersKeepTheClocksOfTheRecords) {
+  save_uff({uff_plane(angles[0], 3e-7), uff_plane(angles[1], -5e-7), uff_plane(angles[2], 0)});
+  save_zea(first_track, 1, 1 / carrier);
+  for (const char* name : {"a.uff", "a.h5"}) {
+    io::RecordingFile file = open(name, R"("pitch": 3e-4, "tx_angles": [-0.12, 0, 0.1])");
+    expect_scatterers(file, 3 * 16);
+  }
+  const std::string other = R"("tx_angles": [-0.12, 0, 0.1], "time_origin": "first_element")";
+  EXPECT_EQ(open("a.uff", other).acquisition.waves[0].delay, 0);
+  save_uff({uff_plane(0, 3e-7)});
+  const std::string delays = R"("tx_delays": [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0])";
+  EXPECT_EQ(open("a.uff", delays).acquisition.waves[0].delay, 0);
+
+  const Point3 focus{1.05e-3, 0, 3e-3};
+  save_uff({{1, between(focus, {}), std::atan2(focus[0], focus[2]), 1e-6, plane_arrival(0)}});
+  const Wave stated = open("a.uff").acquisition.waves[0];
+  const std::string beam =
+      R"("tx_foci_mm": [[1.05, 3]], "tx_origins_mm": [[1.05, 0]], "tx_aperture_mm": 2)";
+  EXPECT_NEAR(open("a.uff", beam).acquisition.waves[0].delay, stated.delay + stated.times[8],
+              1e-12);
+}
+
+TEST_F(Hdf5Formats, IqMayBeginWithABlankWave) {
+  save_picmus(true, {plane_arrival(0, 1), plane_arrival(angles[1]), plane_arrival(angles[2])});
+  io::RecordingFile file = open("a.h5");
+  expect_scatterers(file, 2 * 16);
+}
+
 TEST_F(Hdf5Formats, PybfHasAClockForSimulationsAndOneForScanners) {
   for (const bool is_simulated : {true, false}) {
     std::filesystem::remove(path("a.h5"));
@@ -298,6 +346,8 @@ TEST_F(Hdf5Formats, PybfHasAClockForSimulationsAndOneForScanners) {
     io::RecordingFile file = open("a.h5");
     expect_scatterers(file, 2 * 3 * 16, 1);
     EXPECT_EQ(file.acquisition.frame_rate, 50);
+    file = open("a.h5", R"("tx_angles_deg": [-6, 0, 6])");
+    expect_scatterers(file, 3 * 16);
   }
 }
 

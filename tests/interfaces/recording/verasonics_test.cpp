@@ -111,16 +111,17 @@ class Verasonics : public Recordings {
     const std::size_t transmit = shot % (2 * shots_in_wave());
     const std::size_t wave = transmit / shots_in_wave();
     std::vector<MatlabStruct>& receives = variables["Receive"].structs;
-    receives.push_back({{"Apod", std::vector(16, 1.0)},
-                        {"aperture", wave + 1.0},
-                        {"bufnum", 1},
-                        {"framenum", frame + 1.0},
-                        {"startSample", shot * rows() + 1.0},
-                        {"endSample", (shot + 1.0) * rows()},
-                        {"mode", 0.0},
-                        {"startDepth", start_depth},
-                        {"sampleMode", mode},
-                        {"decimSampleRate", carrier / 1e6 * (mode == "BS67BW" ? 4.0 / 3 : 4)}});
+    receives.push_back(
+        {{"Apod", std::vector(16, 1.0)},
+         {"aperture", wave + 1.0},
+         {"bufnum", 1},
+         {"framenum", frame + 1.0},
+         {"startSample", shot * rows() + 1.0},
+         {"endSample", (shot + 1.0) * rows()},
+         {"mode", 0.0},
+         {"startDepth", start_depth},
+         {"sampleMode", mode},
+         {"decimSampleRate", demodulation / 1e6 * (mode == "BS67BW" ? 4.0 / 3 : 4)}});
     variables["Event"].structs.push_back({{"tx", transmit + 1.0},
                                           {"rcv", static_cast<double>(receives.size())},
                                           {"seqControl", is_last ? 2 : 1}});
@@ -131,7 +132,7 @@ class Verasonics : public Recordings {
     };
     for (std::size_t e = first_element(wave); e < first_element(wave) + 16; ++e) {
       for (std::size_t n = 0; n < rows(); ++n) {
-        const double time = 2 * start_depth / frequency + quarter_periods(n) / (4 * carrier);
+        const double time = 2 * start_depth / frequency + quarter_periods(n) / (4 * demodulation);
         const double periods = mode == "BS50BW" || mode == "BS67BW" ? 2 : 1.2;
         buffer[(frame * shape[1] + column(e)) * shape[0] + shot * rows() + n] =
             static_cast<std::int16_t>(
@@ -154,7 +155,7 @@ class Verasonics : public Recordings {
   Arrival arrival(std::size_t transmit) const {
     const bool is_late = mode == "NS200BWI" && transmit % 2 == 0;
     return plane_arrival(transmit < shots_in_wave() ? -0.02 : 0.03,
-                         3e-7 + (is_late ? 0.25 / carrier : 0));
+                         3e-7 + (is_late ? 0.25 / demodulation : 0));
   }
 
   void write(mat_ft version = MAT_FT_MAT5, matio_compression compression = MAT_COMPRESSION_ZLIB) {
@@ -178,6 +179,7 @@ class Verasonics : public Recordings {
   std::size_t elements = 16;
   std::size_t rounds = 1;
   double last_frame = 3;
+  double demodulation = 1.04 * carrier;
   MatlabStruct variables;
   io::Shape shape;
   std::vector<std::int16_t> buffer;
@@ -190,6 +192,7 @@ TEST_F(Verasonics, EachSampleModeFindsTheScatterers) {
     write();
     io::RecordingFile file = open("a.mat");
     expect_scatterers(file, 2 * 2 * 16, 1);
+    EXPECT_EQ(file.acquisition.sampling.centre_frequency, carrier);
     EXPECT_EQ(file.is_iq(), mode == "BS100BW" || mode == "BS50BW");
     EXPECT_EQ(file.type(), file.is_iq() ? io::SampleType::float32 : io::SampleType::int16);
     EXPECT_NEAR(1e6 / file.acquisition.frame_rate, mode == "NS200BWI" ? 5300 : 5100, 1e-6);

@@ -144,6 +144,11 @@ void load_recording(Request& request) {
                             !std::is_sorted(data.strides.rbegin(), data.strides.rend());
   request.set("data", is_reordered ? converted(data, data.type) : data);
   request.set("acquisition", std::vector<Record>{record_of(file.acquisition, request.language())});
+  // An acquisition has only the rate within a burst, so Doppler could not tell.
+  if (file.burst > 0 && first % file.burst + count > file.burst) {
+    file.notes.push_back("the scanner paused after each " + io::counted(file.burst, "frame") +
+                         ", so an ensemble for Doppler must lie within them");
+  }
   request.set("notes", file.notes);
   request.set("frames_in_file", scalar(static_cast<std::int64_t>(file.frames())));
   for (const std::string& note : file.notes) request.note(note);

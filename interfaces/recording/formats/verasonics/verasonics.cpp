@@ -27,11 +27,9 @@ Sampling sampling_of(const Workspace& workspace, const Shot::Pair& pair, BufferL
     receive.refuse("sampleMode", "is " + in_quotes(mode) + ", which is not read");
   }
   if (mode == "NS200BWI") layout.samples = BufferLayout::Samples::interleaved;
-  // A pulse far from the band that is received is there to make harmonics.
+  if (mode != "custom") return {rate, rate / 4, start};
   const double sent = workspace.pulse_frequency(*pair.transmit);
-  const double band = mode == "custom" ? workspace.frequency : rate / 4;
-  const bool is_heard = mode == "custom" ? sent > 0 : std::abs(sent / band - 1) < 0.3;
-  return {rate, is_heard ? sent : band, start};
+  return {rate, sent > 0 ? sent : workspace.frequency, start};
 }
 
 /// The waves in one frame of the buffer, which must be those of every frame.
@@ -170,6 +168,7 @@ FileContents read_series(const Workspace& workspace, const Sequence& sequence,
   BufferLayout layout;
   layout.rows = series.rows;
   scan.sampling = sampling_of(workspace, first, layout);
+  contents.pulse_frequency = workspace.pulse_frequency(*first.transmit);
   std::vector<Record> records = records_of(workspace, series, elements, shape);
   for (const Shot& shot : shots) layout.first_rows.push_back({shot.first_row, shot.first_row});
   if (layout.samples == BufferLayout::Samples::interleaved) {
