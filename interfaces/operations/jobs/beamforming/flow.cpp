@@ -44,6 +44,7 @@ void map_flow(Request& request, Span<const Complex<Real>, 2> image,
   if (const std::int64_t left = image.extent(1) - maps * frames; left > 0) {
     request.note("the maps leave out the last " + io::counted(left, "frame"));
   }
+  if (options.smoothing % 2 == 0) request.refuse("smoothing", "must be odd");
   if (options.smoothing > 1 && extents.size() < 2) {
     request.refuse("smoothing", "needs an image on a grid, with an axis for z and one for x");
   }
