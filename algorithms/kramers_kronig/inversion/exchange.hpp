@@ -78,7 +78,7 @@ struct FindIndex {
         return bulk_index({it.curve(b, j), it.phase(b, j)}, e.sin_angle, e.cos_angle);
       });
     } else {
-      set([&](std::int64_t j) { return Number{it.g(b, j), it.curve(b, j)}; });
+      set([&](std::int64_t j) { return it.index(b, j); });
     }
   }
 };

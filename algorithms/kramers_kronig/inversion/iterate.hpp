@@ -73,6 +73,18 @@ struct Iterate {
     return f(b, j) - bulge(b, j) * (experiment.rule == KramersKronigRule::linear ? 1.0 / 3 : 0.0);
   }
 
+  /// The transform of that curve. What is left of the rule's error goes as f's third difference,
+  /// with a weight of 0.039 for a broad band. A little more also serves one of a few points.
+  PAIRFOLD_INLINE double transformed(Index b, std::int64_t j) const {
+    const double weight = experiment.rule == KramersKronigRule::linear ? 0.05 : 0.0;
+    return g(b, j) +
+           (bulge(b, j + 1) - bulge(b, j - 1)) * (experiment.is_bulk() ? -weight : weight);
+  }
+
+  PAIRFOLD_INLINE Number index(Index b, std::int64_t j) const {
+    return {transformed(b, j), curve(b, j)};
+  }
+
   PAIRFOLD_INLINE Vec<double, 3> baseline_terms(std::int64_t j) const {
     const double scale = 2 / (experiment.highest - experiment.lowest);
     const double t = (points.wavenumber[j] - experiment.lowest) * scale - 1;
@@ -85,7 +97,7 @@ struct Iterate {
 
   PAIRFOLD_INLINE double phase(Index b, std::int64_t j) const {
     const Vec<double, 3>& amounts = spectra[b].amounts;
-    return g(b, j) + amounts[0] * points.tails.low[j] + amounts[1] * points.tails.high[j];
+    return transformed(b, j) + amounts[0] * points.tails.low[j] + amounts[1] * points.tails.high[j];
   }
 };
 

@@ -27,7 +27,7 @@ struct Linearise {
     const Index s = run.b;
     if constexpr (Kind <= Geometry::film_without_fringes) {
       run.for_each([&](std::int64_t j) {
-        const Number trip = round_trip({it.g(s, j), it.curve(s, j)}, waves(s, j));
+        const Number trip = round_trip(it.index(s, j), waves(s, j));
         it.local(s, j) = trip.re;
         it.carried(s, j) = trip.im;
       });
@@ -54,11 +54,11 @@ struct Linearise {
       const Graded depth = bulk_depth({it.curve(s, j), it.phase(s, j)}, c, e.s_share);
       return {depth.value, depth.by_im, depth.by_re};
     } else if constexpr (Kind == Geometry::atr) {
-      return atr_depth({it.g(s, j), it.curve(s, j)}, p.medium_n[j], e.sin_angle, e.cos_angle,
-                       e.s_share, e.bounces) +
+      return atr_depth(it.index(s, j), p.medium_n[j], e.sin_angle, e.cos_angle, e.s_share,
+                       e.bounces) +
              it.baseline(s, j);
     } else {
-      return film_depth<Kind == Geometry::film>({it.g(s, j), it.curve(s, j)}, waves(s, j),
+      return film_depth<Kind == Geometry::film>(it.index(s, j), waves(s, j),
                                                 {it.local(s, j), it.carried(s, j)},
                                                 {p.medium_n[j], p.medium_k[j]}, p.back[j]) +
              it.baseline(s, j);
@@ -81,7 +81,8 @@ struct Linearise {
         ((p.from_below[j] + p.from_above[j]) * it.bulge(s, j) -
          p.from_above[j - 1] * it.bulge(s, j - 1) - p.from_below[j + 1] * it.bulge(s, j + 1)) /
         2;
-    it.local(s, j) = b * weighted - a * a * inverse * zigzag;
+    // A quarter is enough, and blunts a narrow band less.
+    it.local(s, j) = b * weighted - a * a * inverse * zigzag / 4;
     it.carried(s, j) = p.wavenumber[j] > 0 ? a * weighted : 0.0;
   }
 };

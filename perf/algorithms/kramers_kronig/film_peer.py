@@ -105,12 +105,14 @@ def invert(rule: Transforms, depth: Array, turn: Array, plate: float, n_inf: flo
     for _ in range(100):
         n, above_chord = n_inf + rule.forward(f), bulge(f)
         index: Complex = n + 1j * (f - above_chord / 3)
+        index.real[1:-1] += 0.05 * (above_chord[2:] - above_chord[:-2])
         predicted, a, b = film(index, turn, plate)
         residual = depth - predicted
         inverse = 1 / (a * a + b * b)
         weighted = residual * inverse
         weighted /= np.sqrt(1 + residual * weighted / (0.04 * (1 + n * n + f * f)))
-        now = b * weighted - a * a * inverse * bulge(above_chord) + rule.convolve(a * weighted, -1)
+        zigzag = a * a * inverse * bulge(above_chord) / 4
+        now = b * weighted - zigzag + rule.convolve(a * weighted, -1)
         largest = np.abs(now).max()
         if largest <= 1e-6:
             break

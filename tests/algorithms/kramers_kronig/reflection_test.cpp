@@ -34,6 +34,11 @@ TEST(Atr, OfRandomOscillatorsComesBackOnEachCrystal) {
   }
 }
 
+TEST(Atr, KeepsABandOfAFewPoints) {
+  const Measured measured({Oscillators{1.5, {{2841, 15, 1.4}}}}, reflection_in(2.38, 45));
+  EXPECT_LT(measured.error_as(AtrSample{2.38}), 1e-3);
+}
+
 TEST(Atr, TakesAnyAnglePolarisationAndNumberOfBounces) {
   for (const AtrSample& atr : {AtrSample{2.4, 60, 0, 1}, {2.4, 52, 1, 9}, {4.0, 30, 0.3, 2.5}}) {
     const Measured measured(
