@@ -122,10 +122,9 @@ std::optional<io::Quantity> quantity_named(const std::string& name) {
 void run_kk(KkArguments& arguments) {
   Flags& flags = *arguments.flags;
   Run run("kk");
-  io::Spectrum spectrum = io::read_spectrum(arguments.spectrum, arguments.columns,
-                                            quantity_named(flags.text("quantity")));
-  if (flags.has("range"))
-    io::keep_range(spectrum, flags.numbers("range")[0], flags.numbers("range")[1]);
+  const auto range = flags.has("range") ? flags.numbers("range") : std::vector<double>{};
+  const io::Spectrum spectrum = io::read_spectrum(arguments.spectrum, arguments.columns,
+                                                  quantity_named(flags.text("quantity")), range);
   for (const std::string& note : spectrum.notes) run.warn(note);
   std::vector<double> x = spectrum.table.select({0}).values();
   const operations::Field axis{"x", operations::array_of(x)};

@@ -192,6 +192,19 @@ std::optional<Anchor> find_anchor(const SpectrumFile& file, const Columns& chose
   return anchor_in(table, [&](std::size_t row) { return file.n(table(row, 0)); });
 }
 
+/// This comes first, so that noise outside the range cannot make fractions look like percentages.
+void keep_range(Table& table, std::size_t x, const std::vector<double>& range) {
+  if (range.empty()) return;
+  const auto [low, high] = std::minmax(range.front(), range.back());
+  std::vector<std::size_t> rows;
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    if (table(row, x) >= low && table(row, x) <= high) rows.push_back(row);
+  }
+  if (rows.empty())
+    fail(table.file(), "no x lies from " + format_number(low) + " to " + format_number(high));
+  table = table.select_rows(rows);
+}
+
 Spectrum interpret(Table table, Names notes, std::optional<Quantity> wanted) {
   Spectrum spectrum{std::move(table)};
   spectrum.unit = unit_in(spectrum.table.names()[0]);
@@ -204,11 +217,12 @@ Spectrum interpret(Table table, Names notes, std::optional<Quantity> wanted) {
 }  // namespace
 
 Spectrum read_spectrum(const std::filesystem::path& path, const Names& columns,
-                       std::optional<Quantity> wanted) {
+                       std::optional<Quantity> wanted, const std::vector<double>& range) {
   Names notes;
   std::string bytes = read_bytes(path);
   const auto from_blocks = [&](const std::vector<detail::SpectrumBlock>& blocks) {
     Table table = detail::join_blocks(blocks, columns, wanted, notes);
+    keep_range(table, 0, range);
     return interpret(std::move(table), std::move(notes), wanted);
   };
   if (detail::is_opus(bytes)) return from_blocks(detail::parse_opus(bytes, path));
@@ -219,25 +233,13 @@ Spectrum read_spectrum(const std::filesystem::path& path, const Names& columns,
   if (!is_npy && detail::is_jcamp(bytes)) return from_blocks(detail::parse_jcamp(bytes, path));
   // A page has a table for each quantity, so a column's name chooses among them too.
   const auto sought = !wanted && columns.size() == 2 ? quantity_in(columns[1]) : wanted;
-  const SpectrumFile file = is_npy ? SpectrumFile{detail::parse_npy_table(bytes, path)}
-                                   : parse_lines(detail::split_lines(bytes, path), sought, path);
+  SpectrumFile file = is_npy ? SpectrumFile{detail::parse_npy_table(bytes, path)}
+                             : parse_lines(detail::split_lines(bytes, path), sought, path);
   const Columns chosen = choose_columns(file, columns, wanted, notes);
+  keep_range(file.table, chosen[0], range);
   Spectrum spectrum = interpret(file.table.select(chosen), std::move(notes), wanted);
   spectrum.anchor = find_anchor(file, chosen, spectrum);
   return spectrum;
-}
-
-void keep_range(Spectrum& spectrum, double from, double to) {
-  const auto [low, high] = std::minmax(from, to);
-  std::vector<std::size_t> rows;
-  for (std::size_t row = 0; row < spectrum.table.rows(); ++row) {
-    if (spectrum.table(row, 0) >= low && spectrum.table(row, 0) <= high) rows.push_back(row);
-  }
-  if (rows.empty()) {
-    fail(spectrum.table.file(),
-         "no x lies from " + format_number(low) + " to " + format_number(high));
-  }
-  spectrum.table = spectrum.table.select_rows(rows);
 }
 
 }  // namespace pairfold::io

@@ -112,6 +112,12 @@ TEST_F(KkSamples, WithoutConvergenceTheResultIsWrittenButIsNoSuccess) {
   EXPECT_EQ(io::read_table(path("n.csv")).rows(), 143);
 }
 
+TEST_F(KkSamples, NoiseOutsideTheRangeDoesNotMakeFractionsPercentages) {
+  save_measured("cm-1,transmittance\n",
+                [](auto n, double x) { return x < 520 ? 4 : std::pow(10, -film(n, x)); });
+  expect_polymer(result("kk s.csv --thickness 4um --substrate 3.42 --n-inf 1.45 --range 520:4000"));
+}
+
 TEST_F(KkSamples, LeaveNothingToGuess) {
   save_measured("cm-1,Abs\n", film);
   const std::vector<std::pair<std::string, std::string>> refusals{

@@ -28,12 +28,11 @@ struct Spectrum {
 ///
 /// `columns` holds names, or numbers from 1. If it is empty the labels choose x and the `wanted`
 /// quantity, and columns 1 and 2 serve where they say nothing.
+///
+/// A `range` holds two values of x, in either order, and only the rows between them are read.
 Spectrum read_spectrum(const std::filesystem::path& path,
                        const std::vector<std::string>& columns = {},
-                       std::optional<Quantity> wanted = {});
-
-/// Leaves the rows whose x lies between two values, in either order. Throws Error if none does.
-void keep_range(Spectrum& spectrum, double from, double to);
+                       std::optional<Quantity> wanted = {}, const std::vector<double>& range = {});
 
 /// n + i k at each x, from a table of an axis, n and perhaps k, or a page of refractiveindex.info.
 /// An axis that states no unit has that of x.

@@ -302,8 +302,7 @@ void load_spectrum(Request& request) {
       request.has("columns") ? request.texts("columns") : std::vector<std::string>{};
   const std::optional<Quantity> wanted = measurement_table().read(request).quantity;
   const std::vector<double> range = range_table().read(request);
-  io::Spectrum spectrum = io::read_spectrum(request.text("path"), columns, wanted);
-  if (!range.empty()) io::keep_range(spectrum, range[0], range[1]);
+  const io::Spectrum spectrum = io::read_spectrum(request.text("path"), columns, wanted, range);
   request.set("names", spectrum.table.names());
   request.set("values", rows_of(spectrum.table.values(), spectrum.table.columns()));
   request.set("stated", std::vector<Record>{statement_of(spectrum)});
