@@ -40,6 +40,21 @@ def test_a_series_of_films_on_a_tabulated_substrate_gives_each_thickness():
     assert found.converged.all()
 
 
+def test_a_substrate_follows_rows_that_are_out_of_order():
+    plate = 2.4 + X / 4e3
+    rows = np.r_[300:701, 0:301]
+    found = pairfold.optical_constants(
+        np.c_[X, film_absorbance(2e-6, plate)][rows],
+        unit="cm-1",
+        quantity="absorbance",
+        thickness=2e-6,
+        substrate=plate[rows],
+        back_face=False,
+        at_infinity=1.5,
+    )
+    assert abs(found.n + 1j * found.k - INDEX[rows]).max() < 1e-3
+
+
 def test_a_plan_inverts_an_image_of_floats():
     indices = np.sqrt(2.25 + np.linspace(0.1, 1, 5)[:, None] * (INDEX**2 - 2.25))
     image = atr_reflectance(indices).astype(np.float32)

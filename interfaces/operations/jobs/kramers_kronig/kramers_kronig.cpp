@@ -187,7 +187,7 @@ class Spectrum {
     const Attenuation kind = quantity_ == Quantity::absorbance      ? Attenuation::absorbance
                              : quantity_ == Quantity::transmittance ? Attenuation::transmittance
                                                                     : Attenuation::reflectance;
-    const Inversion inversion(request_, plan, kind);
+    const Inversion inversion(request_, plan, kind, axis_);
     inversion.run<Real>(request_.input<Real, 2>(name_, values_).transposed(),
                         [&](const char* name) { return result_on<Real>(plan, name); });
     request_.set("sought", inversion.is_bulk() ? "phase" : "n");

@@ -23,8 +23,7 @@ std::vector<std::complex<double>> given_index(Request& request, const char* name
                                               std::size_t count) {
   const Array& given = request.array(name);
   if (given.on_device() || given.size() != static_cast<std::int64_t>(count)) {
-    request.refuse(
-        name, "must be one number, or one for each x in rising or falling order, in host memory");
+    request.refuse(name, "must be one number, or one for each x, in host memory");
   }
   std::vector<std::complex<double>> index(count);
   if (is_complex(given.type)) {
@@ -59,7 +58,7 @@ bool needs_inversion(Request& request, io::Quantity quantity) {
   return false;
 }
 
-Inversion::Inversion(Request& request, SpectralPlan& plan, Attenuation kind)
+Inversion::Inversion(Request& request, SpectralPlan& plan, Attenuation kind, const Axis& rows)
     : request_(request), plan_(plan), kind_(kind) {
   const OpticalSampleOptions given = optical_sample_table().read(request);
   const TransformOptions transform = transform_table().read(request);
@@ -75,11 +74,11 @@ Inversion::Inversion(Request& request, SpectralPlan& plan, Attenuation kind)
     if (!given.has_substrate) request.refuse("thickness", "needs `substrate`, which may be none");
     plan.require_unit_for(request, "thickness");
     FilmSample film = static_cast<const FilmSample&>(given);
-    film.substrate = medium("substrate");
+    film.substrate = medium("substrate", rows);
     sample_ = film;
   } else if (given.has_crystal) {
-    sample_ = AtrSample{medium("crystal"), given.angle.value_or(AtrSample{}.angle), given.s_share,
-                        given.bounces};
+    sample_ = AtrSample{medium("crystal", rows), given.angle.value_or(AtrSample{}.angle),
+                        given.s_share, given.bounces};
   } else {
     if (kind != Attenuation::reflectance)
       request.fail("give `thickness` and `substrate`, or `crystal`");
@@ -94,7 +93,7 @@ Inversion::Inversion(Request& request, SpectralPlan& plan, Attenuation kind)
       "or `at_infinity` with its n in the visible");
 }
 
-OpticalMedium Inversion::medium(const char* name) const {
+OpticalMedium Inversion::medium(const char* name, const Axis& rows) const {
   const bool is_crystal = std::string_view(name) == "crystal";
   std::vector<std::complex<double>> index;
   if (request_.has_text(name)) {
@@ -114,6 +113,9 @@ OpticalMedium Inversion::medium(const char* name) const {
     const double n = request_.number(name);
     if (n >= 1 && std::isfinite(n)) return n;
     request_.refuse(name, "is " + io::format_number(n) + " but must be an index of at least 1");
+  } else if (rows.reordered()) {
+    const auto in_rows = given_index(request_, name, rows.point_of_row.size());
+    for (const std::size_t row : rows.row_of_point) index.push_back(in_rows[row]);
   } else {
     index = given_index(request_, name, plan_.axis.size());
   }

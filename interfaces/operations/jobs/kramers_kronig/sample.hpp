@@ -5,6 +5,7 @@
 
 #include "sample_options.hpp"
 #include "spectral_plan.hpp"
+#include "spectrum_axis.hpp"
 
 namespace pairfold::operations {
 
@@ -14,7 +15,8 @@ bool needs_inversion(Request& request, io::Quantity quantity);
 
 class Inversion {
  public:
-  Inversion(Request& request, SpectralPlan& plan, Attenuation kind);
+  /// `rows` says where the caller's rows lie on the plan's axis, if they were out of order.
+  Inversion(Request& request, SpectralPlan& plan, Attenuation kind, const Axis& rows = {});
 
   bool is_bulk() const { return std::holds_alternative<BulkSample>(sample_); }
 
@@ -36,7 +38,7 @@ class Inversion {
   }
 
  private:
-  OpticalMedium medium(const char* name) const;
+  OpticalMedium medium(const char* name, const Axis& rows) const;
   void present(const InversionReport& report) const;
 
   Request& request_;
