@@ -42,7 +42,9 @@ struct Candidates {
 };
 
 /// The share of the spectrum's slopes, over a quarter of a fringe, that a thickness explains and
-/// that a flat line does not. Bands fit neither, and so count for nothing.
+/// that a flat line does not. Bands fit neither, and so count for nothing. Another thickness's
+/// fringes fit by chance, but then so does the opposite phase, which is taken off if it beats the
+/// line.
 struct ScoreThickness {
   Experiment e;
   Span<FringeMeans::Bin, 2> bins;
@@ -66,26 +68,29 @@ struct ScoreThickness {
       return bin[i][FringeMeans::amplitude] * sincos_turns(turns).cos;
     };
     const auto pairs = static_cast<Index>(bins.extent(1) - lag) / lanes * lanes;
-    double full[lanes] = {};
-    double weak[lanes] = {};
+    double fits[2][3][lanes] = {};  // by visibility, and for the fringes, the line and the opposite
     for (Index first = 0; first < pairs; first += lanes) {
       backends::for_each_lane<lanes>([&](int lane) {
         const Index i = first + lane;
         const double seen = bin[i + lag][FringeMeans::depth] - bin[i][FringeMeans::depth];
         const double expected = fringe(i + lag) - fringe(i);
-        const auto gain = [&](double visibility) {
+        detail::unroll<2>([&](int v) {
+          const double visibility = v == 0 ? 1.0 : faint;
           const double slack = 0.3 * visibility * swing * bin[i][FringeMeans::amplitude];
           const double slack2 = slack * slack + 1e-100;
-          const double miss = seen - visibility * expected;
-          return slack2 / (slack2 + miss * miss) - slack2 / (slack2 + seen * seen);
-        };
-        full[lane] += gain(1);
-        weak[lane] += gain(faint);
+          detail::unroll<3>([&](int model) {
+            const double miss = seen - (1 - model) * visibility * expected;
+            fits[v][model][lane] += slack2 / (slack2 + miss * miss);
+          });
+        });
       });
     }
-    Vec<double, 2> sums{};
-    detail::unroll<lanes>([&](int lane) { sums += {full[lane], weak[lane]}; });
-    scores(b, number) = detail::larger(sums[0], sums[1]) / pairs;
+    const auto gain = [&](const double(&fit)[3][lanes]) {
+      Vec<double, 3> sums{};
+      detail::unroll<lanes>([&](int lane) { sums += {fit[0][lane], fit[1][lane], fit[2][lane]}; });
+      return sums[0] - detail::larger(sums[1], sums[2]);
+    };
+    scores(b, number) = detail::larger(gain(fits[0]), gain(fits[1])) / pairs;
   }
 };
 

@@ -42,17 +42,25 @@ Verdict judge_thickness(const Experiment& e, const Spectrum& s) {
   if (!e.fits_thickness()) return {};
   const double fringes = fringe_count(e, s.thickness);
   const std::string best = number_text(1e6 * s.thickness, 4) + " um";
-  if (!(s.fringe_score >= 0.06) || fringes < 0.5 || !(s.last_refit < 1e-2)) {
+  // Among many thick candidates, one fits a part of a still thicker film's fringes by chance.
+  const double score = s.fringe_score / (fringes > 32 ? 2 : 1);
+  if (!(score >= 0.06) || fringes < 0.5 || !(s.last_refit < 1e-2)) {
     return Verdict::wrong("the spectrum has no fringes that settle the thickness, of which " +
                           best + " fits best; give `thickness`");
   }
-  if (s.fringe_score >= 0.1 && fringes >= 1) return {};
+  if (score >= 0.1 && fringes >= 1) return {};
   return Verdict::uncertain("the thickness of " + best + " rests on " +
                             (fringes < 1 ? "less than one fringe" : "faint fringes"));
 }
 
 Verdict judge_gain(const Experiment& e, const Signs& signs) {
-  if (signs.gain.value <= 0.02) return {};
+  if (signs.gain.value <= 0.02) {
+    // A thick film's fringes are a tiny k, so they are judged as an optical depth.
+    if (signs.excess_light <= 0.005) return {};
+    return Verdict::uncertain(
+        "k swings below 0, where the film passes more light than a transparent one would; check "
+        "`thickness`, `fringes` and n, fit a `baseline`, or leave out a range that is only noise");
+  }
   const std::string reason = "k falls to " + number_text(-signs.gain.value, 2) +
                              near(e, signs.gain) + ", which no passive medium gives; " +
                              likely_cause(e);
@@ -62,9 +70,9 @@ Verdict judge_gain(const Experiment& e, const Signs& signs) {
 
 Verdict judge_reflection(const Experiment& e, const Signs& signs) {
   if (!e.is_bulk()) return {};
-  if (e.is_mostly_p() && signs.nears_brewster) {
+  if (signs.nears_brewster) {
     return Verdict::uncertain(
-        "the sample comes near Brewster's angle, where other n and k reflect p-polarised light "
+        "the sample comes near Brewster's angle, where other n and k reflect this light "
         "alike; measure at another `angle` or `polarisation`");
   }
   const KnownReflection& known = e.known;

@@ -13,20 +13,31 @@ namespace pairfold::kk {
 inline constexpr Index judged_bins = 128;
 
 struct ResultMeans {
-  enum { n, k, residual, depth, step, wavenumber };
-  using Bin = Vec<double, 6>;
+  enum { n, k, residual, depth, step, wavenumber, excess_light, response };
+  using Bin = Vec<double, 8>;
 
   Iterate it;
   Rows real;
   Rows imaginary;
 
   KOKKOS_FUNCTION Bin operator()(Index b, Index j) const {
+    const double waves = it.spectra[b].thickness * it.points.wavenumber[j];
     return {real(b, j),
             imaginary(b, j),
             it.residual(b, j),
             std::abs(it.measured(b, j)),
             std::abs(it.direction(b, j)),
-            it.points.wavenumber[j]};
+            it.points.wavenumber[j],
+            4 * detail::pi * waves * detail::larger(-imaginary(b, j), 0.0),
+            response_at(b, j)};
+  }
+
+  /// How ln R of a bulk sample follows that for s-polarised light. Up to 45 degrees it is about 1.
+  KOKKOS_FUNCTION double response_at(Index b, Index j) const {
+    const Experiment& e = it.experiment;
+    const double c = e.cos_angle * e.cos_angle - e.sin_angle * e.sin_angle;
+    if (!e.is_bulk() || c >= 0) return 1;
+    return bulk_depth({it.curve(b, j), it.phase(b, j)}, c, e.s_share).by_re / -2;
   }
 };
 
@@ -49,6 +60,7 @@ struct Signs {
   double k_above = 0;
   double k_below = 0;
   double n_at_anchor = 0;
+  double excess_light = 0;  // the mean optical depth of a film's k below 0
   bool nears_brewster = false;
 };
 
@@ -62,6 +74,8 @@ struct FindSigns {
     using M = ResultMeans;
     Signs found{spectra[b]};
     const double brewster = e.sin_angle / e.cos_angle;
+    bool may_rise = false;
+    bool may_fall = false;
     for (std::int64_t i = 0; i < bins.extent(1); ++i) {
       const M::Bin bin = bins(b, i);
       const double x = bin[M::wavenumber];
@@ -69,10 +83,14 @@ struct FindSigns {
       found.misfit.take(std::abs(bin[M::residual]) / (0.02 + 0.02 * bin[M::depth]), x);
       found.gain.take(-bin[M::k], x);
       (bin[M::k] > 0 ? found.k_above : found.k_below) += detail::smaller(std::abs(bin[M::k]), 1.0);
-      if (squared_modulus({bin[M::n] - brewster, bin[M::k]}) < 0.01 * brewster * brewster) {
-        found.nears_brewster = true;
-      }
+      found.excess_light += bin[M::excess_light] / static_cast<double>(bins.extent(1));
+      const double apart2 = squared_modulus({bin[M::n] - brewster, bin[M::k]});
+      if (e.is_mostly_p() && apart2 < 0.01 * brewster * brewster) found.nears_brewster = true;
+      may_rise = may_rise || bin[M::response] > -0.3;
+      may_fall = may_fall || bin[M::response] < 0.3;
     }
+    // Where R turns from rising with |r| to falling, the iteration may take the wrong branch.
+    if (may_rise && may_fall) found.nears_brewster = true;
     found.n_at_anchor = bin_at(bins, static_cast<Index>(b), e.known.place, e.nodes.count)[M::n];
     signs[b] = found;
   }

@@ -81,6 +81,20 @@ TEST(Films, WithoutFringesHaveNoThicknessToFit) {
   EXPECT_THAT(verdict.reason, HasSubstr("no fringes"));
 }
 
+const Oscillators foil{1.45, {{1730, 40, 0.03}, {1150, 50, 0.02}}};
+
+TEST(Films, TooThickToFitAreNotTakenForThinnerOnes) {
+  const Verdict verdict = Measured({foil}, film_on(1, 300)).invert(FilmSample{}).report.verdict;
+  EXPECT_TRUE(verdict.is_wrong()) << verdict.reason;
+}
+
+TEST(Films, ThatAreThickShowMisplacedFringesThoughKIsSmall) {
+  const Measured measured({foil}, film_on(1, 100));
+  EXPECT_LT(measured.error_as(FilmSample{100e-6}), 1e-5);
+  EXPECT_THAT(measured.invert(FilmSample{102e-6}).report.verdict.reason,
+              HasSubstr("k swings below 0"));
+}
+
 TEST(Films, OfTheWrongThicknessShowItInANegativeK) {
   const Measured measured(random_materials(4, 1), film_on(3.42, 1));
   EXPECT_THAT(measured.invert(FilmSample{0.5e-6, 3.42}).report.verdict.reason,

@@ -103,6 +103,11 @@ TEST(Reflectance, OfAMetalTakesAnAnchorThatAbsorbs) {
   EXPECT_NEAR(found.k(600) / metal(1600).imag(), 1, 0.1);
 }
 
+TEST(Reflectance, DoubtsMixedLightAtAnAngleWhereOtherIndicesReflectAlike) {
+  const Measured measured({Oscillators{1.5, {{2900, 40, 10}}}}, reflection_in(1, 80));
+  EXPECT_THAT(measured.invert(BulkSample{80}).report.verdict.reason, HasSubstr("Brewster"));
+}
+
 TEST(Reflectance, DoubtsBrewstersAngleAndAnAnchorThatDisagrees) {
   Measured measured(random_materials(8, 1), reflection_in(1, 53, 0));
   EXPECT_FALSE(measured.invert(BulkSample{53, 0}).report.verdict.is_sound());
