@@ -58,7 +58,8 @@ found.cut = pairfold.cut_to_film(loop, periods{:}, 'half_thickness', 5);
 found.image = pairfold.beamform(rf, scan, linspace(-2e-3, 2e-3, 9), linspace(9e-3, 11e-3, 11));
 found.decibels = pairfold.log_compress(found.image);
 found.iq = pairfold.demodulate(rf, 'sampling_frequency', 2e7, 'centre_frequency', 5e6);
-found.power = pairfold.doppler(found.iq, scan).power;
+flow = pairfold.doppler(found.iq, scan);
+found.power = flow.power;
 found.fourier_sum = pairfold.delay_and_sum(found.iq, rf(:, 1), rf(1:3, :));
 
 for name = fieldnames(found)'
