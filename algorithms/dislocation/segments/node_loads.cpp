@@ -190,7 +190,6 @@ Approximation sum_from_nodes(const detail::Call& call, const ExecutionSpace& spa
   const auto near = arena.take<Load>(count);
   const auto nodes = arena.take<double>(count * rule.count, 3);
   const auto stress = arena.take<double>(count * rule.count, 6);
-  correct_near_pairs(call, space, network, receivers, rule, near, arena.stage(0, 0.1));
   detail::for_each(
       "pairfold::dislocation::nodes", space, nodes.extent(0), KOKKOS_LAMBDA(std::int64_t at) {
         const Vector x = solid.lattice.at_home(receivers.lines(at / rule.count))
@@ -198,12 +197,16 @@ Approximation sum_from_nodes(const detail::Call& call, const ExecutionSpace& spa
         for (int d = 0; d < 3; ++d) nodes(at, d) = x[d];
       });
 
-  double done = 0.1;
+  double done = 0;
   double work = 0;
   for (double allowed = tolerance / 2;;) {
     const double from = std::exchange(done, allowed > 0 ? done + 0.9 * (1 - done) : 1);
+    const double summed = from == 0 ? 0.9 * done : done;
     const Approximation report = stress_at_points<ExecutionSpace, double>(
-        call, space, network, nodes, stress, allowed, arena.stage(from, done), resolution);
+        call, space, network, nodes, stress, allowed, arena.stage(from, summed), resolution);
+    // After the stress, which at once refuses lines that would have millions of near images.
+    if (from == 0)
+      correct_near_pairs(call, space, network, receivers, rule, near, arena.stage(summed, done));
     detail::for_each(
         "pairfold::dislocation::loads", space, count, KOKKOS_LAMBDA(std::int64_t i) {
           Load load = near(i);
