@@ -76,8 +76,9 @@ class StockhamFft {
   StockhamFft(const ExecutionSpace& space, const FftShape& shape, Value* storage = nullptr)
       : space_(space),
         size_(shape.rows * shape.columns),
-        storage_(storage != nullptr ? Values(storage, storage_size(shape))
-                                    : allocated(storage_size(shape))),
+        own_(storage != nullptr ? Parts() : allocated(2 * storage_size(shape))),
+        storage_(storage != nullptr ? storage : reinterpret_cast<Value*>(own_.data()),
+                 storage_size(shape)),
         roots_(storage_.data(), shape.columns + shape.rows),
         spare_(storage_.data() + roots_.size(), storage_.size() - roots_.size()) {
     std::vector<Value> roots;
@@ -101,8 +102,11 @@ class StockhamFft {
  private:
   using Values = Kokkos::View<Value*, typename ExecutionSpace::memory_space>;
 
-  static Values allocated(std::int64_t count) {
-    return Values(Kokkos::view_alloc(Kokkos::WithoutInitializing, "pairfold::fft"), count);
+  /// Kokkos 3 launches a kernel to free complex values, but none for real ones.
+  using Parts = Kokkos::View<Real*, typename ExecutionSpace::memory_space>;
+
+  static Parts allocated(std::int64_t count) {
+    return Parts(Kokkos::view_alloc(Kokkos::WithoutInitializing, "pairfold::fft"), count);
   }
 
   /// The largest factor up to 8, or else the smallest above.
@@ -148,6 +152,7 @@ class StockhamFft {
 
   ExecutionSpace space_;
   std::int64_t size_;
+  Parts own_;
   Values storage_;
   Values roots_;
   Values spare_;
