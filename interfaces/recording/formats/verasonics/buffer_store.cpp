@@ -76,7 +76,7 @@ class BufferStore : public ChannelStore {
       std::copy_n(rows, shape[0], record);
     } else if (layout_.samples == Samples::interleaved) {
       for (std::size_t n = 0; n < shape[0]; ++n)
-        record[n] = (n % 2 == 0 ? rows : other_rows)[n / 2];
+        record[n] = n % 2 == 0 ? rows[n / 2] : other_rows[n / 2];
     } else {
       for (std::size_t n = 0; n < shape[0]; ++n) {
         double late = 0;
