@@ -29,14 +29,8 @@ class UploadQueue {
     if (!array.reach().host || !detail::is_dense(array)) {
       call.fail("the array must be in host memory, and have no gaps");
     }
-    typename Span<T, Rank>::Sizes extents{};
-    typename Span<T, Rank>::Sizes strides{};
-    for (int axis = 0; axis < Rank; ++axis) {
-      extents[axis] = array.extent(axis);
-      strides[axis] = array.stride(axis);
-    }
     const Span<const char, 1> copy = upload_bytes(array.data(), array.size() * sizeof(T));
-    return {reinterpret_cast<T*>(copy.data()), extents, strides, copy.reach()};
+    return {reinterpret_cast<T*>(copy.data()), array.extents(), array.strides(), copy.reach()};
   }
 
  private:
