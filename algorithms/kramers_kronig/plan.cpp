@@ -122,16 +122,18 @@ Verdict KramersKronigPlan::refractive_index(Spectra<const float> reflectance,
       options, [&](auto& on) { return on.refractive_index(reflectance, phase, n, k, options); });
 }
 
-void KramersKronigPlan::extinction(Attenuation kind, Spectra<const double> measured,
-                                   double thickness, Spectra<double> k,
-                                   const SolverOptions& options) {
-  state_->visit(options, [&](auto& on) { on.extinction(kind, measured, thickness, k, options); });
+Verdict KramersKronigPlan::extinction(Attenuation kind, Spectra<const double> measured,
+                                      double thickness, Spectra<double> k,
+                                      const SolverOptions& options) {
+  return state_->visit(
+      options, [&](auto& on) { return on.extinction(kind, measured, thickness, k, options); });
 }
 
-void KramersKronigPlan::extinction(Attenuation kind, Spectra<const float> measured,
-                                   double thickness, Spectra<float> k,
-                                   const SolverOptions& options) {
-  state_->visit(options, [&](auto& on) { on.extinction(kind, measured, thickness, k, options); });
+Verdict KramersKronigPlan::extinction(Attenuation kind, Spectra<const float> measured,
+                                      double thickness, Spectra<float> k,
+                                      const SolverOptions& options) {
+  return state_->visit(
+      options, [&](auto& on) { return on.extinction(kind, measured, thickness, k, options); });
 }
 
 InversionReport KramersKronigPlan::invert(const OpticalSample& sample, Attenuation kind,

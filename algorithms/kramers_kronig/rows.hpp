@@ -47,7 +47,7 @@ void for_each_run(const char* label, const ExecutionSpace& space, std::int64_t r
                    EachRun<length, Body>{body, static_cast<Index>(columns)});
 }
 
-/// The first `Sums` components add. Of the others, which are not negative, the largest is kept.
+/// The first `Sums` components add. Of the others the largest is kept.
 template <int Sums>
 PAIRFOLD_INLINE double joined(int component, double a, double b) {
   return component < Sums ? a + b : detail::larger(a, b);
@@ -98,7 +98,8 @@ struct JoinBlocks {
 };
 
 /// Folds terms(b, j) along each row, and calls terms.finish(b, total) on the device. The order
-/// depends on `count` alone. Terms has `size` components, of which `sums` add.
+/// depends on `count` alone. Terms has `size` components, of which `sums` add. The others are not
+/// negative.
 template <class ExecutionSpace, class Terms>
 void fold_rows(const char* label, const ExecutionSpace& space, Arena& arena, std::int64_t rows,
                Index count, const Terms& terms) {

@@ -12,6 +12,7 @@
 #include "integrator.hpp"
 #include "kramers_kronig/inversion/inversion.hpp"
 #include "optics.hpp"
+#include "saturation.hpp"
 
 namespace pairfold::kk {
 
@@ -149,16 +150,24 @@ class Solver {
   }
 
   template <class Real>
-  void extinction(Attenuation kind, Span<const Real, 2> measured, double thickness, Span<Real, 2> k,
-                  const SolverOptions& options) {
+  Verdict extinction(Attenuation kind, Span<const Real, 2> measured, double thickness,
+                     Span<Real, 2> k, const SolverOptions& options) {
     const detail::Call call("pairfold::kramers_kronig");
     call.require("thickness", thickness, thickness > 0, "above 0");
     require_spectra(call, "measured", measured, options);
     call.require_array(space_, "k", k, {measured.extent(0), grid_.count()});
     if (kind == Attenuation::reflectance) call.fail("extinction takes no reflectance");
     if (options.check_finite && kind != Attenuation::absorbance) require_positive(call, measured);
-    convert_to_extinction(space_, kind, layout_.nodes, thickness * grid_.wavenumber_scale(),
-                          rising(measured), rising(k));
+    if (measured.size() == 0) return {};
+    const auto inner = detail::with_workspace(options, workspace_);
+    Arena arena(space_, inner);
+    const double scale = grid_.wavenumber_scale();
+    // First, since k may be the same array.
+    const auto saturation =
+        find_saturation(space_, arena, kind, rising(measured), layout_.nodes, scale);
+    convert_to_extinction(space_, kind, layout_.nodes, thickness * scale, rising(measured),
+                          rising(k));
+    return judge_saturation(arena.download(saturation), grid_.unit());
   }
 
  private:

@@ -45,16 +45,21 @@ struct Start {
         const double x = it.points.wavenumber[j];
         return x > 0 ? it.measured(b, j) / (4 * detail::pi * x) : 0.0;
       });
-    } else if (e.is_bulk() && !(e.is_mostly_p() && e.fits_tails())) {
-      set([&](std::int64_t j) { return -it.measured(b, j) / 2; });
-    } else {
-      // For p-polarised light, the anchor chooses the side of Brewster's angle.
+    } else if (!e.is_bulk()) {
+      set([](std::int64_t /*j*/) { return 0.0; });
+    } else if (e.fits_tails() && (e.is_mostly_p() || e.may_turn())) {
+      // The anchor chooses the side of Brewster's angle.
       set([&](std::int64_t /*j*/) { return e.known.log_amplitude; });
+    } else if (e.may_turn()) {
+      // Bands in R may be upside down in r, so the start has none.
+      set([&](std::int64_t /*j*/) { return -it.measured(b, e.nodes.count - 1) / 2; });
+    } else {
+      set([&](std::int64_t j) { return -it.measured(b, j) / 2; });
     }
     if (run.first > 0) return;
     it.f(b, -2) = it.f(b, -1) = it.f(b, e.nodes.count) = it.f(b, e.nodes.count + 1) = 0;
     if (!for_search && e.fits_thickness()) return;
-    it.spectra[b] = {e.thickness, {}, 0, 0, 0, 0, 0, false, false, !e.fits()};
+    it.spectra[b] = {e.thickness, !e.fits()};
   }
 };
 

@@ -70,6 +70,10 @@ class ExperimentMaker {
   }
 
  private:
+  double anchor_pole(Anchor anchor) const {
+    return grid_.pole_at(anchor.x, "pairfold::kramers_kronig: anchor.x");
+  }
+
   void set_background() const {
     if (options_.anchor.has_value() == options_.at_infinity.has_value()) {
       call_.fail("a film and ATR need either an anchor or at_infinity");
@@ -78,6 +82,7 @@ class ExperimentMaker {
     made_.background = options_.anchor ? options_.anchor->value : *options_.at_infinity;
     call_.require(options_.anchor ? "anchor.value" : "at_infinity", made_.background,
                   made_.background > 0, "above 0");
+    if (options_.anchor) made_.anchor_pole = anchor_pole(*options_.anchor);
     made_.baseline_terms = static_cast<int>(options_.baseline);
   }
 
@@ -96,7 +101,7 @@ class ExperimentMaker {
     const std::complex<double> q = std::sqrt(index * index - made_.sin_angle * made_.sin_angle);
     const std::complex<double> r = (q - made_.cos_angle) / (q + made_.cos_angle);
     call_.require("anchor.value", anchor.value, std::abs(r) > 1e-6, "other than air's 1");
-    const double pole = grid_.pole_at(anchor.x, "pairfold::kramers_kronig: anchor.x");
+    const double pole = anchor_pole(anchor);
     made_.known = {grid_.place_of(pole), pole, anchor.value, k, std::log(std::abs(r)),
                    std::abs(std::arg(r))};
   }
@@ -149,6 +154,8 @@ Experiment checked_experiment(const detail::Call& call, const Space& space, cons
   experiment.lowest = grid.first() * grid.wavenumber_scale();
   experiment.highest = grid.last() * grid.wavenumber_scale();
   experiment.unit = grid.unit();
+  experiment.free_tails = {options.low_tail.shape == Tail::Shape::automatic,
+                           options.high_tail.shape == Tail::Shape::automatic};
   std::visit(ExperimentMaker(call, space, grid, options, experiment), sample);
   if (experiment.fits()) {
     call.require("the number of points", static_cast<double>(grid.count()), grid.count() >= 32,
@@ -167,8 +174,8 @@ KramersKronigOptions transform_options(const Experiment& experiment,
   return {{},
           experiment.background,
           options.anchor,
-          or_power(options.low_tail, 1),
-          or_power(options.high_tail, -3)};
+          or_power(options.low_tail, insulator_tails.low),
+          or_power(options.high_tail, insulator_tails.high)};
 }
 
 }  // namespace pairfold::kk

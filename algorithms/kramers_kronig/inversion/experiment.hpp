@@ -5,6 +5,7 @@
 #include <pairfold/kramers_kronig.hpp>
 
 #include "crystals.hpp"
+#include "kramers_kronig/ends/problem.hpp"
 #include "kramers_kronig/grid.hpp"
 #include "kramers_kronig/layout.hpp"
 
@@ -22,6 +23,12 @@ struct Medium {
   }
   KOKKOS_FUNCTION double k(Index j) const { return table.k.size() > 0 ? table.k(j) : 0.0; }
 };
+
+/// The powers of the frequency as which k goes beyond the ends by default.
+inline constexpr BothEnds<double> insulator_tails{1, -3};
+
+/// With more than this at an end of the range, the absorption goes on beyond it.
+inline constexpr double notable_end_k = 0.01;
 
 enum class Geometry { film, film_without_fringes, atr, bulk };
 
@@ -59,6 +66,8 @@ struct Experiment {
 
   double background = 1;  // the n of the anchor, or at infinity
   KnownReflection known{-1, 0, 0, 0, 0, 0};
+  double anchor_pole = -1;         // of a film or ATR
+  BothEnds<bool> free_tails = {};  // which the user has not chosen
   int baseline_terms = 0;
 
   KOKKOS_FUNCTION bool is_bulk() const { return geometry == Geometry::bulk; }
@@ -69,6 +78,14 @@ struct Experiment {
     return fits_thickness() || fits_tails() || baseline_terms > 0;
   }
   KOKKOS_FUNCTION bool is_mostly_p() const { return s_share < 0.25 && sin_angle > 0; }
+  KOKKOS_FUNCTION double cos_twice_angle() const {
+    return cos_angle * cos_angle - sin_angle * sin_angle;
+  }
+  /// Whether a reflectance may turn from rising with |r| to falling, as it does at Brewster's
+  /// angle.
+  KOKKOS_FUNCTION bool may_turn() const {
+    return is_bulk() && s_share < 1 && cos_twice_angle() < -1e-9;
+  }
   KOKKOS_FUNCTION double wavenumber(Index j) const { return nodes(j) * wavenumber_scale; }
 };
 

@@ -4,8 +4,8 @@
 // n, but by an amount in proportion to 1 / D, so one transform gives their phase for every D.
 #pragma once
 
-#include "bins.hpp"
 #include "iterate.hpp"
+#include "kramers_kronig/bins.hpp"
 
 namespace pairfold::kk {
 
@@ -14,6 +14,7 @@ inline constexpr Index fringe_bins = 1024;
 struct FringeMeans {
   enum { wavenumber, depth, band_turns, amplitude };
   using Bin = Vec<double, 4>;
+  static constexpr int means = 4;
 
   Iterate it;  // whose f is k D by Beer and Lambert
 

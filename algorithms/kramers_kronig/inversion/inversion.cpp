@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cut_bands.hpp"
 #include "exchange.hpp"
 #include "fringes.hpp"
 #include "judgement.hpp"
@@ -35,7 +36,7 @@ class Inversion {
     it_.spectra = spectra_.data();
     it_.f = {arena_.take<double>(chunk_, count_ + 4).data() + 2, count_ + 4};
     for (Rows* rows : {&it_.measured, &it_.g, &it_.residual, &it_.sensitivity, &it_.local,
-                       &it_.carried, &it_.direction}) {
+                       &it_.carried, &it_.direction, &cut_tails_.low, &cut_tails_.high}) {
       *rows = take_rows(arena_);
     }
   }
@@ -59,10 +60,11 @@ class Inversion {
       const KramersKronigReport range = transforms_.judged(
           span(it_.f), span(it_.g),
           results.uncertainty.size() > 0 ? span(uncertainty) : Span<double, 2>{});
+      add_cut_tails();
       each_run("pairfold::kramers_kronig::index", FindIndex{it_, n, k});
       for_each_run("pairfold::kramers_kronig::store", space_, size, count_,
                    StoreResults<Real>{it_, n, k, uncertainty, first, results});
-      judge(find_signs(n, k), size, range);
+      judge(find_signs(n, k, measured.slice(0, first, size)), range);
     }
     if (options_.progress) call.report(options_.progress, 1);
     if (failures_ > 0 && failures_ < batch) report_.verdict.level = Verdict::Level::partly_wrong;
@@ -97,23 +99,49 @@ class Inversion {
     constexpr int most_refits = 16;
     const Experiment& e = it_.experiment;
     const int steps_in_round = e.by_fft || e.fits() ? 4 : 1;  // beside a direct sum a wait is free
+    // By then k has its shape, and a baseline has been taken off.
+    const int cut_step = std::min(e.fits() ? 8 : 4, options_.max_iterations);
+    const auto cut_round = e.is_bulk() ? 0 : detail::divide_up(cut_step, steps_in_round);
+    any_cut_ = false;
     if (e.fits_thickness()) search_thickness();
     each_run("pairfold::kramers_kronig::start", Start{it_, false});
     bool settled = !e.fits();
     for (int round = 1;; ++round) {
       for (int i = 0; i < steps_in_round; ++i) step();
       if (!settled) refit(round == most_refits);
+      if (round == cut_round) {
+        detail::for_each("pairfold::kramers_kronig::cut_bands", space_, chunk_, FindCutBands{it_});
+      }
+      report(round / (round + 4.0));
+      if (round < cut_round) continue;
       const std::vector<Spectrum> now = arena_.download(spectra_);
       const auto all = [&](auto holds) { return std::all_of(now.begin(), now.end(), holds); };
+      if (round == cut_round && !all([](const Spectrum& s) { return !s.is_cut(); })) {
+        tabulate_cut_tails();
+      }
       if (all([](const Spectrum& s) { return s.is_done(); })) return;
       settled = all([](const Spectrum& s) { return s.settled; });
-      report(round / (round + 4.0));
     }
+  }
+
+  void transform() {
+    transforms_.forward(span(it_.f), span(it_.g));
+    add_cut_tails();
+  }
+
+  void tabulate_cut_tails() {
+    detail::for_each_cell("pairfold::kramers_kronig::cut_tails", space_, chunk_, count_,
+                          TabulateCutTails{it_, cut_tails_});
+    any_cut_ = true;
+  }
+
+  void add_cut_tails() const {
+    if (any_cut_) each_run("pairfold::kramers_kronig::add_tails", AddCutTails{it_, cut_tails_});
   }
 
   void step() {
     const Experiment& e = it_.experiment;
-    transforms_.forward(span(it_.f), span(it_.g));
+    transform();
     linearise(it_, 1);
     transforms_.adjoint(span(it_.carried), span(it_.carried));
     const std::int64_t first_free = e.lowest == 0 && !e.is_bulk() ? 1 : 0;
@@ -141,9 +169,9 @@ class Inversion {
 
   void search_thickness() {
     each_run("pairfold::kramers_kronig::start", Start{it_, true});
-    transforms_.forward(span(it_.f), span(it_.g));
+    transform();
     Arena arena(space_, options_);
-    const auto bins = bin_means(space_, arena, chunk_, count_, fringe_bins, FringeMeans{it_});
+    const auto bins = in_bins(space_, arena, chunk_, count_, fringe_bins, FringeMeans{it_});
     const Candidates candidates = Candidates::of(it_.experiment, bins.extent(1));
     const auto scores = arena.take<double>(chunk_, candidates.count);
     detail::for_each("pairfold::kramers_kronig::fringes", space_, scores.size(),
@@ -154,7 +182,7 @@ class Inversion {
 
   void refit(bool is_last) {
     const Experiment& e = it_.experiment;
-    transforms_.forward(span(it_.f), span(it_.g));
+    transform();
     Arena arena(space_, options_);
     Iterate probe = it_;
     if (e.fits_thickness()) {
@@ -164,28 +192,34 @@ class Inversion {
     linearise(it_, 1);
     const Index most_bins = e.fits_thickness() || e.known.absorbs() ? fringe_bins : 256;
     const auto bins =
-        bin_means(space_, arena, chunk_, count_, most_bins, WindowMeans{it_, probe.residual});
+        in_bins(space_, arena, chunk_, count_, most_bins, WindowMeans{it_, probe.residual});
     detail::for_each("pairfold::kramers_kronig::refit", space_, chunk_,
                      Refit{e, bins, it_.spectra, options_.step_tolerance, is_last});
   }
 
-  std::vector<Signs> find_signs(Rows n, Rows k) {
+  template <class Real>
+  std::vector<Signs> find_signs(Rows n, Rows k, Span<const Real, 2> measured) {
+    const Experiment& e = it_.experiment;
+    const std::int64_t size = measured.extent(0);
     Arena arena(space_, options_);
-    const auto bins = bin_means(space_, arena, chunk_, count_, judged_bins, ResultMeans{it_, n, k});
-    const auto signs = arena.take<Signs>(chunk_);
-    detail::for_each("pairfold::kramers_kronig::signs", space_, chunk_,
-                     FindSigns{it_.experiment, bins, it_.spectra, signs.data()});
+    const auto saturation =
+        find_saturation(space_, arena, e.kind, measured, e.nodes, e.wavenumber_scale);
+    const auto bins = in_bins(space_, arena, size, count_, judged_bins, ResultBins{it_, n, k});
+    const auto signs = arena.take<Signs>(size);
+    detail::for_each("pairfold::kramers_kronig::signs", space_, size,
+                     FindSigns{e, bins, it_.spectra, saturation.data(), signs.data()});
     return arena.download(signs);
   }
 
-  void judge(const std::vector<Signs>& signs, std::int64_t size, const KramersKronigReport& range) {
+  void judge(const std::vector<Signs>& signs, const KramersKronigReport& range) {
     static_cast<Approximation&>(report_) = static_cast<const Approximation&>(range);
-    for (std::int64_t b = 0; b < size; ++b) {
+    for (std::int64_t b = 0; b < static_cast<std::int64_t>(signs.size()); ++b) {
       const Spectrum& s = signs[b].spectrum;
       Verdict verdict = judge_spectrum(it_.experiment, signs[b], options_.allow_gain);
       // Windows that fix a reflectance's tails leave no doubt of them.
       const bool has_fixed_tails = it_.experiment.fits_tails() && s.transparent_share > 0.2;
       if (verdict.is_sound() && b == range.verdict.row && !has_fixed_tails) verdict = range.verdict;
+      if (verdict.is_sound()) verdict = judge_ends(it_.experiment, signs[b]);
       verdict.row = static_cast<std::int64_t>(report_.spectra.size());
       failures_ += verdict.is_wrong() ? 1 : 0;
       if (verdict.level > report_.verdict.level) report_.verdict = std::move(verdict);
@@ -201,6 +235,8 @@ class Inversion {
   std::int64_t chunk_;
   Span<Spectrum, 1> spectra_;
   Iterate it_{};
+  BothEnds<Rows> cut_tails_{};
+  bool any_cut_ = false;
   InversionReport report_;
   std::int64_t failures_ = 0;
 };

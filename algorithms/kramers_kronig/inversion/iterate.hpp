@@ -10,20 +10,35 @@
 
 namespace pairfold::kk {
 
+/// A band that an end of the range cuts.
+struct CutBand {
+  double width = 0;  // of its tail, on the nodes' scale
+  double share = 0;  // how far that takes the default tail's place
+};
+
 /// One spectrum's progress, and what has been fitted to it.
 struct Spectrum {
   double thickness;
-  Vec<double, 3> amounts;  // of the baseline's terms, or of a bulk sample's two tails
-  double step_length;      // 0 after a change to any of those
-  double fringe_score;
-  double transparent_share;
-  double last_refit;  // how much it changed them
-  int iterations;
-  bool converged;
-  bool stopped;
   bool settled;  // no more refits
+  bool converged = false;
+  bool stopped = false;
+  int iterations = 0;
+  Vec<double, 3> amounts = {};  // of the baseline's terms, or of a bulk sample's two tails
+  BothEnds<CutBand> cut = {};
+  double step_length = 0;  // 0 after a change to any of those
+  double fringe_score = 0;
+  double transparent_share = 0;
+  double last_refit = 0;  // how much it changed them
 
   KOKKOS_FUNCTION bool is_done() const { return stopped && settled; }
+  KOKKOS_FUNCTION bool has_failed() const { return stopped && !converged; }
+  KOKKOS_FUNCTION bool is_cut() const { return cut.low.share > 0 || cut.high.share > 0; }
+
+  /// After a change to its model.
+  KOKKOS_FUNCTION void resume() {
+    step_length = 0;
+    converged = stopped = false;
+  }
 };
 
 /// Contiguous rows.

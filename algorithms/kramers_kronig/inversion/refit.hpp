@@ -5,9 +5,9 @@
 // Lorentzian's is half its width times the slope of n, so that slope is one more shape.
 #pragma once
 
-#include "bins.hpp"
 #include "envelope.hpp"
 #include "iterate.hpp"
+#include "kramers_kronig/bins.hpp"
 
 namespace pairfold::kk {
 
@@ -18,6 +18,7 @@ struct WindowMeans {
   // The first three are the shapes that a Spectrum has amounts of.
   enum { by_thickness = 3, wing, excess, dispersion, wavenumber };
   using Bin = Vec<double, 8>;
+  static constexpr int means = 8;
 
   Iterate it;
   Rows probed;  // the residual with the thickness stretched by the probe
@@ -94,13 +95,11 @@ struct Refit {
     s.transparent_share = fit.share;
     s.last_refit = std::sqrt(norm2(amounts - s.amounts) + thicker * thicker);
     const bool is_still = s.last_refit <= tolerance;
-    const bool has_failed = s.stopped && !s.converged;
-    s.settled = is_last || has_failed || (is_still && s.converged);
-    if (has_failed || is_still) return;
+    s.settled = is_last || s.has_failed() || (is_still && s.converged);
+    if (s.has_failed() || is_still) return;
     s.amounts = amounts;
     s.thickness *= 1 + thicker;
-    s.step_length = 0;
-    s.converged = s.stopped = false;
+    s.resume();
   }
 
   KOKKOS_FUNCTION static Envelope fit_baseline(const Windows& windows) {

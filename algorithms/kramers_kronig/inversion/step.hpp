@@ -50,8 +50,8 @@ struct Linearise {
     const Experiment& e = it.experiment;
     const Points& p = it.points;
     if constexpr (Kind == Geometry::bulk) {
-      const double c = e.cos_angle * e.cos_angle - e.sin_angle * e.sin_angle;
-      const Graded depth = bulk_depth({it.curve(s, j), it.phase(s, j)}, c, e.s_share);
+      const Graded depth =
+          bulk_depth({it.curve(s, j), it.phase(s, j)}, e.cos_twice_angle(), e.s_share);
       return {depth.value, depth.by_im, depth.by_re};
     } else if constexpr (Kind == Geometry::atr) {
       return atr_depth(it.index(s, j), p.medium_n[j], e.sin_angle, e.cos_angle, e.s_share,
@@ -69,10 +69,13 @@ struct Linearise {
     const double a = it.carried(s, j);
     const double b = it.sensitivity(s, j);
     const double residual = it.residual(s, j);
-    const double inverse = 1 / (a * a + b * b + 1e-100);
+    // Where a reflectance turns, a and b vanish. A long step there winds r round that point, and
+    // leaves a spike that no later step undoes. Levenberg's damping and short steps avoid most.
+    const bool may_turn = Kind == Geometry::bulk && it.experiment.may_turn();
+    const double inverse = 1 / (a * a + b * b + (may_turn ? 0.3 : 1e-100));
     // The linearisation is trusted only this far.
     const double size2 = it.g(s, j) * it.g(s, j) + it.f(s, j) * it.f(s, j);
-    const double reach2 = Kind == Geometry::bulk ? 0.09 : 0.04 * (1 + size2);
+    const double reach2 = Kind != Geometry::bulk ? 0.04 * (1 + size2) : may_turn ? 0.01 : 0.09;
     const double weighted =
         residual * inverse * std::sqrt(reach2 / (reach2 + residual * residual * inverse));
     // No rule sees a zigzag from point to point, so where b is small nothing else would hold one.

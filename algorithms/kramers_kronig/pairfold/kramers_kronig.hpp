@@ -93,7 +93,8 @@ struct InversionOptions : SolverOptions {
   std::optional<double> at_infinity = {};
 
   /// Of k, which by default goes as frequency below the axis and as its power -3 above, like an
-  /// insulator's. For a bulk sample, of the reflectance.
+  /// insulator's, and falls sooner if the end cuts a narrow band. For a bulk sample, of the
+  /// reflectance.
   Tail low_tail = {};
   Tail high_tail = {};
 
@@ -127,8 +128,8 @@ struct InversionOutcome {
   double thickness = 0;  ///< A film's, in metres, as given or as fitted.
 };
 
-/// It is wrong if a spectrum has not converged, is not reproduced, or has a k far below 0, and
-/// partly wrong if others are sound. The verdict's row is the first such spectrum.
+/// It is wrong if a spectrum has not converged, is saturated or not reproduced, or has a k far
+/// below 0, and partly wrong if others are sound. The verdict's row is the first such spectrum.
 struct InversionReport : KramersKronigReport {
   std::vector<InversionOutcome> spectra = {};
 };
@@ -194,11 +195,12 @@ class KramersKronigPlan {
                            Spectra<float> n, Spectra<float> k, const SolverOptions& options = {});
 
   /// k = -ln(T) wavelength / (4 pi thickness) at the axis's own points, and 0 at zero frequency.
-  /// The thickness is in metres. A transmittance T is above 0, which `check_finite` tests too.
-  void extinction(Attenuation kind, Spectra<const double> measured, double thickness,
-                  Spectra<double> k, const SolverOptions& options = {});
-  void extinction(Attenuation kind, Spectra<const float> measured, double thickness,
-                  Spectra<float> k, const SolverOptions& options = {});
+  /// The thickness is in metres. A transmittance T is above 0, which `check_finite` tests too. It
+  /// is uncertain if a band has saturated the instrument.
+  Verdict extinction(Attenuation kind, Spectra<const double> measured, double thickness,
+                     Spectra<double> k, const SolverOptions& options = {});
+  Verdict extinction(Attenuation kind, Spectra<const float> measured, double thickness,
+                     Spectra<float> k, const SolverOptions& options = {});
 
   /// The causal n + i k with which Fresnel's equations for the sample give the measured spectra.
   /// Each spectrum iterates by itself, in double, and the host waits only between steps. A fraction

@@ -81,6 +81,21 @@ TEST(Films, WithoutFringesHaveNoThicknessToFit) {
   EXPECT_THAT(verdict.reason, HasSubstr("no fringes"));
 }
 
+TEST(Films, OnASubstrateOfNearlyTheirIndexGiveTheirThicknessOrAreCalledWrong) {
+  int given = 0;
+  for (int seed = 0; seed < 12; ++seed) {
+    const double um = 0.8 + 0.2 * seed;
+    const double plate = seed % 2 == 0 ? 1.4 : 1.55;
+    const Measured measured(random_materials(seed, 1), film_on(plate, um),
+                            even_points(400, 6, 601));
+    const InversionReport report = measured.invert(FilmSample{{}, plate}).report;
+    if (report.verdict.is_wrong()) continue;
+    ++given;
+    EXPECT_NEAR(report.spectra[0].thickness / (um * 1e-6), 1, 0.03) << seed;
+  }
+  EXPECT_GE(given, 4);
+}
+
 const Oscillators foil{1.45, {{1730, 40, 0.03}, {1150, 50, 0.02}}};
 
 TEST(Films, TooThickToFitAreNotTakenForThinnerOnes) {

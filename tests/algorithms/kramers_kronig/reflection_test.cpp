@@ -103,9 +103,30 @@ TEST(Reflectance, OfAMetalTakesAnAnchorThatAbsorbs) {
   EXPECT_NEAR(found.k(600) / metal(1600).imag(), 1, 0.1);
 }
 
-TEST(Reflectance, DoubtsMixedLightAtAnAngleWhereOtherIndicesReflectAlike) {
+TEST(Reflectance, OfMixedLightAtASteepAngleIsRightOrCalledWrong) {
+  int right = 0;
+  int wrong = 0;
+  for (const BulkSample& bulk : {BulkSample{70, 0.1}, {80, 0.25}, {85, 0.5}}) {
+    for (int seed = 0; seed < 3; ++seed) {
+      Measured measured(random_materials(seed, 1, 0.3 + 0.5 * seed),
+                        reflection_in(1, bulk.angle, bulk.s_share), even_points(400, 4, 901));
+      measured.options.max_iterations = 100;
+      const Inverted found = measured.invert(bulk);
+      const bool is_wrong = found.report.verdict.is_wrong();
+      ++(is_wrong ? wrong : right);
+      // These coarse steps leave 0.03 in the strongest bands, and a spike leaves 0.1 or more.
+      EXPECT_LT(is_wrong ? 0 : measured.error(found), 0.05) << bulk.angle << ", seed " << seed;
+    }
+  }
+  EXPECT_GE(right, 4);
+  EXPECT_GE(wrong, 1);
+}
+
+TEST(Reflectance, OfUnpolarisedLightKeepsAStrongBandAtEightyDegrees) {
   const Measured measured({Oscillators{1.5, {{2900, 40, 10}}}}, reflection_in(1, 80));
-  EXPECT_THAT(measured.invert(BulkSample{80}).report.verdict.reason, HasSubstr("Brewster"));
+  const Inverted found = measured.invert(BulkSample{80});
+  EXPECT_LT(measured.error(found), 0.02);
+  EXPECT_THAT(found.report.verdict.reason, HasSubstr("Brewster"));
 }
 
 TEST(Reflectance, DoubtsBrewstersAngleAndAnAnchorThatDisagrees) {

@@ -210,8 +210,9 @@ class Spectrum {
       const bool absorbance = quantity_ == Quantity::absorbance;
       plan.require_unit_for(request_, "thickness");
       const double thickness = request_.number("thickness");
-      plan.plan.extinction(absorbance ? Attenuation::absorbance : Attenuation::transmittance, input,
-                           thickness, k, request_.ready());
+      const Attenuation kind = absorbance ? Attenuation::absorbance : Attenuation::transmittance;
+      SpectralPlan::judge(
+          request_, plan.plan.extinction(kind, input, thickness, k, request_.ready()), spectra);
       input = k;
     }
     const Part part = part_from(quantity_);

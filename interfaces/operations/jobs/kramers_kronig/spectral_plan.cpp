@@ -70,10 +70,11 @@ void extinction_of_film(Request& request) {
   request.in_precision_of({"measured"}, [&](auto real) {
     using Real = decltype(real);
     const auto measured = request.input<Real, 2>("measured");
-    kept.plan.extinction(
+    Verdict verdict = kept.plan.extinction(
         kind == "absorbance" ? Attenuation::absorbance : Attenuation::transmittance, measured,
         thickness, request.output<Real>("k", measured.extent(0), measured.extent(1)),
         request.ready());
+    SpectralPlan::judge(request, std::move(verdict), measured.extent(0));
   });
 }
 
