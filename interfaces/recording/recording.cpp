@@ -2,7 +2,6 @@
 #include "formats/contents.hpp"
 
 #include <pairfold/io/input_file.hpp>
-#include <pairfold/io/limits.hpp>
 #include <pairfold/io/number.hpp>
 #include <pairfold/io/text.hpp>
 
@@ -189,25 +188,6 @@ FrameBlock RecordingFile::read(std::size_t first, std::size_t count, SampleType 
   }
   if (type() != SampleType::int16) check_samples(path_, block, first);
   return block;
-}
-
-Recording read_recording(const RecordingFiles& files) {
-  RecordingFile file(files);
-  if (file.frames() > max_values / file.frame_values()) {
-    fail(files.data, "the data is over the limit of " + counted(max_values, "value"));
-  }
-  const FrameBlock block = file.read(0, file.frames(), SampleType::float64);
-  const auto* const numbers = static_cast<const double*>(block.values.get());
-  NpyArray data{block.extents, {}, {}};
-  for (std::size_t k = 0; k < block.size; ++k) {
-    std::size_t place = 0;
-    for (std::size_t axis = 4, rest = k; axis-- > 0; rest /= block.extents[axis]) {
-      place += rest % block.extents[axis] * block.strides[axis];
-    }
-    data.values.push_back(numbers[block.is_iq ? 2 * place : place]);
-    if (block.is_iq) data.imaginary.push_back(numbers[2 * place + 1]);
-  }
-  return {std::move(data), file.acquisition};
 }
 
 }  // namespace pairfold::io

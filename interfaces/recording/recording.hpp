@@ -4,7 +4,6 @@
 #include "channel_store.hpp"
 
 #include <pairfold/beamforming/acquisition.hpp>
-#include <pairfold/io/npy.hpp>
 
 #include <filesystem>
 #include <string>
@@ -48,13 +47,5 @@ class RecordingFile {
   double first_turns_ = 0;
   double turns_per_sample_ = 0;
 };
-
-struct Recording {
-  NpyArray data;  ///< [sample, channel, wave, frame]
-  Acquisition acquisition;
-};
-
-/// All of it at once, in double.
-Recording read_recording(const RecordingFiles& files);
 
 }  // namespace pairfold::io

@@ -8,6 +8,7 @@
 #include <pairfold/io/earth_orientation.hpp>
 #include <pairfold/io/ephemeris.hpp>
 #include <pairfold/io/gravity_field.hpp>
+#include <pairfold/io/limits.hpp>
 #include <pairfold/io/mesh.hpp>
 #include <pairfold/io/named_arrays.hpp>
 #include <pairfold/io/normals.hpp>
@@ -166,7 +167,10 @@ void recording(const Path& path) {
           "the data has each channel");
   const io::FrameBlock last = file.read(file.frames() - 1, 1, file.type());
   require(last.size == file.frame_values(), "a block of one frame has its values");
-  check(io::read_recording({path}).data);
+  if (file.frames() > io::max_values / file.frame_values()) return;
+  const io::FrameBlock all = file.read(0, file.frames(), io::SampleType::float64);
+  const auto* const numbers = static_cast<const double*>(all.values.get());
+  check(std::vector<double>(numbers, numbers + all.size * (all.is_iq ? 2 : 1)));
 }
 
 void npy(const Path& path) {

@@ -18,7 +18,7 @@ class RecordingParameters : public ScratchFolder {
                    std::size_t channels = 4) const {
     io::write_npy(path("rf.npy"), {samples, channels}, std::vector<double>(samples * channels));
     save("scan.json", R"({"fs": 2e7, "fc": 5e6, "c": 1540, )" + members + '}');
-    return io::read_recording({path("rf.npy"), path("scan.json")}).acquisition;
+    return io::RecordingFile({path("rf.npy"), path("scan.json")}).acquisition;
   }
 
   const std::string plane = R"("pitch": 3e-4, "tx_angles": 0, )";
@@ -99,7 +99,7 @@ TEST_F(RecordingParameters, ANoteIsRefusedOnlyIfItWouldChangeTheImage) {
 
 TEST_F(RecordingParameters, AMatFilesStrayParameterIsRefused) {
   const auto problem = [&] {
-    return error_from([&] { io::read_recording({path("a.mat"), path("scan.json")}); });
+    return error_from([&] { io::RecordingFile({path("a.mat"), path("scan.json")}); });
   };
   const std::vector<double> zeros(160);
   read(plane + R"("version": 1)");
@@ -110,7 +110,7 @@ TEST_F(RecordingParameters, AMatFilesStrayParameterIsRefused) {
   save_must_file(path("a.mat"), {40, 4}, std::vector<std::int16_t>(160), {{"startTime", {1e-5}}});
   EXPECT_THAT(problem(), testing::HasSubstr(R"("startTime" in "param" would have no effect)"));
   read(plane + R"("t0": 2e-5)");
-  EXPECT_EQ(io::read_recording({path("a.mat"), path("scan.json")}).acquisition.sampling.start_time,
+  EXPECT_EQ(io::RecordingFile({path("a.mat"), path("scan.json")}).acquisition.sampling.start_time,
             2e-5);
 }
 

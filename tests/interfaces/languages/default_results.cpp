@@ -172,10 +172,9 @@ void dislocations() {
 }
 
 void ultrasound() {
-  io::Recording recording = io::read_recording({"rf.npy", "scan.json"});
-  const Acquisition& scan = recording.acquisition;
+  const Acquisition scan = io::RecordingFile({"rf.npy", "scan.json"}).acquisition;
   const auto channels = static_cast<std::int64_t>(scan.probe.positions.size());
-  Matrix<> rf{scan.samples, channels, recording.data.values};
+  Matrix<> rf{scan.samples, channels, io::read_npy("rf.npy").values};
   Matrix<> pixels = load("pixels");
   Matrix<Complex<double>> image{pixels.rows, 1};
   BeamformingPlan(Host{}, scan, pixels.all()).beamform(rf.all(), image.all());
