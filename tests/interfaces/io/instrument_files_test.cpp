@@ -121,6 +121,15 @@ TEST_F(InstrumentFiles, OpusHoldsSeriesAndCompactSpectra) {
   EXPECT_EQ(read(compact, {}, Quantity::atr).quantity, Quantity::absorbance);
 }
 
+TEST_F(InstrumentFiles, SpgHoldsAGroupWithOtherSectionsBetweenItsSpectra) {
+  Binary group = spa_file(1, 17);
+  group.put(294, short{5}).put(336, short{107}, 0, 0);
+  group.put(352, short{2}, 440, 24).put(368, short{3}, 464, 12);
+  group.put(440, 3, 3, 1, 17, 3000.0F, 1000.0F, 0.5F, 1.5F, 2.5F);
+  EXPECT_THAT(read(group.bytes).table.values(),
+              ElementsAre(3000, 50, 0.5, 2000, 25, 1.5, 1000, 75, 2.5));
+}
+
 TEST_F(InstrumentFiles, SpaStatesItsUnits) {
   const io::Spectrum percent = read(spa_file(1, 16).bytes);
   EXPECT_THAT(percent.table.values(), ElementsAre(3000, 0.5, 2000, 0.25, 1000, 0.75));
