@@ -72,15 +72,17 @@ struct FindSaturation {
     if (!(top > least)) return;
     // Several bands may reach the ceiling, of which some only touch it.
     const double as_deep = spectra.depth_of(0.97 * top);
-    Index examined = 0;
+    Run band{b, 0, 0};
+    Run dark{b, 0, 0};
     for (std::int64_t i = 0; i < bins.extent(1) && found[b].absorbance == 0; ++i) {
       if (!(bins(b, i)[0] >= as_deep)) continue;
       const Index peak = peak_in(b, i);
-      if (peak < examined) continue;
-      const Run band = around(b, peak, top / 2);
-      const Run dark = around(b, peak, detail::smaller(top / 2, least));
-      found[b] = {is_flat(band, top) ? top : noise_floor(dark), nodes(peak) * wavenumber_scale};
-      examined = band.end;
+      if (band.holds(peak)) continue;
+      band = around(b, peak, top / 2);
+      found[b] = {is_flat(band, top) ? top : 0, nodes(peak) * wavenumber_scale};
+      if (found[b].absorbance > 0 || dark.holds(peak)) continue;
+      dark = around(b, peak, detail::smaller(top / 2, least));
+      found[b].absorbance = noise_floor(dark);
     }
   }
 

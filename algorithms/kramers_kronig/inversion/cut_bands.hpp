@@ -18,10 +18,11 @@ struct FindCutBands {
   KOKKOS_FUNCTION void operator()(std::int64_t item) const {
     const auto b = static_cast<Index>(item);
     Spectrum& s = it.spectra[b];
+    if (s.has_failed()) return;
     const BothEnds<bool>& is_free = it.experiment.free_tails;
     if (is_free.low) s.cut.low = at_end(b, false);
     if (is_free.high) s.cut.high = at_end(b, true);
-    if (!s.is_cut() || s.has_failed()) return;
+    if (!s.is_cut()) return;
     s.settled = !it.experiment.fits();
     s.resume();
   }
@@ -74,7 +75,7 @@ struct TabulateCutTails {
     const End end{high, e.nodes(high ? e.nodes.count - 1 : 0), 0, 0};
     const auto at = [&](double pole) {
       return end.slope_to(end.node + (high ? band.width : -band.width), pole, 1) -
-             end.power_tail(high ? insulator_tails.high : insulator_tails.low, pole, 1);
+             end.power_tail(high ? high_tail_power : low_tail_power, pole, 1);
     };
     const double at_anchor = e.anchor_pole >= 0 ? at(e.anchor_pole) : 0.0;
     return band.share * (at(e.nodes(j)) - at_anchor) / detail::pi;

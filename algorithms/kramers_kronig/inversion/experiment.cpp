@@ -174,8 +174,8 @@ KramersKronigOptions transform_options(const Experiment& experiment,
   return {{},
           experiment.background,
           options.anchor,
-          or_power(options.low_tail, insulator_tails.low),
-          or_power(options.high_tail, insulator_tails.high)};
+          or_power(options.low_tail, low_tail_power),
+          or_power(options.high_tail, high_tail_power)};
 }
 
 }  // namespace pairfold::kk

@@ -25,7 +25,8 @@ struct Medium {
 };
 
 /// The powers of the frequency as which k goes beyond the ends by default.
-inline constexpr BothEnds<double> insulator_tails{1, -3};
+inline constexpr double low_tail_power = 1;
+inline constexpr double high_tail_power = -3;
 
 /// With more than this at an end of the range, the absorption goes on beyond it.
 inline constexpr double notable_end_k = 0.01;
