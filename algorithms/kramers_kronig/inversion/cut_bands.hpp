@@ -3,7 +3,7 @@
 // The default tails carry the last k over hundreds of wavenumbers. For a narrow band that is far
 // too much absorption, and in ATR it feeds itself: it lowers n, so that k must rise, and the tail
 // with it. Such a band's tail is a straight line to 0, as wide as the band is seen to be. No line
-// shape is fitted, since on published tables that did no better.
+// shape is fitted, since on published tables that did little better.
 #pragma once
 
 #include "iterate.hpp"
