@@ -169,6 +169,11 @@ void recording(const Path& path) {
   require(last.size == file.frame_values(), "a block of one frame has its values");
   if (file.frames() > io::max_values / file.frame_values()) return;
   const io::FrameBlock all = file.read(0, file.frames(), io::SampleType::float64);
+  std::size_t last_place = 0;
+  for (std::size_t axis = 0; axis < all.extents.size(); ++axis) {
+    last_place += (all.extents[axis] - 1) * all.strides[axis];
+  }
+  require(last_place + 1 == all.size, "a block's strides span its values");
   const auto* const numbers = static_cast<const double*>(all.values.get());
   check(std::vector<double>(numbers, numbers + all.size * (all.is_iq ? 2 : 1)));
 }
